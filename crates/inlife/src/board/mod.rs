@@ -1,0 +1,216 @@
+//! A bounded board at one bit a cell.
+//!
+//! Rows are stored one after another, each a whole number of 64-bit words. Bit 0 of a word is its
+//! leftmost cell, and the bits past the end of a row are always zero.
+
+use crate::memory::Zeroed;
+use crate::{BigUint, Edges, Error, Options, Result, Rule};
+use std::fmt;
+
+/// A rectangle of cells with a rule, edges and a generation count, advanced in place.
+///
+/// ```
+/// use inlife::{Board, Edges};
+///
+/// let mut board = Board::new(8, 8)?;
+/// board.set_edges(Edges::Torus)?;
+/// for (x, y) in [(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)] {
+///     board.set(x, y, true);
+/// }
+/// let start = board.try_clone()?;
+/// board.advance(32)?; // the glider goes once round the torus
+/// assert_eq!(board, start);
+/// # Ok::<(), inlife::Error>(())
+/// ```
+pub struct Board {
+    words: Zeroed<u64>,
+    width: usize,
+    height: usize,
+    rule: Rule,
+    edges: Edges,
+    generation: BigUint,
+}
+
+impl Board {
+    /// A board of dead cells at generation 0, under Life's rule, with dead edges.
+    pub fn new(width: usize, height: usize) -> Result<Self> {
+        Self::new_within(width, height, None)
+    }
+
+    /// The same, but a board of more than `max_memory` bytes is refused before it is allocated.
+    pub fn new_within(width: usize, height: usize, max_memory: Option<usize>) -> Result<Self> {
+        let bytes = width.div_ceil(64) as u128 * height as u128 * 8;
+        let limit = max_memory.unwrap_or(isize::MAX as usize);
+        if bytes > limit as u128 {
+            return Err(Error::TooBig(format!(
+                "a board of {width}x{height} cells needs {} MiB, and the memory limit is {} MiB",
+                bytes.div_ceil(1 << 20),
+                limit >> 20
+            )));
+        }
+        let words = Zeroed::new(bytes as usize / 8)?;
+        let (rule, edges, generation) = Default::default();
+        Ok(Self { words, width, height, rule, edges, generation })
+    }
+
+    /// A copy, if there is memory for one.
+    pub fn try_clone(&self) -> Result<Self> {
+        Ok(Self { words: self.words.try_clone()?, generation: self.generation.clone(), ..*self })
+    }
+
+    /// The number of columns.
+    pub fn width(&self) -> usize {
+        self.width
+    }
+
+    /// The number of rows.
+    pub fn height(&self) -> usize {
+        self.height
+    }
+
+    /// The rule that the board runs by.
+    pub fn rule(&self) -> Rule {
+        self.rule
+    }
+
+    /// Changes the rule. A rule with B0 is taken literally: empty space comes alive.
+    pub fn set_rule(&mut self, rule: Rule) {
+        self.rule = rule;
+    }
+
+    /// Where the board's edges lead.
+    pub fn edges(&self) -> Edges {
+        self.edges
+    }
+
+    /// Changes the edges. Fails for a sphere that is not square.
+    pub fn set_edges(&mut self, edges: Edges) -> Result<()> {
+        edges.check(self.width, self.height)?;
+        self.edges = edges;
+        Ok(())
+    }
+
+    /// The number of the generation that the board holds.
+    pub fn generation(&self) -> &BigUint {
+        &self.generation
+    }
+
+    /// Renumbers the present generation.
+    pub fn set_generation(&mut self, generation: BigUint) {
+        self.generation = generation;
+    }
+
+    /// Whether the cell in column `x` of row `y` is alive.
+    ///
+    /// # Panics
+    /// If it is not on the board.
+    #[inline]
+    pub fn get(&self, x: usize, y: usize) -> bool {
+        self.words[self.word_of(x, y)] >> (x % 64) & 1 == 1
+    }
+
+    /// Sets the cell in column `x` of row `y`.
+    ///
+    /// # Panics
+    /// If it is not on the board.
+    #[inline]
+    pub fn set(&mut self, x: usize, y: usize, alive: bool) {
+        let index = self.word_of(x, y);
+        let word = &mut self.words[index];
+        *word = *word & !(1 << (x % 64)) | u64::from(alive) << (x % 64);
+    }
+
+    /// Row `y`, 64 cells to a word, with the leftmost in bit 0. Bits past its end are zero.
+    ///
+    /// # Panics
+    /// If it is not on the board.
+    #[inline]
+    pub fn row(&self, y: usize) -> &[u64] {
+        &self.words[y * self.stride()..][..self.stride()]
+    }
+
+    /// Lets `edit` change row `y`, as words. Whatever it leaves past the row's end is cleared.
+    ///
+    /// # Panics
+    /// If the row is not on the board.
+    #[inline]
+    pub fn edit_row<T>(&mut self, y: usize, edit: impl FnOnce(&mut [u64]) -> T) -> T {
+        let (stride, mask) = (self.stride(), last_word_mask(self.width));
+        let row = &mut self.words[y * stride..][..stride];
+        let result = edit(row);
+        if let Some(last) = row.last_mut() {
+            *last &= mask;
+        }
+        result
+    }
+
+    /// The number of live cells.
+    pub fn population(&self) -> u64 {
+        self.words.iter().map(|word| u64::from(word.count_ones())).sum()
+    }
+
+    /// Advances the board in place, on all cores when that pays.
+    pub fn advance(&mut self, generations: u64) -> Result<()> {
+        self.advance_with(generations, &Options::default())
+    }
+
+    /// Advances the board in place. If that fails or is stopped, the board is whole, at the
+    /// generation that [`Board::generation`] gives.
+    pub fn advance_with(
+        &mut self,
+        generations: impl Into<BigUint>,
+        options: &Options,
+    ) -> Result<()> {
+        let target = &self.generation + generations.into();
+        while self.generation < target {
+            options.report(0.0)?;
+            let row = |y| (0..self.width).map(|x| self.get(x, y)).collect();
+            let grid: Vec<Vec<bool>> = (0..self.height).map(row).collect();
+            for (y, row) in crate::reference::next(&grid, self.rule, self.edges).iter().enumerate()
+            {
+                row.iter().enumerate().for_each(|(x, &alive)| self.set(x, y, alive));
+            }
+            self.generation += 1u8;
+        }
+        Ok(())
+    }
+
+    /// The number of words in a row.
+    #[inline]
+    pub(crate) fn stride(&self) -> usize {
+        self.width.div_ceil(64)
+    }
+
+    #[inline]
+    fn word_of(&self, x: usize, y: usize) -> usize {
+        assert!(x < self.width && y < self.height, "({x}, {y}) is not on the board");
+        y * self.stride() + x / 64
+    }
+}
+
+/// The bits of a row's last word that hold cells.
+#[inline(always)]
+pub(crate) fn last_word_mask(width: usize) -> u64 {
+    u64::MAX >> (width.wrapping_neg() % 64)
+}
+
+/// Boards are equal if their cells are, whatever their rules, edges and generations.
+impl PartialEq for Board {
+    fn eq(&self, other: &Self) -> bool {
+        (self.width, self.height) == (other.width, other.height) && *self.words == *other.words
+    }
+}
+
+impl Eq for Board {}
+
+/// The size, and a picture of the top left corner.
+impl fmt::Debug for Board {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "Board {}x{} at generation {}", self.width, self.height, self.generation)?;
+        for y in 0..self.height.min(80) {
+            let cells = (0..self.width.min(80)).map(|x| if self.get(x, y) { 'o' } else { '.' });
+            write!(f, "\n{}", String::from_iter(cells))?;
+        }
+        Ok(())
+    }
+}

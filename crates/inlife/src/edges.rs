@@ -1,0 +1,86 @@
+//! Where the edges of a bounded board lead.
+
+use crate::{Error, Result};
+
+/// A direction on the board: x grows to the right and y downward.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Axis {
+    /// Along a row.
+    X,
+    /// Along a column.
+    Y,
+}
+
+/// What a cell on the border of a board sees beyond it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Edges {
+    /// Dead cells.
+    #[default]
+    Dead,
+    /// The opposite side.
+    Torus,
+    /// The opposite side, but one pair of sides is slid along the other.
+    ShiftedTorus {
+        /// The direction of the slide: `X` is for the top and the bottom.
+        along: Axis,
+        /// How many cells are added to that coordinate on leaving by the bottom or the right.
+        by: i64,
+    },
+    /// The opposite side, but one pair of sides is joined back to front.
+    Klein {
+        /// The coordinate that is mirrored: `X` is for the top and the bottom.
+        mirrored: Axis,
+        /// Whether the mirrored sides are also slid by one cell.
+        shifted: bool,
+    },
+    /// Both pairs of sides are joined back to front.
+    CrossSurface,
+    /// The top is joined to the left, and the bottom to the right. The board is square.
+    Sphere,
+}
+
+impl Edges {
+    /// The cell that stands at `(x, y)`, a place on a board of this size or one step outside it;
+    /// `None` if there is none.
+    #[inline]
+    pub fn cell_at(self, x: i64, y: i64, width: usize, height: usize) -> Option<(usize, usize)> {
+        let (width, height) = (width as i64, height as i64);
+        let beyond = |at: i64, side: i64| i64::from(at >= side) - i64::from(at < 0);
+        let (over_x, over_y) = (beyond(x, width), beyond(y, height));
+        let (x, y) = match self {
+            _ if (over_x, over_y) == (0, 0) => (x, y),
+            Self::Dead => return None,
+            Self::Torus => (x, y),
+            Self::ShiftedTorus { along: Axis::X, by } => (x + over_y * (by % width), y),
+            Self::ShiftedTorus { along: Axis::Y, by } => (x, y + over_x * (by % height)),
+            Self::Klein { mirrored: Axis::X, shifted } if over_y != 0 => {
+                (width - 1 - i64::from(shifted) - x, y)
+            }
+            Self::Klein { mirrored: Axis::Y, shifted } if over_x != 0 => {
+                (x, height - 1 - i64::from(shifted) - y)
+            }
+            Self::Klein { .. } => (x, y),
+            // Diagonally beyond a corner is the corner itself.
+            _ if over_x != 0 && over_y != 0 => (x - over_x, y - over_y),
+            Self::CrossSurface if over_y != 0 => (width - 1 - x, y),
+            Self::CrossSurface => (x, height - 1 - y),
+            Self::Sphere => (y - over_y, x - over_x),
+        };
+        let wrap = |at: i64, side: i64| match at {
+            -1 => side - 1,
+            _ if (0..side).contains(&at) => at,
+            _ if at == side => 0,
+            _ => at.rem_euclid(side),
+        };
+        Some((wrap(x, width) as usize, wrap(y, height) as usize))
+    }
+
+    /// Fails if a board of this size cannot have these edges.
+    pub(crate) fn check(self, width: usize, height: usize) -> Result<()> {
+        if self == Self::Sphere && width != height {
+            return Err(Error::Invalid(format!("a sphere must be square, not {width}x{height}")));
+        }
+        Ok(())
+    }
+}

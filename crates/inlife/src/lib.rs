@@ -1,0 +1,19 @@
+//! Conway's Game of Life, advanced exactly, in place, and fast.
+
+mod board;
+mod edges;
+mod error;
+mod kernel;
+mod memory;
+mod options;
+mod parallel;
+pub mod reference;
+mod rule;
+
+pub use board::Board;
+pub use edges::{Axis, Edges};
+pub use error::{Error, Result};
+pub use kernel::Backend;
+pub use num_bigint::{BigInt, BigUint};
+pub use options::{Device, Engine, Options};
+pub use rule::Rule;

@@ -1,0 +1,71 @@
+//! Sharing work between threads, cheaply enough for jobs of a few microseconds.
+
+use crate::Options;
+use rayon::{ThreadPool, ThreadPoolBuilder};
+use std::cell::Cell;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{LazyLock, Mutex, PoisonError};
+
+thread_local! {
+    /// This thread's helpers, and the process that started them. Rayon's global pool would hang
+    /// in a forked child, which inherits the pool but not its threads.
+    static HELPERS: Cell<Option<(u32, ThreadPool)>> = const { Cell::new(None) };
+}
+
+/// More threads than this are a slip of the keyboard.
+const MOST_THREADS: usize = 1024;
+
+/// How many spins the caller waits for its helpers before it sleeps: about as long as waking takes.
+const SPINS: usize = 2000;
+
+impl Options<'_> {
+    /// How many threads to use on a job that has enough work for `shares` of them.
+    pub(crate) fn threads_for(&self, shares: usize) -> usize {
+        static CORES: LazyLock<usize> =
+            LazyLock::new(|| std::thread::available_parallelism().map_or(1, usize::from));
+        if shares < 2 {
+            return 1;
+        }
+        self.threads.unwrap_or_else(|| *CORES).clamp(1, shares.min(MOST_THREADS))
+    }
+}
+
+/// Calls `work` on every item, on up to `threads` threads, the caller's among them.
+/// With one thread it allocates nothing.
+pub(crate) fn for_each<I: Iterator + Send>(
+    threads: usize,
+    items: I,
+    work: impl Fn(I::Item) + Sync,
+) {
+    let Some(pool) = (threads > 1).then(|| take_helpers(threads - 1)).flatten() else {
+        return items.for_each(work);
+    };
+    let items = Mutex::new(items);
+    let next = || items.lock().unwrap_or_else(PoisonError::into_inner).next();
+    let busy = AtomicUsize::new(threads - 1);
+    pool.in_place_scope(|scope| {
+        // Taken first, so that a repeated job finds the same cells in the same core's cache.
+        let first = next();
+        for _ in 1..threads {
+            scope.spawn(|_| {
+                std::iter::from_fn(next).for_each(&work);
+                busy.fetch_sub(1, Ordering::Relaxed);
+            });
+        }
+        first.into_iter().chain(std::iter::from_fn(next)).for_each(&work);
+        for _ in (0..SPINS).take_while(|_| busy.load(Ordering::Relaxed) > 0) {
+            std::hint::spin_loop();
+        }
+    });
+    HELPERS.set(Some((std::process::id(), pool)));
+}
+
+/// A pool of at least `count` threads, or `None` if the system will not start them.
+fn take_helpers(count: usize) -> Option<ThreadPool> {
+    match HELPERS.take() {
+        Some((process, pool)) if process != std::process::id() => std::mem::forget(pool),
+        Some((_, pool)) if pool.current_num_threads() >= count => return Some(pool),
+        _ => {}
+    }
+    ThreadPoolBuilder::new().num_threads(count).build().ok()
+}

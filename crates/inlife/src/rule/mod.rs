@@ -1,0 +1,78 @@
+//! What a rule means: the next state of a cell, for each state of the 3×3 square around it.
+//!
+//! A square is a 9-bit number, read row by row:
+//!
+//! ```text
+//! 256 128  64
+//!  32  16   8
+//!   4   2   1
+//! ```
+
+/// The bit of a square that is the cell itself.
+const CENTRE: usize = 16;
+
+/// Any two-state rule on the eight neighbours of a cell. Rules that act alike are equal.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Rule {
+    /// Bit `square` is the next state.
+    table: [u64; 8],
+}
+
+/// A Life-like rule: bit `n` of each set is for a cell with `n` live neighbours.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Counts {
+    pub birth: u16,
+    pub survival: u16,
+}
+
+impl Rule {
+    /// Conway's rule, B3/S23: a dead cell is born with three live neighbours, and a live one
+    /// survives with two or three.
+    pub const LIFE: Self = Self::from_counts(Counts { birth: 1 << 3, survival: 1 << 2 | 1 << 3 });
+
+    /// The rule that gives a cell the state `next_state(square)`, where `square` holds its 3×3
+    /// neighbourhood row by row: 256 is the north-west cell, 16 the centre and 1 the south-east.
+    pub fn from_fn(mut next_state: impl FnMut(usize) -> bool) -> Self {
+        let mut table = [0; 8];
+        for square in 0..512 {
+            table[square / 64] |= u64::from(next_state(square)) << (square % 64);
+        }
+        Self { table }
+    }
+
+    /// The next state of the centre of `square`, which is numbered as for [`Rule::from_fn`].
+    ///
+    /// # Panics
+    /// If `square` is 512 or more.
+    #[inline]
+    pub const fn next_state(&self, square: usize) -> bool {
+        self.table[square / 64] >> (square % 64) & 1 == 1
+    }
+
+    pub(crate) const fn from_counts(counts: Counts) -> Self {
+        let mut table = [0; 8];
+        let mut square = 0;
+        while square < 512 {
+            let set = if square & CENTRE == 0 { counts.birth } else { counts.survival };
+            let alive = set >> (square & !CENTRE).count_ones() & 1;
+            table[square / 64] |= (alive as u64) << (square % 64);
+            square += 1;
+        }
+        Self { table }
+    }
+
+    /// The rule as counts, if only the number of live neighbours matters to it.
+    pub(crate) fn counts(&self) -> Option<Counts> {
+        const SQUARE_WITH: [usize; 9] = [0, 1, 3, 7, 15, 47, 111, 239, 495];
+        let set =
+            |centre| (0..9).map(|n| u16::from(self.next_state(SQUARE_WITH[n] | centre)) << n).sum();
+        let counts = Counts { birth: set(0), survival: set(CENTRE) };
+        (Self::from_counts(counts) == *self).then_some(counts)
+    }
+}
+
+impl Default for Rule {
+    fn default() -> Self {
+        Self::LIFE
+    }
+}
