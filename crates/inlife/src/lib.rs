@@ -7,6 +7,7 @@ mod kernel;
 mod memory;
 mod options;
 mod parallel;
+mod quote;
 pub mod reference;
 mod rule;
 
@@ -16,4 +17,4 @@ pub use error::{Error, Result};
 pub use kernel::Backend;
 pub use num_bigint::{BigInt, BigUint};
 pub use options::{Device, Engine, Options};
-pub use rule::Rule;
+pub use rule::{BoundedRule, Bounds, Rule};

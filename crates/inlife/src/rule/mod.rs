@@ -8,6 +8,13 @@
 //!   4   2   1
 //! ```
 
+mod bounds;
+mod hensel;
+mod names;
+mod spelling;
+
+pub use bounds::{BoundedRule, Bounds};
+
 /// The bit of a square that is the cell itself.
 const CENTRE: usize = 16;
 

@@ -1,0 +1,3 @@
+//! The integration tests, in one binary to keep linking short.
+
+mod rules;
