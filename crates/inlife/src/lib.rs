@@ -3,6 +3,7 @@
 mod board;
 mod edges;
 mod error;
+mod grid;
 mod kernel;
 mod memory;
 mod options;
@@ -14,6 +15,7 @@ mod rule;
 pub use board::Board;
 pub use edges::{Axis, Edges};
 pub use error::{Error, Result};
+pub use grid::Encoding;
 pub use kernel::Backend;
 pub use num_bigint::{BigInt, BigUint};
 pub use options::{Device, Engine, Options};

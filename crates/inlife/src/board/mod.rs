@@ -3,6 +3,9 @@
 //! Rows are stored one after another, each a whole number of 64-bit words. Bit 0 of a word is its
 //! leftmost cell, and the bits past the end of a row are always zero.
 
+mod census;
+mod random;
+
 use crate::memory::Zeroed;
 use crate::{BigUint, Edges, Error, Options, Result, Rule};
 use std::fmt;
@@ -142,11 +145,6 @@ impl Board {
             *last &= mask;
         }
         result
-    }
-
-    /// The number of live cells.
-    pub fn population(&self) -> u64 {
-        self.words.iter().map(|word| u64::from(word.count_ones())).sum()
     }
 
     /// Advances the board in place, on all cores when that pays.

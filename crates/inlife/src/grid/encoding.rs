@@ -1,0 +1,292 @@
+//! How a number holds a cell, and the vectorised way between rows of numbers and rows of bits.
+//!
+//! Every type is seen as bytes, so one copy of this code serves integers, floats and either byte
+//! order: they differ only in their size and in which bits mean 1.
+
+use crate::kernel::{Cpu, with_cpu};
+use crate::{Backend, Error, Result};
+use fearless_simd::{prelude::*, u8x16, u8x64, u16x32, u32x16, u64x8};
+
+/// The type of the numbers in an array of cells.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Encoding {
+    size: usize,
+    /// These four are bit patterns, with the first byte in memory lowest.
+    zero: u128,
+    one: u128,
+    /// A cell is alive if it has any of these bits.
+    live: u128,
+    /// A bit that a zero may have: a float's sign.
+    sign: u128,
+}
+
+/// Calls `$method` with the vector type whose lanes are one cell each.
+macro_rules! by_size {
+    ($self:ident.$method:ident::<$cpu:ty>($($argument:expr),*) else $wider:expr) => {
+        match $self.size {
+            1 => $self.$method::<$cpu, u8x64<$cpu>>($($argument),*),
+            2 => $self.$method::<$cpu, u16x32<$cpu>>($($argument),*),
+            4 => $self.$method::<$cpu, u32x16<$cpu>>($($argument),*),
+            8 => $self.$method::<$cpu, u64x8<$cpu>>($($argument),*),
+            _ => $wider,
+        }
+    };
+}
+
+impl Encoding {
+    /// One byte a cell, where anything but 0 is alive.
+    pub const BOOL: Self = Self { size: 1, zero: 0, one: 1, live: 0xFF, sign: 0 };
+
+    /// The characters `0` and `1`.
+    pub(crate) const DIGITS: Self = Self { zero: 0x30, one: 0x31, live: 1, ..Self::BOOL };
+
+    /// The encoding for a NumPy type string such as `|u1`, `<i4` or `>f8`: a byte order, a kind
+    /// (`b`, `i`, `u` or `f`) and a size in bytes.
+    pub fn from_numpy(name: &str) -> Result<Self> {
+        let big_endian =
+            name.starts_with('>') || cfg!(target_endian = "big") && !name.starts_with('<');
+        let float = |size, one| Self::number(size, one, 1 << (8 * size - 1), big_endian);
+        Ok(match name.trim_start_matches(['<', '>', '=', '|']) {
+            "b1" => Self::BOOL,
+            "i1" | "u1" => Self::number(1, 1, 0, big_endian),
+            "i2" | "u2" => Self::number(2, 1, 0, big_endian),
+            "i4" | "u4" => Self::number(4, 1, 0, big_endian),
+            "i8" | "u8" => Self::number(8, 1, 0, big_endian),
+            "f2" => float(2, 0x3C00),
+            "f4" => float(4, 1f32.to_bits().into()),
+            "f8" => float(8, 1f64.to_bits().into()),
+            _ => {
+                return Err(Error::Invalid(format!(
+                    "expected bool, integers or floats of up to 64 bits, found the dtype {name:?}"
+                )));
+            }
+        })
+    }
+
+    pub(crate) const fn number(size: usize, one: u128, sign: u128, big_endian: bool) -> Self {
+        let unused = 128 - 8 * size;
+        let (one, sign) = match big_endian {
+            true => (one.swap_bytes() >> unused, sign.swap_bytes() >> unused),
+            false => (one, sign),
+        };
+        Self { size, zero: 0, one, live: one, sign }
+    }
+
+    /// The number of bytes in a cell.
+    #[inline(always)]
+    pub fn size(&self) -> usize {
+        self.size
+    }
+
+    /// The index of the first cell that is neither 0 nor 1.
+    pub(crate) fn find_fault(&self, backend: Backend, cells: &[u8]) -> Option<usize> {
+        if with_cpu!(backend, |cpu| self.all_valid(cpu, cells)) {
+            return None;
+        }
+        cells.chunks_exact(self.size).position(|cell| !self.is_valid(cell))
+    }
+
+    /// Packs a row of cells into words, and clears the rest of the last word that it reaches.
+    /// Fails with the index of the first cell that is neither 0 nor 1.
+    pub(crate) fn pack(&self, cells: &[u8], words: &mut [u64]) -> Result<(), usize> {
+        let backend = Backend::default();
+        with_cpu!(backend, |cpu| self.pack_on(cpu, cells, words));
+        self.find_fault(backend, cells).map_or(Ok(()), Err)
+    }
+
+    /// Fills a row of cells from words.
+    pub(crate) fn unpack(&self, words: &[u64], cells: &mut [u8]) {
+        with_cpu!(Backend::default(), |cpu| self.unpack_on(cpu, words, cells));
+    }
+
+    #[inline(always)]
+    pub(super) fn all_valid<C: Cpu>(&self, cpu: C, cells: &[u8]) -> bool {
+        *self == Self::BOOL
+            || by_size!(self.check_vectors::<C>(cpu, cells) else self.check_each(cells, 16))
+    }
+
+    /// Packs cells that are known to be valid.
+    #[inline(always)]
+    pub(super) fn pack_on<C: Cpu>(&self, cpu: C, cells: &[u8], words: &mut [u64]) {
+        by_size!(self.pack_vectors::<C>(cpu, cells, words) else {
+            for (cells, word) in cells.chunks(64 * 16).zip(words) {
+                *word = self.pack_each(cells, 16);
+            }
+        })
+    }
+
+    #[inline(always)]
+    pub(super) fn unpack_on<C: Cpu>(&self, cpu: C, words: &[u64], cells: &mut [u8]) {
+        by_size!(self.unpack_vectors::<C>(cpu, words, cells) else {
+            for (cells, &word) in cells.chunks_mut(64 * 16).zip(words) {
+                self.unpack_each(word, cells, 16);
+            }
+        })
+    }
+}
+
+/// One cell at a time.
+impl Encoding {
+    #[inline(always)]
+    pub(super) fn is_alive(&self, cell: &[u8]) -> bool {
+        value(cell) & self.live != 0
+    }
+
+    #[inline(always)]
+    pub(super) fn is_valid(&self, cell: &[u8]) -> bool {
+        value(cell) == self.one || value(cell) & !self.sign == self.zero
+    }
+
+    #[inline(always)]
+    pub(super) fn set(&self, cell: &mut [u8], alive: bool) {
+        store(cell, if alive { self.one } else { self.zero });
+    }
+
+    /// Makes `cell` hold two generations: the old as usual, and the new in a spare bit.
+    /// In an integer they are bit 0 and bit 1.
+    pub(super) fn hold(&self, cell: &mut [u8], old: bool, new: bool) {
+        store(cell, (u128::from(old) * self.one) | (u128::from(new) * self.spare_bit()));
+    }
+
+    /// The old and the new state of a cell that holds both.
+    pub(super) fn held(&self, cell: &[u8]) -> (bool, bool) {
+        (value(cell) & self.one != 0, value(cell) & self.spare_bit() != 0)
+    }
+
+    fn spare_bit(&self) -> u128 {
+        1 << self.one.trailing_ones()
+    }
+
+    #[inline(always)]
+    fn check_each(&self, cells: &[u8], size: usize) -> bool {
+        cells.chunks_exact(size).all(|cell| self.is_valid(cell))
+    }
+
+    #[inline(always)]
+    fn pack_each(&self, cells: &[u8], size: usize) -> u64 {
+        cells.chunks_exact(size).rfold(0, |word, cell| word << 1 | u64::from(self.is_alive(cell)))
+    }
+
+    #[inline(always)]
+    fn unpack_each(&self, word: u64, cells: &mut [u8], size: usize) {
+        for (bit, cell) in cells.chunks_exact_mut(size).enumerate() {
+            self.set(cell, word >> bit & 1 == 1);
+        }
+    }
+}
+
+#[inline(always)]
+fn value(cell: &[u8]) -> u128 {
+    let mut bytes = [0; 16];
+    bytes[..cell.len()].copy_from_slice(cell);
+    u128::from_le_bytes(bytes)
+}
+
+#[inline(always)]
+fn store(cell: &mut [u8], value: u128) {
+    cell.copy_from_slice(&value.to_le_bytes()[..cell.len()]);
+}
+
+/// A vector whose lanes are cells.
+trait Lanes<C: Cpu>: SimdInt<C> {
+    const SIZE: usize = size_of::<Self::Element>();
+    const BYTES: usize = Self::SIZE * Self::LEN;
+
+    #[inline(always)]
+    fn read(cpu: C, bytes: &[u8]) -> Self {
+        Self::from_bytes(Self::ByteVector::from_slice(cpu, &bytes[..Self::BYTES]))
+    }
+
+    #[inline(always)]
+    fn repeat(cpu: C, pattern: u128) -> Self {
+        Self::splat(cpu, Self::read(cpu, bytemuck::cast_slice(&[pattern.to_le(); 4]))[0])
+    }
+
+    /// One bit for each cell at the start of `cells`.
+    #[inline(always)]
+    fn pack(cpu: C, cells: &[u8], live: Self) -> u64 {
+        (Self::read(cpu, cells) & live).simd_ne(Self::repeat(cpu, 0)).to_bitmask()
+    }
+
+    #[inline(always)]
+    fn unpack(cpu: C, bits: u64, [zero, one]: [Self; 2], cells: &mut [u8]) {
+        let lanes = Self::Mask::from_bitmask(cpu, bits).select(one, zero);
+        lanes.to_bytes().store_slice(&mut cells[..Self::BYTES]);
+    }
+}
+
+impl<C: Cpu, V: SimdInt<C>> Lanes<C> for V {}
+
+/// A 64-byte vector of cells, with a 16-byte one for the ends of rows.
+trait WideLanes<C: Cpu>:
+    SimdInt<C, ByteVector = u8x64<C>, Block: SimdInt<C, ByteVector = u8x16<C>>>
+{
+}
+
+impl<C: Cpu, V> WideLanes<C> for V where
+    V: SimdInt<C, ByteVector = u8x64<C>, Block: SimdInt<C, ByteVector = u8x16<C>>>
+{
+}
+
+/// Whole vectors at a time. The last short vector of a row overlaps the one before it.
+impl Encoding {
+    #[inline(always)]
+    fn check_vectors<C: Cpu, V: WideLanes<C>>(&self, cpu: C, cells: &[u8]) -> bool {
+        let Some(last) = cells.last_chunk::<64>() else {
+            return self.check_each(cells, V::SIZE);
+        };
+        let (zero, one) = (V::repeat(cpu, self.zero), V::repeat(cpu, self.one));
+        let (unsigned, none) = (V::repeat(cpu, !self.sign), V::repeat(cpu, 0));
+        let mut faults = none;
+        for vector in cells.as_chunks().0.iter().chain([last]) {
+            let vector = V::read(cpu, vector);
+            faults |= vector.simd_eq(one).select(none, (vector ^ zero) & unsigned);
+        }
+        faults.simd_eq(none).all_true()
+    }
+
+    #[inline(always)]
+    fn pack_vectors<C: Cpu, V: WideLanes<C>>(&self, cpu: C, cells: &[u8], words: &mut [u64]) {
+        let live = V::repeat(cpu, self.live);
+        let whole = cells.chunks_exact(64 * V::SIZE);
+        let (rest, count) = (whole.remainder(), whole.len());
+        for (cells, word) in whole.zip(&mut *words) {
+            *word = 0;
+            for part in 0..V::SIZE {
+                *word |= V::pack(cpu, &cells[64 * part..], live) << (part * V::LEN);
+            }
+        }
+        if let Some(last) = rest.len().checked_sub(16) {
+            let live = V::Block::repeat(cpu, self.live);
+            let mut word = V::Block::pack(cpu, &rest[last..], live) << (last / V::SIZE);
+            for at in (0..last).step_by(16) {
+                word |= V::Block::pack(cpu, &rest[at..], live) << (at / V::SIZE);
+            }
+            words[count] = word;
+        } else if !rest.is_empty() {
+            words[count] = self.pack_each(rest, V::SIZE);
+        }
+    }
+
+    #[inline(always)]
+    fn unpack_vectors<C: Cpu, V: WideLanes<C>>(&self, cpu: C, words: &[u64], cells: &mut [u8]) {
+        let states = [V::repeat(cpu, self.zero), V::repeat(cpu, self.one)];
+        let count = cells.len() / (64 * V::SIZE);
+        let (whole, rest) = cells.split_at_mut(count * 64 * V::SIZE);
+        for (cells, word) in whole.chunks_exact_mut(64 * V::SIZE).zip(words) {
+            for part in 0..V::SIZE {
+                V::unpack(cpu, word >> (part * V::LEN), states, &mut cells[64 * part..]);
+            }
+        }
+        if let Some(last) = rest.len().checked_sub(16) {
+            let states = [V::Block::repeat(cpu, self.zero), V::Block::repeat(cpu, self.one)];
+            let word = words[count];
+            for at in (0..last).step_by(16) {
+                V::Block::unpack(cpu, word >> (at / V::SIZE), states, &mut rest[at..]);
+            }
+            V::Block::unpack(cpu, word >> (last / V::SIZE), states, &mut rest[last..]);
+        } else if !rest.is_empty() {
+            self.unpack_each(words[count], rest, V::SIZE);
+        }
+    }
+}

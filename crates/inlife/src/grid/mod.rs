@@ -1,0 +1,5 @@
+//! In place, on the caller's own cells.
+
+mod encoding;
+
+pub use encoding::Encoding;
