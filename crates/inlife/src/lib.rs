@@ -15,7 +15,7 @@ mod rule;
 pub use board::Board;
 pub use edges::{Axis, Edges};
 pub use error::{Error, Result};
-pub use grid::Encoding;
+pub use grid::{Array, Cell, Encoding, Grid, GridRow, step, step_with};
 pub use kernel::Backend;
 pub use num_bigint::{BigInt, BigUint};
 pub use options::{Device, Engine, Options};

@@ -4,7 +4,7 @@ use crate::Options;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 use std::cell::Cell;
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{LazyLock, Mutex, PoisonError};
+use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
 
 thread_local! {
     /// This thread's helpers, and the process that started them. Rayon's global pool would hang
@@ -41,7 +41,7 @@ pub(crate) fn for_each<I: Iterator + Send>(
         return items.for_each(work);
     };
     let items = Mutex::new(items);
-    let next = || items.lock().unwrap_or_else(PoisonError::into_inner).next();
+    let next = || lock(&items).next();
     let busy = AtomicUsize::new(threads - 1);
     pool.in_place_scope(|scope| {
         // Taken first, so that a repeated job finds the same cells in the same core's cache.
@@ -58,6 +58,23 @@ pub(crate) fn for_each<I: Iterator + Send>(
         }
     });
     HELPERS.set(Some((std::process::id(), pool)));
+}
+
+/// The same, on one thread for each of `tools`: the working memory that `work` needs.
+pub(crate) fn for_each_with<T: Send, I: Iterator + Send>(
+    tools: &mut [T],
+    items: I,
+    work: impl Fn(&mut T, I::Item) + Sync,
+) {
+    let items = Mutex::new(items);
+    for_each(tools.len(), tools.iter_mut(), |tool| {
+        std::iter::from_fn(|| lock(&items).next()).for_each(|item| work(tool, item));
+    });
+}
+
+/// Locks a mutex, even a poisoned one: the panic that poisoned it is on its way to the caller.
+pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 /// A pool of at least `count` threads, or `None` if the system will not start them.

@@ -3,11 +3,20 @@
 //! Rows are stored one after another, each a whole number of 64-bit words. Bit 0 of a word is its
 //! leftmost cell, and the bits past the end of a row are always zero.
 
+mod advance;
+pub(crate) mod batch;
+mod border;
 mod census;
+mod layout;
+mod panel;
 mod random;
+pub(crate) mod stream;
+mod tiling;
+
+pub(crate) use layout::Shape;
 
 use crate::memory::Zeroed;
-use crate::{BigUint, Edges, Error, Options, Result, Rule};
+use crate::{BigUint, Edges, Error, Result, Rule};
 use std::fmt;
 
 /// A rectangle of cells with a rule, edges and a generation count, advanced in place.
@@ -54,6 +63,22 @@ impl Board {
         let words = Zeroed::new(bytes as usize / 8)?;
         let (rule, edges, generation) = Default::default();
         Ok(Self { words, width, height, rule, edges, generation })
+    }
+
+    /// A board on which the cell in column `x` of row `y` is `alive(x, y)`.
+    pub fn from_fn(
+        width: usize,
+        height: usize,
+        mut alive: impl FnMut(usize, usize) -> bool,
+    ) -> Result<Self> {
+        let mut board = Self::new(width, height)?;
+        let stride = board.stride();
+        for (index, word) in board.words.iter_mut().enumerate() {
+            let (start, y) = (index % stride * 64, index / stride);
+            *word =
+                (start..width.min(start + 64)).map(|x| u64::from(alive(x, y)) << (x % 64)).sum();
+        }
+        Ok(board)
     }
 
     /// A copy, if there is memory for one.
@@ -147,30 +172,14 @@ impl Board {
         result
     }
 
-    /// Advances the board in place, on all cores when that pays.
-    pub fn advance(&mut self, generations: u64) -> Result<()> {
-        self.advance_with(generations, &Options::default())
+    /// All the rows, end to end.
+    pub(crate) fn words(&self) -> &[u64] {
+        &self.words
     }
 
-    /// Advances the board in place. If that fails or is stopped, the board is whole, at the
-    /// generation that [`Board::generation`] gives.
-    pub fn advance_with(
-        &mut self,
-        generations: impl Into<BigUint>,
-        options: &Options,
-    ) -> Result<()> {
-        let target = &self.generation + generations.into();
-        while self.generation < target {
-            options.report(0.0)?;
-            let row = |y| (0..self.width).map(|x| self.get(x, y)).collect();
-            let grid: Vec<Vec<bool>> = (0..self.height).map(row).collect();
-            for (y, row) in crate::reference::next(&grid, self.rule, self.edges).iter().enumerate()
-            {
-                row.iter().enumerate().for_each(|(x, &alive)| self.set(x, y, alive));
-            }
-            self.generation += 1u8;
-        }
-        Ok(())
+    /// The same, to be changed. The bits past the end of each row must be left zero.
+    pub(crate) fn words_mut(&mut self) -> &mut [u64] {
+        &mut self.words
     }
 
     /// The number of words in a row.

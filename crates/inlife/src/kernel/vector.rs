@@ -26,6 +26,12 @@ impl<C: Cpu> Vector<C> {
         Self(u64x8::load_array_ref(cpu, words))
     }
 
+    /// The first eight of `words`.
+    #[inline(always)]
+    pub fn from_slice(cpu: C, words: &[u64]) -> Self {
+        Self(u64x8::from_slice(cpu, &words[..LANES]))
+    }
+
     #[inline(always)]
     pub fn splat(cpu: C, word: u64) -> Self {
         Self(u64x8::splat(cpu, word))

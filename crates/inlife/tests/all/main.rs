@@ -1,3 +1,7 @@
 //! The integration tests, in one binary to keep linking short.
 
+mod allocation;
+mod board;
+mod grid;
 mod rules;
+mod soups;

@@ -1,0 +1,154 @@
+//! Running a board: choosing an engine, reporting progress, and skipping ahead once it repeats.
+
+use super::Board;
+use super::border::Border;
+use super::layout::{Layout, Shape};
+use super::panel::Panel;
+use super::tiling::{self, MARGIN, Tiling};
+use crate::kernel::Kernel;
+use crate::{BigUint, Device, Edges, Error, Options, Result};
+use num_traits::{ToPrimitive, Zero};
+
+/// Copying a board into panels and out again pays from this many generations on.
+const PANEL_GENERATIONS: u64 = 3;
+
+/// A thread needs this many cells to earn back its margins and the time that it takes to wake.
+const CELLS_A_THREAD: usize = 1 << 20;
+
+/// The board is compared with an earlier one this often, which costs about 1%.
+const COMPARE_EVERY: u64 = 512;
+
+/// The largest board, in bytes, that is copied to find a repeat.
+const LARGEST_WATCHED: usize = 16 << 20;
+
+enum Stepper {
+    /// One generation at a time: for short runs, and for edges that twist.
+    Stream(Border),
+    Panel(Panel),
+    Tiles(Tiling),
+}
+
+impl Stepper {
+    fn new(board: &Board, generations: u64, options: &Options) -> Result<Self> {
+        if options.device == Device::Gpu {
+            return Err(Error::Invalid("this build of inlife has no GPU support".into()));
+        }
+        let threads = options.threads_for(board.words.len() * 64 / CELLS_A_THREAD);
+        Ok(match Shape::of(board.width, board.height, board.edges) {
+            Some(shape) if generations >= PANEL_GENERATIONS => {
+                if threads == 1 && tiling::fits_one_panel(shape) {
+                    Self::Panel(Panel::new(&Layout::shared(shape))?)
+                } else {
+                    Self::Tiles(Tiling::new(shape, threads)?)
+                }
+            }
+            _ => Self::Stream(Border::new(board)),
+        })
+    }
+
+    /// Advances by some or all of `generations`, and returns by how many.
+    fn advance(&mut self, kernel: &Kernel, board: &mut Board, generations: u64) -> u64 {
+        match self {
+            Self::Stream(border) => {
+                let done = generations.min(1 + (1 << 16) / board.words.len() as u64);
+                (0..done).for_each(|_| border.step(kernel, board));
+                done
+            }
+            Self::Panel(panel) => {
+                panel.load(0, &board.words);
+                panel.advance(kernel, generations);
+                panel.store(0, &mut board.words);
+                generations
+            }
+            Self::Tiles(tiling) => {
+                let done = generations.min(MARGIN as u64);
+                tiling.pass(kernel, &mut board.words, done);
+                done
+            }
+        }
+    }
+}
+
+impl Shape {
+    /// The shape of a board whose edges are dead or joined without a twist.
+    pub fn of(width: usize, height: usize, edges: Edges) -> Option<Self> {
+        let wraps = edges == Edges::Torus;
+        (wraps || edges == Edges::Dead).then_some(Self {
+            width,
+            height,
+            wraps_x: wraps,
+            wraps_y: wraps,
+        })
+    }
+}
+
+/// Brent's cycle finder: it keeps one earlier board, and renews it ever more rarely.
+#[derive(Default)]
+struct RepeatWatch {
+    earlier: Vec<u64>,
+    /// When that was saved, in generations since the start of the run.
+    saved_at: u64,
+}
+
+impl RepeatWatch {
+    /// A number of generations after which the board is known to return.
+    fn period(&mut self, words: &[u64], now: u64) -> Option<u64> {
+        if self.earlier == words {
+            return Some(now - self.saved_at);
+        }
+        if now >= self.saved_at + self.saved_at / 2 {
+            words.clone_into(&mut self.earlier);
+            self.saved_at = now;
+        }
+        None
+    }
+}
+
+impl Board {
+    /// Advances the board in place, on all cores when that pays.
+    pub fn advance(&mut self, generations: u64) -> Result<()> {
+        self.advance_with(generations, &Options::default())
+    }
+
+    /// Advances the board in place. If that fails or is stopped, the board is whole, at the
+    /// generation that [`Board::generation`] gives.
+    ///
+    /// Once a board of up to 16 MiB repeats, the rest of the run is skipped, so a board that settles
+    /// can be sent any distance.
+    pub fn advance_with(
+        &mut self,
+        generations: impl Into<BigUint>,
+        options: &Options,
+    ) -> Result<()> {
+        let mut left: BigUint = generations.into();
+        if self.words.is_empty() || left.is_zero() {
+            self.generation += left;
+            return Ok(());
+        }
+        let kernel = Kernel::new(&self.rule, options.backend);
+        let at_most = |left: &BigUint, most: u64| left.to_u64().map_or(most, |left| left.min(most));
+        let mut stepper = Stepper::new(self, at_most(&left, u64::MAX), options)?;
+        let total = left.to_f64().unwrap_or(f64::INFINITY);
+        let room = options.max_memory.map_or(usize::MAX, |bytes| bytes / 2);
+        let watched = size_of_val(&*self.words) <= LARGEST_WATCHED.min(room);
+        let (mut watch, mut now) = (RepeatWatch::default(), 0);
+        while !left.is_zero() {
+            options.report(now as f64 / total)?;
+            let done =
+                stepper.advance(&kernel, self, at_most(&left, COMPARE_EVERY - now % COMPARE_EVERY));
+            now += done;
+            left -= done;
+            self.generation += done;
+            if watched
+                && now % COMPARE_EVERY == 0
+                && at_most(&left, COMPARE_EVERY) == COMPARE_EVERY
+                && let Some(period) = watch.period(&self.words, now)
+            {
+                let rest = &left % period;
+                self.generation += left - &rest;
+                left = rest;
+            }
+        }
+        Ok(())
+    }
+}

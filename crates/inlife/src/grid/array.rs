@@ -1,0 +1,293 @@
+//! Boards in flat memory: a slice with a stride, a batch, or any array that NumPy can describe.
+
+use super::cell::sealed::Inside;
+use super::view::{Memory, Strides, View};
+use super::{Cell, Encoding, Grid, Job, sealed};
+use crate::board::Shape;
+use crate::{Board, Edges, Error, Options, Result, Rule};
+
+/// One board, or a batch of boards of one size, in a slice that the caller owns.
+///
+/// ```
+/// use inlife::Array;
+///
+/// // Three columns, in rows that are four cells apart. The padding is left alone.
+/// let mut cells: [u8; 11] = [0, 0, 0, 9, 1, 1, 1, 9, 0, 0, 0];
+/// inlife::step(&mut Array::rows(&mut cells, 3, 4)?)?;
+/// assert_eq!(cells, [0, 1, 0, 9, 0, 1, 0, 9, 0, 1, 0]);
+/// # Ok::<(), inlife::Error>(())
+/// ```
+pub struct Array<'a> {
+    pub(super) bytes: &'a mut [u8],
+    pub(super) geometry: Geometry,
+    /// The length and the stride in bytes of each axis of the batch.
+    pub(super) batch: Vec<(usize, isize)>,
+}
+
+/// How the first board lies in memory.
+#[derive(Clone, Copy)]
+pub(super) struct Geometry {
+    pub encoding: Encoding,
+    pub width: usize,
+    pub height: usize,
+    pub strides: Strides,
+}
+
+impl<'a> Array<'a> {
+    /// One board whose rows are `width` cells long and begin `stride` cells apart. The slice may
+    /// end with the last row's cells or with its padding.
+    pub fn rows<T: Cell>(cells: &'a mut [T], width: usize, stride: usize) -> Result<Self> {
+        if stride < width {
+            return Err(Error::Invalid(format!(
+                "rows of {width} cells overlap at a stride of {stride}"
+            )));
+        }
+        let (height, rest) = match stride {
+            0 => (0, cells.len()),
+            _ => (cells.len().div_ceil(stride), cells.len() % stride),
+        };
+        if rest != 0 && (rest < width || stride == 0) {
+            return Err(Error::Ragged {
+                row: height.saturating_sub(1),
+                length: rest,
+                expected: width,
+            });
+        }
+        Ok(Self::of(cells, width, height, stride.min(cells.len()), Vec::new()))
+    }
+
+    /// As many boards of `width` by `height` cells as fill the slice, one after another.
+    ///
+    /// ```
+    /// use inlife::{Array, Edges, Options, Rule};
+    ///
+    /// let mut blinkers = [[0, 0, 0, 1, 1, 1, 0, 0, 0]; 2];
+    /// let mut batch = Array::batch(blinkers.as_flattened_mut(), 3, 3)?;
+    /// batch.step_each(&[1, 2], Rule::LIFE, Edges::Dead, &Options::default())?;
+    /// assert_eq!(blinkers, [[0, 1, 0, 0, 1, 0, 0, 1, 0], [0, 0, 0, 1, 1, 1, 0, 0, 0]]);
+    /// # Ok::<(), inlife::Error>(())
+    /// ```
+    pub fn batch<T: Cell>(cells: &'a mut [T], width: usize, height: usize) -> Result<Self> {
+        let (total, each) = (cells.len(), width.saturating_mul(height));
+        if !total.is_multiple_of(each) {
+            return Err(Error::Invalid(format!(
+                "{total} cells are not a whole number of {width}x{height} boards"
+            )));
+        }
+        let axis =
+            (total.checked_div(each).unwrap_or(0), (each.min(total) * size_of::<T>()) as isize);
+        Ok(Self::of(cells, width, height, width.min(total), vec![axis]))
+    }
+
+    fn of<T: Cell>(
+        cells: &'a mut [T],
+        width: usize,
+        height: usize,
+        stride: usize,
+        batch: Vec<(usize, isize)>,
+    ) -> Self {
+        let size = size_of::<T>() as isize;
+        let strides = Strides { origin: 0, down: stride as isize * size, across: size };
+        let geometry = Geometry { encoding: T::ENCODING, width, height, strides };
+        Self { bytes: T::bytes(cells, Inside), geometry, batch }
+    }
+
+    /// An array as NumPy describes one: the last two axes are the rows and columns, and any before
+    /// them are a batch. Strides are in bytes, and may be negative; `bytes` begins with the cell at
+    /// the lowest address. Cells that overlap are refused, since they could not each be changed.
+    pub fn strided(
+        bytes: &'a mut [u8],
+        encoding: Encoding,
+        shape: &[usize],
+        strides: &[isize],
+    ) -> Result<Self> {
+        let ([batch @ .., height, width], [.., down, across]) = (shape, strides) else {
+            return Err(Error::Invalid(format!(
+                "expected rows and columns, found the shape {shape:?}"
+            )));
+        };
+        let (origin, length) = Self::span(encoding, shape, strides)?;
+        if length > bytes.len() {
+            return Err(Error::Invalid(format!(
+                "the array spans {length} bytes, but {} were given",
+                bytes.len()
+            )));
+        }
+        // The stride of an axis with one cell means nothing, so it gets the most convenient one.
+        let across = if *width > 1 { *across } else { encoding.size() as isize };
+        let down = if *height > 1 { *down } else { across.abs().saturating_mul(*width as isize) };
+        let geometry = Geometry {
+            encoding,
+            width: *width,
+            height: *height,
+            strides: Strides { origin, down, across },
+        };
+        Ok(Self {
+            bytes,
+            geometry,
+            batch: batch.iter().copied().zip(strides.iter().copied()).collect(),
+        })
+    }
+
+    /// For the arguments of [`Array::strided`]: how many bytes lie before the first cell, and how
+    /// many from the lowest address to the end of the highest cell.
+    pub fn span(encoding: Encoding, shape: &[usize], strides: &[isize]) -> Result<(usize, usize)> {
+        if shape.len() != strides.len() {
+            return Err(Error::Invalid(format!(
+                "the shape {shape:?} does not match the strides {strides:?}"
+            )));
+        }
+        if shape.contains(&0) {
+            return Ok((0, 0));
+        }
+        let axes = || shape.iter().zip(strides).enumerate().filter(|(_, (length, _))| **length > 1);
+        let reach = |(_, (length, stride)): (usize, (&usize, &isize))| {
+            (length - 1).saturating_mul(stride.unsigned_abs())
+        };
+        for (axis, (_, stride)) in axes() {
+            let inner = axes().filter(|(other, (_, s))| {
+                (s.unsigned_abs(), *other) < (stride.unsigned_abs(), axis)
+            });
+            if inner.map(reach).fold(encoding.size(), usize::saturating_add) > stride.unsigned_abs()
+            {
+                return Err(Error::Invalid(format!("cells overlap in memory along axis {axis}")));
+            }
+        }
+        let before = axes()
+            .filter(|(_, (_, stride))| **stride < 0)
+            .map(reach)
+            .fold(0, usize::saturating_add);
+        Ok((before, axes().map(reach).fold(encoding.size(), usize::saturating_add)))
+    }
+
+    /// Advances each board by its own number of generations; otherwise like
+    /// [`step_with`](crate::step_with). Boards are in the order of their indices.
+    pub fn step_each(
+        &mut self,
+        generations: &[u64],
+        rule: Rule,
+        edges: Edges,
+        options: &Options,
+    ) -> Result<()> {
+        if generations.len() != self.boards() {
+            return Err(Error::Invalid(format!(
+                "expected a generation count for each of {} boards, found {}",
+                self.boards(),
+                generations.len()
+            )));
+        }
+        self.advance(generations, Job { rule, edges, options })
+    }
+
+    /// A packed copy of an array that is one board.
+    pub fn to_board(&mut self, options: &Options) -> Result<Board> {
+        let Geometry { width, height, .. } = self.only_board()?;
+        if width == 0 || height == 0 {
+            return Board::new(width, height);
+        }
+        let mut view = self.geometry.view(self.bytes, 0);
+        view.check(options)?;
+        view.to_board(options)
+    }
+
+    /// Overwrites an array that is one board with the cells of a board of the same size.
+    pub fn copy_from(&mut self, board: &Board) -> Result<()> {
+        let Geometry { width, height, .. } = self.only_board()?;
+        if (width, height) != (board.width(), board.height()) {
+            return Err(Error::Invalid(format!(
+                "the board is not {width}x{height}, as the array is"
+            )));
+        }
+        if width > 0 && height > 0 {
+            self.geometry.view(self.bytes, 0).copy_from(board, &Options::default());
+        }
+        Ok(())
+    }
+
+    fn only_board(&self) -> Result<Geometry> {
+        match self.boards() {
+            1 => Ok(self.geometry),
+            boards => Err(Error::Invalid(format!("expected one board, found a batch of {boards}"))),
+        }
+    }
+
+    pub(super) fn boards(&self) -> usize {
+        self.batch.iter().fold(1, |boards, axis| axis.0.saturating_mul(boards))
+    }
+
+    /// `generations` has one count for all boards, or one for each.
+    fn advance(&mut self, generations: &[u64], mut job: Job) -> Result<()> {
+        let as_given = self.geometry;
+        job.edges.check(as_given.width, as_given.height)?;
+        if as_given.width == 0 || as_given.height == 0 || self.boards() == 0 {
+            return Ok(());
+        }
+        if Shape::of(as_given.width, as_given.height, job.edges).is_some() {
+            self.geometry.follow_memory(&mut job.rule);
+        }
+        let result = match self.boards() {
+            1 => self.geometry.view(self.bytes, 0).advance(generations[0], &job),
+            _ => self.advance_batch(generations, &job),
+        };
+        self.geometry = as_given;
+        if matches!(result, Err(Error::Cell { .. })) {
+            self.find_fault().and(result)
+        } else {
+            result
+        }
+    }
+}
+
+impl Grid for Array<'_> {}
+
+impl sealed::Grid for Array<'_> {
+    fn run(&mut self, generations: u64, job: Job) -> Result<()> {
+        self.advance(&[generations], job)
+    }
+}
+
+impl Geometry {
+    /// The board that lies `offset` bytes after the first.
+    #[inline]
+    pub fn view<'a>(&'a self, bytes: &'a mut [u8], offset: isize) -> View<'a> {
+        let strides =
+            Strides { origin: self.strides.origin.wrapping_add_signed(offset), ..self.strides };
+        let memory = Memory::Strided(bytes, strides);
+        View { encoding: &self.encoding, width: self.width, height: self.height, memory }
+    }
+
+    /// Turns the board so that its rows run forwards through memory, and turns the rule with it.
+    fn follow_memory(&mut self, rule: &mut Rule) {
+        let Strides { origin, down, across } = &mut self.strides;
+        if *across < 0 {
+            *origin -= (self.width - 1) * across.unsigned_abs();
+            *across = -*across;
+            turn(rule, |x, y| (2 - x, y));
+        }
+        if *down < 0 {
+            *origin -= (self.height - 1) * down.unsigned_abs();
+            *down = -*down;
+            turn(rule, |x, y| (x, 2 - y));
+        }
+        if self.height > 1 && (down < across || self.width == 1) {
+            (*down, *across) =
+                (if self.width == 1 { *down * self.height as isize } else { *across }, *down);
+            (self.width, self.height) = (self.height, self.width);
+            turn(rule, |x, y| (y, x));
+        }
+    }
+}
+
+/// Changes a rule to suit a board that has been mirrored as `mirror` mirrors a 3×3 square.
+fn turn(rule: &mut Rule, mirror: impl Fn(usize, usize) -> (usize, usize)) {
+    if *rule != Rule::LIFE {
+        let moved = |bit: usize| {
+            let (x, y) = mirror(bit % 3, bit / 3);
+            3 * y + x
+        };
+        let old = *rule;
+        *rule = Rule::from_fn(|square| {
+            old.next_state((0..9).map(|bit| (square >> bit & 1) << moved(bit)).sum())
+        });
+    }
+}

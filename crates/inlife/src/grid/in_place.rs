@@ -1,0 +1,172 @@
+//! One generation on the caller's cells, in O(1) extra space.
+//!
+//! Rows [stream] through the stack, so the old state of a row outlives its overwriting for as long
+//! as the next row needs it. A board too wide for that goes in strips, from west to east. The last
+//! column of a strip is still needed by the next, and there is nowhere to keep a whole column. So
+//! its cells **hold both generations**, the old in bit 0 and the new in bit 1, until the next strip
+//! has read them. On a torus the first column waits for the last strip in the same way.
+
+use super::Job;
+use super::view::View;
+use crate::board::stream::{self, Rows, WIDEST};
+use crate::kernel::{Cpu, Kernel, with_cpu};
+use crate::{Edges, parallel};
+use std::ops::Range;
+
+/// Steps cells that have been checked, and whose edges are dead or a torus.
+pub fn step(view: &mut View, job: &Job) {
+    let kernel = Kernel::new(&job.rule, job.options.backend);
+    let wraps = job.edges == Edges::Torus;
+    let (width, rows) = (view.width, view.band_rows(job.options));
+    for start in (0..width).step_by(WIDEST) {
+        let strip = Strip { columns: start..width.min(start + WIDEST), wraps };
+        match rows {
+            Some(rows) => view.with_bands(rows, &mut |bands| strip.step_bands(&kernel, bands)),
+            None if wraps => {
+                let [top, bottom] = &strip.save_ends(&kernel, view);
+                strip.step(&kernel, view, Some(bottom), Some(top));
+            }
+            None => strip.step(&kernel, view, None, None),
+        }
+    }
+}
+
+struct Strip {
+    columns: Range<usize>,
+    wraps: bool,
+}
+
+/// A row of a strip as it was, for a neighbour that reads it after it has been overwritten.
+struct SavedRow {
+    words: [u64; WIDEST / 64],
+    beyond: (bool, bool),
+}
+
+impl Strip {
+    fn step_bands(&self, kernel: &Kernel, bands: &mut [View]) {
+        let ends: Vec<_> = bands.iter_mut().map(|band| self.save_ends(kernel, band)).collect();
+        let count = bands.len();
+        parallel::for_each(count, bands.iter_mut().enumerate(), |(index, band)| {
+            let above = (index > 0 || self.wraps).then(|| &ends[(index + count - 1) % count][1]);
+            let below = (index + 1 < count || self.wraps).then(|| &ends[(index + 1) % count][0]);
+            self.step(kernel, band, above, below);
+        });
+    }
+
+    #[inline]
+    fn step(
+        &self,
+        kernel: &Kernel,
+        view: &mut View,
+        above: Option<&SavedRow>,
+        below: Option<&SavedRow>,
+    ) {
+        let height = view.height;
+        stream::step(
+            kernel,
+            &mut Band { strip: self, view, above, below },
+            self.columns.len(),
+            height,
+        );
+    }
+
+    /// The first and the last row.
+    fn save_ends(&self, kernel: &Kernel, view: &mut View) -> [SavedRow; 2] {
+        let mut ends = [const { SavedRow { words: [0; WIDEST / 64], beyond: (false, false) } }; 2];
+        with_cpu!(
+            kernel.backend,
+            |cpu| for (end, y) in ends.iter_mut().zip([0, view.height - 1]) {
+                end.beyond = self.read(cpu, view, y, &mut end.words);
+            }
+        );
+        ends
+    }
+
+    #[inline(always)]
+    fn read<C: Cpu>(&self, cpu: C, view: &mut View, y: usize, words: &mut [u64]) -> (bool, bool) {
+        view.read(cpu, self.columns.clone(), y, words);
+        let last = view.width - 1;
+        match self.columns.len() == view.width {
+            true if self.wraps => (words[last / 64] >> (last % 64) & 1 == 1, words[0] & 1 == 1),
+            true => (false, false),
+            false => self.read_seams(view, y),
+        }
+    }
+
+    /// The old state of the cells on either side of the strip.
+    #[inline(never)]
+    fn read_seams(&self, view: &mut View, y: usize) -> (bool, bool) {
+        let (encoding, width, Range { start, end }) =
+            (view.encoding, view.width, self.columns.clone());
+        let west = match start {
+            0 => self.wraps && encoding.is_alive(view.cell(width - 1, y)),
+            _ => encoding.held(view.cell(start - 1, y)).0,
+        };
+        let east = match end < width {
+            true => encoding.is_alive(view.cell(end, y)),
+            false => self.wraps && encoding.held(view.cell(0, y)).0,
+        };
+        (west, east)
+    }
+
+    /// The columns that later strips will read, with their old states in row `y`.
+    #[inline(never)]
+    fn old_seams(&self, view: &mut View, y: usize) -> [Option<(usize, bool)>; 2] {
+        let Range { start, end } = self.columns;
+        let needed_later =
+            [(start == 0 && self.wraps).then_some(0), (end < view.width).then(|| end - 1)];
+        needed_later.map(|x| x.map(|x| (x, view.encoding.is_alive(view.cell(x, y)))))
+    }
+
+    /// Once row `y` is overwritten, makes those cells hold both generations, and drops the old one
+    /// from the cells that this strip was the last to read.
+    #[inline(never)]
+    fn write_seams(&self, view: &mut View, y: usize, old: [Option<(usize, bool)>; 2]) {
+        let (encoding, width, Range { start, end }) =
+            (view.encoding, view.width, self.columns.clone());
+        for (x, old) in old.into_iter().flatten() {
+            let new = encoding.is_alive(view.cell(x, y));
+            encoding.hold(view.cell(x, y), old, new);
+        }
+        let done_with = [start.checked_sub(1), (end == width && self.wraps).then_some(0)];
+        for x in done_with.into_iter().flatten() {
+            let (_, new) = encoding.held(view.cell(x, y));
+            encoding.set(view.cell(x, y), new);
+        }
+    }
+}
+
+/// Some rows of a strip, with the rows beyond them unless those are dead.
+struct Band<'a, 'b> {
+    strip: &'a Strip,
+    view: &'a mut View<'b>,
+    above: Option<&'a SavedRow>,
+    below: Option<&'a SavedRow>,
+}
+
+impl Rows for Band<'_, '_> {
+    #[inline(always)]
+    fn read<C: Cpu>(&mut self, cpu: C, y: isize, words: &mut [u64]) -> (bool, bool) {
+        let saved = match usize::try_from(y) {
+            Ok(y) if y < self.view.height => return self.strip.read(cpu, self.view, y, words),
+            Ok(_) => self.below,
+            Err(_) => self.above,
+        };
+        match saved {
+            Some(saved) => words.copy_from_slice(&saved.words[..words.len()]),
+            None if words.len() > 1 => words.fill(0),
+            None => words[0] = 0,
+        }
+        saved.map_or((false, false), |saved| saved.beyond)
+    }
+
+    #[inline(always)]
+    fn write<C: Cpu>(&mut self, cpu: C, y: usize, words: &[u64]) {
+        let strip = self.strip;
+        let old = (strip.columns.len() < self.view.width).then(|| strip.old_seams(self.view, y));
+        self.view.write(cpu, strip.columns.clone(), y, words);
+        if let Some(old) = old {
+            strip.write_seams(self.view, y, old);
+        }
+    }
+}

@@ -1,0 +1,283 @@
+//! One board in the caller's memory, whatever its type and layout, as rows of bits.
+
+use super::{Encoding, Job, in_place};
+use crate::board::Shape;
+use crate::kernel::{Cpu, with_cpu};
+use crate::{Backend, Board, Device, Error, Options, Result, parallel};
+use std::ops::Range;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+/// A thread needs this many bytes of cells to earn back the time that it takes to wake.
+pub const BYTES_A_THREAD: usize = 1 << 19;
+
+pub struct View<'a> {
+    pub encoding: &'a Encoding,
+    pub width: usize,
+    pub height: usize,
+    pub memory: Memory<'a>,
+}
+
+pub enum Memory<'a> {
+    Strided(&'a mut [u8], Strides),
+    Nested(&'a mut dyn Nested),
+}
+
+/// Where the top left cell is, and the way from a cell to the next, all in bytes.
+#[derive(Clone, Copy)]
+pub struct Strides {
+    pub origin: usize,
+    pub down: isize,
+    pub across: isize,
+}
+
+impl Strides {
+    #[inline(always)]
+    fn offset(&self, x: usize, y: usize) -> usize {
+        self.origin.wrapping_add_signed(y as isize * self.down + x as isize * self.across)
+    }
+}
+
+/// Rows that each lie in a place of their own.
+pub trait Nested: Send {
+    fn row(&mut self, y: usize) -> &mut [u8];
+
+    fn bands(&mut self, rows: usize) -> Vec<Box<dyn Nested + '_>>;
+}
+
+impl View<'_> {
+    pub fn advance(&mut self, generations: u64, job: &Job) -> Result<()> {
+        job.edges.check(self.width, self.height)?;
+        if self.width == 0 || self.height == 0 {
+            return Ok(());
+        }
+        self.check(job.options)?;
+        match generations {
+            0 => {}
+            1 if self.can_stream(job) => in_place::step(self, job),
+            _ => {
+                let mut board = self.to_board(job.options)?;
+                board.set_rule(job.rule);
+                board.set_edges(job.edges)?;
+                board.advance_with(generations, job.options)?;
+                self.copy_from(&board, job.options);
+            }
+        }
+        Ok(())
+    }
+
+    /// Whether one generation can be done without a packed copy.
+    pub fn can_stream(&self, job: &Job) -> bool {
+        Shape::of(self.width, self.height, job.edges).is_some() && job.options.device == Device::Cpu
+    }
+
+    /// Fails at the first cell that is neither 0 nor 1.
+    pub fn check(&mut self, options: &Options) -> Result<()> {
+        let valid = AtomicBool::new(true);
+        if *self.encoding != Encoding::BOOL {
+            match self.band_rows(options) {
+                None => valid.store(self.is_valid(options.backend), Ordering::Relaxed),
+                Some(rows) => self.with_bands(rows, &mut |bands| {
+                    parallel::for_each(bands.len(), bands.iter_mut(), |band| {
+                        valid.fetch_and(band.is_valid(options.backend), Ordering::Relaxed);
+                    });
+                }),
+            }
+        }
+        if valid.into_inner() { Ok(()) } else { self.find_fault() }
+    }
+
+    #[cold]
+    pub fn find_fault(&mut self) -> Result<()> {
+        let encoding = self.encoding;
+        for row in 0..self.height {
+            if let Some(column) = (0..self.width).find(|&x| !encoding.is_valid(self.cell(x, row))) {
+                return Err(Error::Cell { board: Vec::new(), row, column });
+            }
+        }
+        Ok(())
+    }
+
+    pub fn is_valid(&mut self, backend: Backend) -> bool {
+        let (encoding, width, height) = (self.encoding, self.width, self.height);
+        let row_bytes = width * encoding.size();
+        with_cpu!(backend, |cpu| {
+            // Rows that touch are checked as one.
+            let rows = match &self.memory {
+                Memory::Strided(_, strides) if strides.down == row_bytes as isize => height,
+                _ => 1,
+            };
+            let mut valid = true;
+            for y in (0..height).step_by(rows) {
+                valid &= match self.run(0..width * rows, y) {
+                    Some(cells) => encoding.all_valid(cpu, cells),
+                    None => return self.scattered_are_valid(),
+                };
+            }
+            valid
+        })
+    }
+
+    /// A packed copy of cells that have been checked.
+    pub fn to_board(&mut self, options: &Options) -> Result<Board> {
+        let mut board = Board::new_within(self.width, self.height, options.max_memory)?;
+        let (rows, stride) = (self.band_rows(options).unwrap_or(self.height), board.stride());
+        self.with_bands(rows, &mut |bands| {
+            let (threads, words) = (bands.len(), board.words_mut().chunks_mut(rows * stride));
+            parallel::for_each(threads, bands.iter_mut().zip(words), |(band, words)| {
+                band.pack(options.backend, words);
+            });
+        });
+        Ok(board)
+    }
+
+    pub fn copy_from(&mut self, board: &Board, options: &Options) {
+        let rows = self.band_rows(options).unwrap_or(self.height);
+        self.with_bands(rows, &mut |bands| {
+            let (threads, words) = (bands.len(), board.words().chunks(rows * board.stride()));
+            parallel::for_each(threads, bands.iter_mut().zip(words), |(band, words)| {
+                band.unpack(options.backend, words);
+            });
+        });
+    }
+
+    /// Packs every row, as a board holds them.
+    pub fn pack(&mut self, backend: Backend, words: &mut [u64]) {
+        let stride = self.width.div_ceil(64);
+        with_cpu!(backend, |cpu| for y in 0..self.height {
+            self.read(cpu, 0..self.width, y, &mut words[y * stride..][..stride]);
+        })
+    }
+
+    pub fn unpack(&mut self, backend: Backend, words: &[u64]) {
+        let stride = self.width.div_ceil(64);
+        with_cpu!(backend, |cpu| for y in 0..self.height {
+            self.write(cpu, 0..self.width, y, &words[y * stride..][..stride]);
+        })
+    }
+}
+
+/// Sharing the rows out among threads.
+impl View<'_> {
+    /// The number of rows for each thread, if it pays to use more than one.
+    #[inline]
+    pub fn band_rows(&self, options: &Options) -> Option<usize> {
+        let bytes = self.width * self.height * self.encoding.size();
+        let threads = options.threads_for((bytes / BYTES_A_THREAD).min(self.height));
+        let divisible = match self.memory {
+            Memory::Strided(_, strides) => 0 < strides.across && strides.across < strides.down,
+            Memory::Nested(_) => true,
+        };
+        (threads > 1 && divisible).then(|| self.height.div_ceil(threads))
+    }
+
+    /// Calls `work` on the view cut into bands of `rows` rows.
+    pub fn with_bands(&mut self, rows: usize, work: &mut dyn FnMut(&mut [View])) {
+        let Self { encoding, width, height, .. } = *self;
+        if rows >= height {
+            return work(std::slice::from_mut(self));
+        }
+        let mut nested_bands;
+        let memories: Vec<Memory> = match &mut self.memory {
+            Memory::Strided(bytes, strides) => bytes[strides.origin..]
+                .chunks_mut(rows * strides.down as usize)
+                .map(|band| Memory::Strided(band, Strides { origin: 0, ..*strides }))
+                .take(height.div_ceil(rows))
+                .collect(),
+            Memory::Nested(nested) => {
+                nested_bands = nested.bands(rows);
+                nested_bands.iter_mut().map(|band| Memory::Nested(&mut **band)).collect()
+            }
+        };
+        let tops = (0..height).step_by(rows);
+        let view = |(memory, top)| View { encoding, width, height: rows.min(height - top), memory };
+        work(&mut memories.into_iter().zip(tops).map(view).collect::<Vec<_>>());
+    }
+}
+
+/// Reaching the cells.
+impl View<'_> {
+    pub fn cell(&mut self, x: usize, y: usize) -> &mut [u8] {
+        let size = self.encoding.size();
+        match &mut self.memory {
+            Memory::Strided(bytes, strides) => &mut bytes[strides.offset(x, y)..][..size],
+            Memory::Nested(rows) => &mut rows.row(y)[x * size..][..size],
+        }
+    }
+
+    /// These columns of a row, if they lie side by side.
+    #[inline(always)]
+    pub fn run(&mut self, columns: Range<usize>, y: usize) -> Option<&mut [u8]> {
+        let size = self.encoding.size();
+        let row = match &mut self.memory {
+            Memory::Strided(_, strides) if strides.across != size as isize => return None,
+            Memory::Strided(bytes, strides) => &mut bytes[strides.offset(0, y)..],
+            Memory::Nested(rows) => rows.row(y),
+        };
+        Some(&mut row[columns.start * size..columns.end * size])
+    }
+
+    #[inline(always)]
+    pub fn read<C: Cpu>(&mut self, cpu: C, columns: Range<usize>, y: usize, words: &mut [u64]) {
+        let encoding = self.encoding;
+        match self.run(columns.clone(), y) {
+            Some(cells) => encoding.pack_on(cpu, cells, words),
+            None => self.read_scattered(columns, y, words),
+        }
+    }
+
+    #[inline(always)]
+    pub fn write<C: Cpu>(&mut self, cpu: C, columns: Range<usize>, y: usize, words: &[u64]) {
+        let encoding = self.encoding;
+        match self.run(columns.clone(), y) {
+            Some(cells) => encoding.unpack_on(cpu, words, cells),
+            None => self.write_scattered(columns, y, words),
+        }
+    }
+
+    #[inline(never)]
+    fn scattered_are_valid(&mut self) -> bool {
+        let (encoding, mut valid) = (*self.encoding, true);
+        for y in 0..self.height {
+            self.visit(0..self.width, y, |_, cell| valid &= encoding.is_valid(cell));
+        }
+        valid
+    }
+
+    #[inline(never)]
+    fn read_scattered(&mut self, columns: Range<usize>, y: usize, words: &mut [u64]) {
+        let encoding = *self.encoding;
+        for (start, word) in columns.clone().step_by(64).zip(words) {
+            let mut bits = 0;
+            self.visit(start..columns.end.min(start + 64), y, |index, cell| {
+                bits |= u64::from(encoding.is_alive(cell)) << index;
+            });
+            *word = bits;
+        }
+    }
+
+    #[inline(never)]
+    fn write_scattered(&mut self, columns: Range<usize>, y: usize, words: &[u64]) {
+        let encoding = *self.encoding;
+        self.visit(columns, y, |index, cell| {
+            encoding.set(cell, words[index / 64] >> (index % 64) & 1 == 1)
+        });
+    }
+
+    /// Calls `visit` on each of these cells of strided memory, with its size known to the compiler.
+    #[inline(always)]
+    fn visit(&mut self, columns: Range<usize>, y: usize, mut visit: impl FnMut(usize, &mut [u8])) {
+        let Memory::Strided(bytes, strides) = &mut self.memory else { return };
+        let strides = *strides;
+        let mut each = |size: usize| {
+            for (index, x) in columns.clone().enumerate() {
+                visit(index, &mut bytes[strides.offset(x, y)..][..size]);
+            }
+        };
+        match self.encoding.size() {
+            1 => each(1),
+            4 => each(4),
+            8 => each(8),
+            size => each(size),
+        }
+    }
+}

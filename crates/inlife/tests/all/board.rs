@@ -1,0 +1,196 @@
+//! `Board` against the reference.
+
+use crate::soups::{after, assert_same, cells, rules, soup};
+use inlife::{Axis, Backend, BigUint, Board, Edges, Error, Options, Rule};
+use std::ops::ControlFlow;
+
+fn start(width: usize, height: usize, rule: Rule, edges: Edges) -> Board {
+    let mut board = soup(width, height, (width * 31 + height) as u64);
+    board.set_rule(rule);
+    board.set_edges(edges).unwrap();
+    board
+}
+
+/// Compares every instruction set with the reference after each of these runs.
+fn check(width: usize, height: usize, rule: Rule, edges: Edges, runs: &[u64]) {
+    let board = start(width, height, rule, edges);
+    let mut boards: Vec<_> = Backend::available()
+        .into_iter()
+        .map(|backend| (backend, board.try_clone().unwrap()))
+        .collect();
+    let mut wanted = cells(&board);
+    for &run in runs {
+        wanted = after(&wanted, run, rule, edges);
+        for (backend, board) in &mut boards {
+            board.advance_with(run, &Options { backend: *backend, ..Options::default() }).unwrap();
+            let context = format!("{width}x{height} {edges:?} {rule} +{run} on {backend}");
+            assert_same(&cells(board), &wanted, &context);
+            assert_eq!(
+                board.population(),
+                wanted.concat().iter().filter(|&&cell| cell).count() as u64
+            );
+        }
+    }
+}
+
+#[test]
+fn boards_either_side_of_each_word_and_piece_match_the_reference() {
+    let widths = [1, 2, 3, 61, 62, 63, 64, 65, 127, 128, 129, 255, 256, 257, 511, 512, 513, 577];
+    for (index, width) in widths.into_iter().enumerate() {
+        for height in [1, 2, 3, 7, 8, 9, 16, 17, 37] {
+            for edges in [Edges::Dead, Edges::Torus] {
+                check(width, height, rules()[(index + height) % 3], edges, &[1, 5]);
+            }
+        }
+    }
+}
+
+#[test]
+fn boards_either_side_of_a_band_and_a_deep_pass_match_the_reference() {
+    let sizes = [
+        (5, 383),
+        (64, 384),
+        (33, 1541),
+        (130, 385),
+        (1030, 50),
+        (1536, 49),
+        (520, 200),
+        (2049, 73),
+    ];
+    for (index, (width, height)) in sizes.into_iter().enumerate() {
+        for edges in [Edges::Dead, Edges::Torus] {
+            check(width, height, rules()[index % 3], edges, &[1, 11]);
+        }
+    }
+}
+
+#[test]
+fn boards_either_side_of_a_strip_and_a_tile_match_the_reference() {
+    for (index, width) in [6144, 6145, 16383, 16384, 16385, 32770].into_iter().enumerate() {
+        for edges in [Edges::Dead, Edges::Torus] {
+            check(width, 5, rules()[index % 3], edges, &[1, 4]);
+        }
+    }
+}
+
+#[test]
+fn a_panel_that_slides_to_the_start_of_its_buffer_is_moved_back() {
+    for (width, height) in [(20, 20), (70, 9), (200, 30)] {
+        check(width, height, rules()[2], Edges::Torus, &[150]);
+    }
+}
+
+/// These are too large for the reference, so the engine for single generations stands in for it.
+#[test]
+fn large_boards_on_any_number_of_threads_match_single_steps() {
+    let sizes =
+        [(2048, 1030), (1500, 2200), (100, 170_000), (20_001, 130), (6400, 900), (7000, 3700)];
+    for (index, (width, height)) in sizes.into_iter().enumerate() {
+        for edges in [Edges::Dead, Edges::Torus] {
+            let rule = rules()[index % 2];
+            let mut wanted = start(width, height, rule, edges);
+            (0..67).for_each(|_| wanted.advance(1).unwrap());
+            for (threads, backend) in
+                [1, 2, 3].into_iter().zip(Backend::available().into_iter().cycle())
+            {
+                let mut board = start(width, height, rule, edges);
+                board
+                    .advance_with(
+                        67u8,
+                        &Options { threads: Some(threads), backend, ..Options::default() },
+                    )
+                    .unwrap();
+                assert!(board == wanted, "{width}x{height} {edges:?} on {threads} threads");
+            }
+        }
+    }
+}
+
+#[test]
+fn every_topology_matches_the_reference() {
+    let mut all = vec![Edges::CrossSurface];
+    for axis in [Axis::X, Axis::Y] {
+        all.extend([-3, 1, 70].map(|by| Edges::ShiftedTorus { along: axis, by }));
+        all.extend([false, true].map(|shifted| Edges::Klein { mirrored: axis, shifted }));
+    }
+    for (index, (width, height)) in
+        [(1, 1), (2, 3), (8, 8), (64, 65), (129, 62), (16390, 2)].into_iter().enumerate()
+    {
+        all.iter().for_each(|&edges| check(width, height, rules()[2 - index % 3], edges, &[3]));
+        check(height, height, rules()[2], Edges::Sphere, &[3]);
+    }
+}
+
+#[test]
+fn a_sphere_must_be_square() {
+    let error = soup(3, 4, 0).set_edges(Edges::Sphere).unwrap_err();
+    assert_eq!(error.to_string(), "a sphere must be square, not 3x4");
+}
+
+#[test]
+fn empty_boards_count_their_generations() {
+    for (width, height) in [(0, 0), (0, 5), (5, 0)] {
+        let mut board = soup(width, height, 0);
+        board.advance(7).unwrap();
+        assert_eq!((board.generation(), board.bounding_box()), (&7u8.into(), None));
+    }
+}
+
+#[test]
+fn a_stopped_run_leaves_a_whole_generation() {
+    let progress =
+        |share: f64| if share > 0.0 { ControlFlow::Break(()) } else { ControlFlow::Continue(()) };
+    for (width, height) in [(100, 100), (7000, 70)] {
+        let mut board = soup(width, height, 1);
+        let result = board
+            .advance_with(100_000u32, &Options { progress: Some(&progress), ..Options::default() });
+        assert!(matches!(result, Err(Error::Interrupted)));
+        let reached = u64::try_from(board.generation()).unwrap();
+        assert!((1..100_000).contains(&reached));
+        let mut wanted = soup(width, height, 1);
+        wanted.advance(reached).unwrap();
+        assert_eq!(board, wanted);
+    }
+}
+
+#[test]
+fn a_board_that_repeats_can_be_sent_any_distance() {
+    // A glider comes home to a 7x9 torus every 4 × 63 generations.
+    let glider = |x, y| [(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)].contains(&(x, y));
+    let mut board = Board::from_fn(7, 9, glider).unwrap();
+    board.set_edges(Edges::Torus).unwrap();
+    let far = BigUint::from(10u8).pow(30) + 1u8;
+    let wanted =
+        after(&cells(&board), (&far % 252u8).try_into().unwrap(), Rule::LIFE, Edges::Torus);
+    board.advance_with(far.clone(), &Options::default()).unwrap();
+    assert_eq!((cells(&board), board.generation()), (wanted, &far));
+}
+
+#[test]
+fn a_board_too_big_for_memory_is_refused() {
+    assert!(matches!(Board::new(usize::MAX, usize::MAX), Err(Error::TooBig(_))));
+    assert!(matches!(Board::new_within(8192, 1025, Some(1 << 20)), Err(Error::TooBig(_))));
+}
+
+#[test]
+fn the_standard_soup_has_its_published_population() {
+    let mut board = Board::random(1024, 1024, 0.5, 42, None).unwrap();
+    board.advance(1000).unwrap();
+    assert_eq!(board.population(), 44_797);
+}
+
+#[test]
+fn a_soup_has_the_density_asked_for() {
+    for density in [0.0, 0.01, 0.37, 1.0] {
+        let found = Board::random(1000, 1000, density, 5, None).unwrap().population() as f64 / 1e6;
+        assert!((found - density).abs() < 0.002, "{found} for {density}");
+    }
+    assert!(Board::random(1, 1, f64::NAN, 0, None).is_err());
+}
+
+#[test]
+fn the_bounding_box_spans_the_live_cells() {
+    let board =
+        Board::from_fn(192, 9, |x, y| [(70, 2), (191, 3), (63, 4), (100, 6)].contains(&(x, y)));
+    assert_eq!(board.unwrap().bounding_box(), Some((63..192, 2..7)));
+}

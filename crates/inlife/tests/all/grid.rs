@@ -1,0 +1,304 @@
+//! Stepping the caller's own cells.
+
+use crate::soups::{Cells, after, assert_same, cells, rules, soup};
+use inlife::{Array, Backend, Cell, Edges, Encoding, Error, Options, Rule};
+use std::fmt::Debug;
+use std::ops::ControlFlow;
+
+fn picture(rows: &str) -> Vec<Vec<i32>> {
+    rows.split('/').map(|row| row.bytes().map(|digit| i32::from(digit - b'0')).collect()).collect()
+}
+
+#[test]
+fn small_boards_that_other_programs_get_wrong() {
+    for (before, rule, edges, wanted) in [
+        ("010/001/111/000", "B3/S23", Edges::Dead, "000/101/011/010"),
+        ("11/10", "B3/S23", Edges::Dead, "11/11"),
+        ("000/111/000", "B3/S23", Edges::Dead, "010/010/010"),
+        ("0001/1001/0001", "B3/S23", Edges::Dead, "0000/0011/0000"),
+        ("1000/1001/1000", "B3/S23", Edges::Dead, "0000/1100/0000"),
+        ("010/000/000/111", "B3/S23", Edges::Dead, "000/000/010/010"),
+        ("111/000/000/010", "B3/S23", Edges::Dead, "010/010/000/000"),
+        ("0110/0000/0000/0010", "B3/S23", Edges::Dead, "0000/0000/0000/0000"),
+        ("111/111/111", "B3/S23", Edges::Dead, "101/000/101"),
+        ("111/111/111", "B3/S238", Edges::Dead, "101/010/101"),
+        ("0000/0110/0000", "B2/S", Edges::Dead, "0110/0000/0110"),
+        ("1", "B/S8", Edges::Torus, "1"),
+    ] {
+        let mut board = picture(before);
+        inlife::step_with(&mut board, 1, rule.parse().unwrap(), edges, &Options::default())
+            .unwrap();
+        assert_eq!(board, picture(wanted), "{before} under {rule}");
+    }
+}
+
+/// Steps nested rows and padded flat rows of `T`, on every instruction set.
+fn check<T: Cell + From<bool> + PartialEq + Debug>(
+    size: (usize, usize),
+    generations: u64,
+    rule: Rule,
+    threads: usize,
+) {
+    let (width, height) = size;
+    let start = cells(&soup(width, height, width as u64));
+    let typed = |cells: &Cells| {
+        cells
+            .iter()
+            .map(|row| row.iter().map(|&cell| T::from(cell)).collect())
+            .collect::<Vec<Vec<T>>>()
+    };
+    let padded = |rows: &[Vec<T>]| rows.join(&[T::from(true); 3][..]);
+    for edges in [Edges::Dead, Edges::Torus] {
+        let wanted = typed(&after(&start, generations, rule, edges));
+        for backend in Backend::available() {
+            let options = Options { backend, threads: Some(threads), ..Options::default() };
+            let context =
+                format!("{width}x{height} {edges:?} {} on {backend}", std::any::type_name::<T>());
+            let mut nested = typed(&start);
+            let mut flat = padded(&nested);
+            inlife::step_with(&mut nested, generations, rule, edges, &options).unwrap();
+            assert!(nested == wanted, "{context}");
+            let mut array = Array::rows(&mut flat, width, width + 3).unwrap();
+            inlife::step_with(&mut array, generations, rule, edges, &options).unwrap();
+            assert!(flat == padded(&wanted), "{context}");
+        }
+    }
+}
+
+#[test]
+fn every_type_either_side_of_each_vector_and_word_matches_the_reference() {
+    for width in [
+        1, 2, 3, 4, 5, 7, 8, 9, 15, 16, 17, 31, 33, 61, 62, 63, 64, 65, 80, 126, 127, 128, 129, 513,
+    ] {
+        for (height, generations) in [(1, 1), (2, 1), (36, 1), (37, 1), (5, 4)] {
+            let (size, rule) = ((width, height), rules()[(width + height) % 3]);
+            check::<bool>(size, generations, rule, 1);
+            check::<u8>(size, generations, rule, 1);
+            check::<i16>(size, generations, rule, 1);
+            check::<i32>(size, generations, rule, 1);
+            check::<usize>(size, generations, rule, 1);
+            check::<u128>(size, generations, rule, 1);
+        }
+    }
+}
+
+#[test]
+fn boards_either_side_of_a_band_and_a_strip_match_the_reference() {
+    for (index, size) in
+        [(3, 700), (2174, 9), (2175, 31), (16383, 3), (16384, 3), (16385, 5), (32769, 4)]
+            .into_iter()
+            .enumerate()
+    {
+        check::<bool>(size, 1, rules()[index % 3], 1);
+        check::<i32>(size, 1, rules()[2], 1);
+    }
+}
+
+#[test]
+fn threads_do_not_change_the_result() {
+    check::<u64>((401, 501), 1, rules()[2], 3);
+    check::<u64>((401, 501), 3, Rule::LIFE, 2);
+    check::<u128>((16390, 7), 1, rules()[2], 3);
+}
+
+#[test]
+fn arrays_of_arrays_and_empty_boards_work() {
+    let mut blinker = [[false; 3], [true; 3], [false; 3]];
+    inlife::step(&mut blinker).unwrap();
+    assert_eq!(blinker, [[false, true, false]; 3]);
+    inlife::step(&mut Vec::<Vec<u8>>::new()).unwrap();
+    inlife::step(&mut [[0u8; 0]; 4]).unwrap();
+    inlife::step(&mut Array::rows::<u8>(&mut [], 0, 0).unwrap()).unwrap();
+    inlife::step(&mut Array::batch::<u8>(&mut [], 4, 4).unwrap()).unwrap();
+}
+
+#[test]
+fn a_bad_value_is_named_and_changes_nothing() {
+    for (width, row, column, value) in
+        [(3, 2, 1, 2), (200, 0, 0, -1), (200, 4, 199, 256), (17000, 3, 16500, 3)]
+    {
+        let mut board = vec![vec![1i32; width]; 5];
+        board[row][column] = value;
+        let before = board.clone();
+        let error = inlife::step(&mut board).unwrap_err();
+        assert_eq!(error.to_string(), format!("row {row}, column {column}: expected 0 or 1"));
+        assert_eq!(board, before);
+    }
+}
+
+#[test]
+fn ragged_rows_are_named_and_change_nothing() {
+    let mut board = picture("111/111/11");
+    assert!(matches!(
+        inlife::step(&mut board),
+        Err(Error::Ragged { row: 2, length: 2, expected: 3 })
+    ));
+    assert_eq!(board, picture("111/111/11"));
+    assert!(matches!(
+        Array::rows(&mut [0u8; 8], 3, 3),
+        Err(Error::Ragged { row: 2, length: 2, .. })
+    ));
+    assert!(Array::rows(&mut [0u8; 8], 3, 2).is_err());
+}
+
+#[test]
+fn a_stopped_run_changes_nothing() {
+    let stop =
+        |share: f64| if share > 0.0 { ControlFlow::Break(()) } else { ControlFlow::Continue(()) };
+    let options = Options { progress: Some(&stop), ..Options::default() };
+    let start = cells(&soup(30, 30 * 100, 3)).concat();
+    let mut flat = start.clone();
+    let one = inlife::step_with(
+        &mut Array::rows(&mut flat, 30, 30).unwrap(),
+        60_000,
+        Rule::LIFE,
+        Edges::Torus,
+        &options,
+    );
+    let many = inlife::step_with(
+        &mut Array::batch(&mut flat, 30, 30).unwrap(),
+        60_000,
+        Rule::LIFE,
+        Edges::Torus,
+        &Options { threads: Some(1), ..options },
+    );
+    assert!(matches!((one, many), (Err(Error::Interrupted), Err(Error::Interrupted))));
+    assert!(flat == start);
+}
+
+#[test]
+fn each_board_of_a_batch_runs_for_its_own_count() {
+    for (index, (width, height, count)) in
+        [(1, 1, 9), (25, 25, 200), (64, 7, 17), (65, 50, 8), (130, 3, 7), (1100, 250, 2)]
+            .into_iter()
+            .enumerate()
+    {
+        for (edges, most) in [(Edges::Dead, 2), (Edges::Torus, 6), (Edges::CrossSurface, 2)] {
+            let rule = rules()[index % 3];
+            let boards: Vec<Cells> =
+                (0..count).map(|seed| cells(&soup(width, height, seed))).collect();
+            let generations: Vec<u64> = (0..count).map(|board| (board * 7 + 1) % most).collect();
+            let wanted: Vec<Cells> = boards
+                .iter()
+                .zip(&generations)
+                .map(|(board, &run)| after(board, run, rule, edges))
+                .collect();
+            for backend in Backend::available() {
+                let mut flat = boards.concat().concat();
+                let options = Options { backend, ..Options::default() };
+                Array::batch(&mut flat, width, height)
+                    .unwrap()
+                    .step_each(&generations, rule, edges, &options)
+                    .unwrap();
+                assert!(
+                    flat == wanted.concat().concat(),
+                    "{count} of {width}x{height} {edges:?} on {backend}"
+                );
+            }
+        }
+    }
+}
+
+#[test]
+fn a_long_batch_on_threads_matches_its_boards_run_alone() {
+    let generations: Vec<u64> =
+        (0..3000).map(|board| if board == 5 { 1 << 50 } else { board % 40 }).collect();
+    let mut flat = cells(&soup(20, 20 * 3000, 8)).concat();
+    let mut wanted = flat.clone();
+    let options = Options { threads: Some(3), ..Options::default() };
+    for (board, &run) in wanted.chunks_mut(400).zip(&generations) {
+        inlife::step_with(
+            &mut Array::rows(board, 20, 20).unwrap(),
+            run,
+            Rule::LIFE,
+            Edges::Torus,
+            &options,
+        )
+        .unwrap();
+    }
+    Array::batch(&mut flat, 20, 20)
+        .unwrap()
+        .step_each(&generations, Rule::LIFE, Edges::Torus, &options)
+        .unwrap();
+    assert!(flat == wanted);
+}
+
+#[test]
+fn a_bad_value_in_a_batch_names_its_board_and_changes_nothing() {
+    let mut bytes = vec![1u8; 2 * 3 * 20];
+    bytes[60 + 2 * 20 + 7] = 2;
+    let before = bytes.clone();
+    let encoding = Encoding::from_numpy("|u1").unwrap();
+    let error = inlife::step(
+        &mut Array::strided(&mut bytes, encoding, &[2, 3, 4, 5], &[60, 20, 1, 4]).unwrap(),
+    );
+    assert_eq!(error.unwrap_err().to_string(), "board [1, 2], row 3, column 1: expected 0 or 1");
+    assert_eq!(bytes, before);
+}
+
+#[test]
+fn no_layout_mirrors_a_rule() {
+    let encoding = Encoding::from_numpy(">f4").unwrap();
+    let (shape, rule) = ([3, 5, 70], rules()[2]);
+    let boards: Vec<Cells> = (0..3).map(|seed| cells(&soup(70, 5, seed))).collect();
+    for strides in [
+        [1400, 280, 4],
+        [1400, 4, 20],
+        [4, 12, 60],
+        [-1400, -280, 4],
+        [1400, 4, -20],
+        [2800, 560, -8],
+    ] {
+        for (edges, generations) in [
+            (Edges::Dead, 1),
+            (Edges::Torus, 4),
+            (Edges::Klein { mirrored: inlife::Axis::X, shifted: true }, 2),
+        ] {
+            for count in [1, 3] {
+                let shape = [count, shape[1], shape[2]];
+                let (origin, length) = Array::span(encoding, &shape, &strides).unwrap();
+                let at = |index: [usize; 3]| {
+                    origin.wrapping_add_signed(
+                        (0..3).map(|axis| index[axis] as isize * strides[axis]).sum(),
+                    )
+                };
+                let mut bytes = vec![0xEE; length];
+                for (board, y, x) in (0..count * 350).map(|i| (i / 350, i / 70 % 5, i % 70)) {
+                    let value = if boards[board][y][x] {
+                        1f32
+                    } else if x % 2 == 0 {
+                        0.0
+                    } else {
+                        -0.0
+                    };
+                    bytes[at([board, y, x])..][..4].copy_from_slice(&value.to_be_bytes());
+                }
+                let mut array = Array::strided(&mut bytes, encoding, &shape, &strides).unwrap();
+                inlife::step_with(&mut array, generations, rule, edges, &Options::default())
+                    .unwrap();
+                for (board, start) in boards[..count].iter().enumerate() {
+                    let found = (0..5)
+                        .map(|y| {
+                            (0..70)
+                                .map(|x| bytes[at([board, y, x])..][..4] == 1f32.to_be_bytes())
+                                .collect()
+                        })
+                        .collect();
+                    assert_same(
+                        &found,
+                        &after(start, generations, rule, edges),
+                        &format!("{strides:?} {edges:?}"),
+                    );
+                }
+                assert_eq!(bytes.iter().filter(|&&byte| byte != 0xEE).count(), count * 1400);
+            }
+        }
+    }
+}
+
+#[test]
+fn overlapping_cells_are_refused() {
+    for strides in [[0, 1], [2, 1], [1, 1]] {
+        assert!(Array::strided(&mut [0; 9], Encoding::BOOL, &[3, 3], &strides).is_err());
+    }
+}
