@@ -9,6 +9,7 @@ mod memory;
 mod options;
 mod parallel;
 mod quote;
+mod plane;
 pub mod reference;
 mod rule;
 

@@ -1,0 +1,136 @@
+//! A set that numbers its values, so that equal values have equal numbers.
+//!
+//! Values lie in the order of their arrival. An index finds them by the top bits of their hash, and
+//! keeps those bits: a search seldom touches a wrong value, and growing reads no value at all.
+
+use super::leaf::Leaf;
+use crate::memory::Zeroed;
+use crate::{Error, Result};
+use bytemuck::Pod;
+
+/// A value that can be hashed in a few cycles.
+pub trait Key: Pod + Eq {
+    /// A hash whose top bits are good.
+    fn hash(&self) -> u32;
+}
+
+const ODD: [u64; 3] = [0x9E37_79B9_7F4A_7C15, 0xD6E8_FEB8_6659_FD93, 0xA076_1D64_78BD_642F];
+
+#[inline(always)]
+fn mix(a: u64, b: u64) -> u64 {
+    let product = u128::from(a) * u128::from(b);
+    product as u64 ^ (product >> 64) as u64
+}
+
+impl Key for [u32; 4] {
+    #[inline(always)]
+    fn hash(&self) -> u32 {
+        let [north, south]: [u64; 2] = bytemuck::cast(*self);
+        (mix(north ^ ODD[0], south ^ ODD[1]).wrapping_mul(ODD[2]) >> 32) as u32
+    }
+}
+
+impl Key for Leaf {
+    #[inline(always)]
+    fn hash(&self) -> u32 {
+        let (mut sum, mut salt) = (0u64, ODD[0]);
+        for two in self.0.as_flattened().chunks_exact(2) {
+            sum = sum.wrapping_add(mix(two[0] ^ salt, two[1] ^ salt.wrapping_mul(ODD[1])));
+            salt = salt.wrapping_mul(ODD[2]);
+        }
+        (mix(sum, ODD[1]) >> 32) as u32
+    }
+}
+
+/// Where the search for `hash` starts in a table of `length` places.
+#[inline(always)]
+pub fn home(hash: u32, length: usize) -> usize {
+    ((u64::from(hash) * length as u64) >> 32) as usize
+}
+
+/// The most values that a set holds, which leaves a number's top bit free.
+pub const MOST_VALUES: usize = 1 << 30;
+
+/// Values and their numbers. Number 0 is the value that is all zeros, which callers never add.
+pub struct Interned<T> {
+    values: Zeroed<T>,
+    count: usize,
+    /// Hashes and numbers, at most half full. Its length is a power of two.
+    index: Zeroed<[u32; 2]>,
+}
+
+impl<T: Key> Interned<T> {
+    pub fn new() -> Self {
+        let (values, index) = (vec![T::zeroed(); 4], vec![[0; 2]; 16]);
+        Self { values: Zeroed::Heap(values), count: 1, index: Zeroed::Heap(index) }
+    }
+
+    #[inline(always)]
+    pub fn get(&self, number: u32) -> &T {
+        &self.values[number as usize]
+    }
+
+    /// Where the search for `hash` starts, for those who would prefetch it.
+    #[inline(always)]
+    pub fn slot(&self, hash: u32) -> &[u32; 2] {
+        &self.index[home(hash, self.index.len())]
+    }
+
+    /// The number of `value`, which is added if it is new.
+    #[inline(always)]
+    pub fn add(&mut self, value: &T, hash: u32) -> Result<u32> {
+        if self.count == self.values.len() || 2 * self.count >= self.index.len() {
+            self.grow()?;
+        }
+        let (index, values) = (&mut *self.index, &mut *self.values);
+        let mut at = home(hash, index.len());
+        while let [known, number @ (1..)] = index[at] {
+            if known == hash && values[number as usize] == *value {
+                return Ok(number);
+            }
+            at = (at + 1) & (index.len() - 1);
+        }
+        let number = self.count as u32;
+        (index[at], values[self.count]) = ([hash, number], *value);
+        self.count += 1;
+        Ok(number)
+    }
+
+    /// The most memory that the set takes while `more` values are added.
+    pub fn bytes(&self, more: usize) -> usize {
+        let count = self.count + more;
+        if count >= MOST_VALUES {
+            return usize::MAX / 8;
+        }
+        let values = if count >= self.values.len() { 2 * count } else { count };
+        let slots = self.index.len() * if 2 * count >= self.index.len() { 3 } else { 1 };
+        values * size_of::<T>() + slots * 8
+    }
+
+    #[cold]
+    fn grow(&mut self) -> Result<()> {
+        if self.count >= MOST_VALUES {
+            return Err(Error::TooBig("the pattern has over 2^30 different squares".into()));
+        }
+        if self.count == self.values.len() {
+            // The pages of a large array cost nothing until they are used.
+            let factor = if self.count * size_of::<T>() < 1 << 17 { 4 } else { 16 };
+            let mut values = Zeroed::new((self.count * factor).min(MOST_VALUES))?;
+            values[..self.count].copy_from_slice(&self.values);
+            self.values = values;
+        }
+        if 2 * self.count >= self.index.len() {
+            let mut larger = Zeroed::<[u32; 2]>::new(2 * self.index.len())?;
+            let index = &mut *larger;
+            for &slot in self.index.iter().filter(|slot| slot[1] != 0) {
+                let mut at = home(slot[0], index.len());
+                while index[at][1] != 0 {
+                    at = (at + 1) & (index.len() - 1);
+                }
+                index[at] = slot;
+            }
+            self.index = larger;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,204 @@
+//! The infinite plane.
+//!
+//! Inside this module y is one less than callers see it. That is where macrocell files put the
+//! centre of their root, so they load and save without a single square being moved.
+
+mod block;
+mod hashlife;
+mod intern;
+mod leaf;
+mod memo;
+mod mosaic;
+mod nodes;
+mod run;
+mod runs;
+mod survey;
+mod tree;
+mod window;
+
+pub(crate) use nodes::{Node, NodeBuilder};
+pub(crate) use runs::PlaneBuilder;
+
+use crate::{BigInt, BigUint, Error, Options, Result, Rule};
+use leaf::LEAF_LEVEL;
+use memo::Memo;
+use mosaic::Mosaic;
+use std::fmt;
+use tree::Tree;
+
+/// A rectangle of cells anywhere on the plane.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Rect {
+    /// Its leftmost column.
+    pub x: BigInt,
+    /// Its top row.
+    pub y: BigInt,
+    /// The number of columns.
+    pub width: BigUint,
+    /// The number of rows.
+    pub height: BigUint,
+}
+
+impl Rect {
+    /// The rectangle with these cells in its first and last corners.
+    fn spanning([x, y]: [BigInt; 2], [right, bottom]: [BigInt; 2]) -> Self {
+        let side = |first: &BigInt, last: BigInt| (last - first).into_parts().1 + 1u8;
+        Self { width: side(&x, right), height: side(&y, bottom), x, y }
+    }
+}
+
+/// Live cells on a plane with no edge, with a rule and a generation count.
+///
+/// Under a rule with B0, empty space comes alive. A plane then holds each cell *relative to the
+/// background*, as Golly does: "alive" means "unlike the cells far away".
+///
+/// ```
+/// use inlife::{BigInt, BigUint, Options, Plane, Rule};
+///
+/// let mut plane = Plane::new(Rule::LIFE);
+/// for (x, y) in [(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)] {
+///     plane.set(x, y, true)?;
+/// }
+/// plane.advance_with(BigUint::from(1u8) << 66, &Options::default())?;
+/// assert_eq!(plane.population(), 5u8.into());
+/// assert_eq!(plane.bounding_box().unwrap().x, BigInt::from(1) << 64);
+/// # Ok::<(), inlife::Error>(())
+/// ```
+pub struct Plane {
+    tree: Tree,
+    memo: Memo,
+    rule: Rule,
+    generation: BigUint,
+}
+
+impl Plane {
+    /// An empty plane at generation 0.
+    pub fn new(rule: Rule) -> Self {
+        Self { rule, ..Self::from_tree(Tree::new()) }
+    }
+
+    fn from_tree(tree: Tree) -> Self {
+        Self { tree, memo: Memo::new(), rule: Rule::LIFE, generation: BigUint::ZERO }
+    }
+
+    /// The plane on which the mosaic's `(0, 0)` is at `(x, y)`, as callers see it.
+    fn from_mosaic(mosaic: Mosaic, x: &BigInt, y: &BigInt) -> Result<Self> {
+        let mut tree = Tree::new();
+        mosaic.plant(&mut tree, [x, &inner_y(y)])?;
+        Ok(Self::from_tree(tree))
+    }
+
+    /// A copy, if there is memory for one. It starts without what HashLife has learnt.
+    pub fn try_clone(&self) -> Result<Self> {
+        let copy = Self::from_tree(self.tree.compact()?);
+        Ok(Self { rule: self.rule, generation: self.generation.clone(), ..copy })
+    }
+
+    /// The rule that the plane runs by.
+    pub fn rule(&self) -> Rule {
+        self.rule
+    }
+
+    /// Changes the rule.
+    pub fn set_rule(&mut self, rule: Rule) {
+        if rule != self.rule {
+            (self.rule, self.memo) = (rule, Memo::new());
+        }
+    }
+
+    /// The number of the generation that the plane holds.
+    pub fn generation(&self) -> &BigUint {
+        &self.generation
+    }
+
+    /// Renumbers the present generation.
+    pub fn set_generation(&mut self, generation: BigUint) {
+        self.generation = generation;
+    }
+
+    /// The number of live cells.
+    pub fn population(&self) -> BigUint {
+        self.tree.population()
+    }
+
+    /// The smallest rectangle that holds every live cell, if there is one.
+    pub fn bounding_box(&self) -> Option<Rect> {
+        self.tree.bounding_box().map(|rect| Rect { y: rect.y + 1, ..rect })
+    }
+
+    /// Whether the cell at `(x, y)` is alive.
+    pub fn get(&self, x: impl Into<BigInt>, y: impl Into<BigInt>) -> bool {
+        let (x, y) = (x.into(), inner_y(&y.into()));
+        let leaf = self.tree.leaf(self.tree.square_at(&x, &y, LEAF_LEVEL));
+        leaf.row(low_bits(&y) as usize % 32) >> (low_bits(&x) % 32) & 1 == 1
+    }
+
+    /// Sets the cell at `(x, y)`. For many cells, [`Plane::from_board`] is much faster.
+    pub fn set(&mut self, x: impl Into<BigInt>, y: impl Into<BigInt>, alive: bool) -> Result<()> {
+        self.tree.set(&x.into(), &inner_y(&y.into()), alive)
+    }
+
+    /// Advances the plane in place, on whichever engine is faster.
+    pub fn advance(&mut self, generations: u64) -> Result<()> {
+        self.advance_with(generations, &Options::default())
+    }
+
+    /// Advances the plane in place. If that fails or is stopped, the plane is whole, at the
+    /// generation that [`Plane::generation`] gives.
+    pub fn advance_with(
+        &mut self,
+        generations: impl Into<BigUint>,
+        options: &Options,
+    ) -> Result<()> {
+        run::advance(self, generations.into(), options)
+    }
+
+    /// Whether the cells far from the pattern are alive, some generations from now. With B0 they
+    /// are in odd generations, and in all of them if a full square survives.
+    pub(crate) fn background_after(&self, generations: u32) -> bool {
+        let odd = self.generation.bit(0) != (generations % 2 == 1);
+        self.rule.next_state(0) && (odd || self.rule.next_state(511))
+    }
+
+    /// Lets `read` see the pattern as a tree.
+    fn with_tree<T>(&self, read: impl FnOnce(&Tree) -> Result<T>) -> Result<T> {
+        read(&self.tree)
+    }
+}
+
+impl Default for Plane {
+    fn default() -> Self {
+        Self::new(Rule::LIFE)
+    }
+}
+
+impl fmt::Debug for Plane {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "Plane of {} cells at generation {}", self.population(), self.generation)
+    }
+}
+
+/// A caller's y, as this module counts it.
+fn inner_y(y: &BigInt) -> BigInt {
+    y - 1
+}
+
+/// A number modulo 2^64.
+fn low_bits(number: &BigInt) -> u64 {
+    let magnitude = number.iter_u64_digits().next().unwrap_or(0);
+    if *number < BigInt::ZERO { magnitude.wrapping_neg() } else { magnitude }
+}
+
+/// Fails if `bytes` is over the cap.
+#[inline]
+fn check_memory(bytes: usize, max_memory: Option<usize>) -> Result<()> {
+    match max_memory {
+        Some(cap) if bytes > cap => Err(out_of_memory(cap)),
+        _ => Ok(()),
+    }
+}
+
+fn out_of_memory(cap: usize) -> Error {
+    let cap = if cap < 1 << 20 { format!("{cap} bytes") } else { format!("{} MiB", cap >> 20) };
+    Error::TooBig(format!("the pattern does not fit in the memory limit of {cap}; raise the limit"))
+}

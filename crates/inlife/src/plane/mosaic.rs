@@ -1,0 +1,107 @@
+//! Loose cells, gathered in squares of 32×32 and then built into a tree from the bottom up.
+
+use super::leaf::{LEAF_LEVEL, Leaf, Rows, overlay};
+use super::tree::{EMPTY, Id, Quad, TOP_LEVEL, Tree, level_to_reach, too_far};
+use super::{check_memory, low_bits};
+use crate::{BigInt, Result};
+use foldhash::HashMap;
+
+/// What a square takes, with its share of the map.
+pub const SQUARE_BYTES: usize = size_of::<Rows>() + 64;
+
+pub struct Mosaic {
+    /// Each square's column and row, and its cells.
+    squares: Vec<([i64; 2], Rows)>,
+    places: HashMap<[i64; 2], usize>,
+    max_memory: Option<usize>,
+}
+
+impl Mosaic {
+    pub fn new(max_memory: Option<usize>) -> Self {
+        Self { squares: Vec::new(), places: HashMap::default(), max_memory }
+    }
+
+    /// Fails unless there is room for `more` squares.
+    pub fn check_room(&self, more: usize) -> Result<()> {
+        check_memory((self.squares.len() + more).saturating_mul(SQUARE_BYTES), self.max_memory)
+    }
+
+    /// The square in this column and row.
+    #[inline]
+    pub fn square(&mut self, place: [i64; 2]) -> Result<&mut Rows> {
+        let index = match self.places.get(&place) {
+            Some(&index) => index,
+            None => {
+                self.check_room(1)?;
+                self.places.insert(place, self.squares.len());
+                self.squares.push((place, [0; 32]));
+                self.squares.len() - 1
+            }
+        };
+        Ok(&mut self.squares[index].1)
+    }
+
+    /// Adds live cells, whose corner is `(x, y)` cells from that of the square at `place`.
+    pub fn paint(&mut self, place: [i64; 2], [x, y]: [i64; 2], rows: &Rows) -> Result<()> {
+        for row in y >> 5..=(y + 31) >> 5 {
+            for column in x >> 5..=(x + 31) >> 5 {
+                let mut part = [0; 32];
+                overlay(&mut part, rows, x - 32 * column, y - 32 * row);
+                if part != [0; 32] {
+                    overlay(self.square([place[0] + column, place[1] + row])?, &part, 0, 0);
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Makes these cells the pattern of `tree`, with their `(0, 0)` at `origin`.
+    pub fn plant(mut self, tree: &mut Tree, origin: [&BigInt; 2]) -> Result<()> {
+        if level_to_reach(origin[0], origin[1]) > TOP_LEVEL.into() {
+            return Err(too_far());
+        }
+        let offset = origin.map(|at| (low_bits(at) % 32) as i64);
+        if offset != [0, 0] {
+            self.places.clear();
+            for (place, rows) in std::mem::take(&mut self.squares) {
+                self.paint(place, offset, &rows)?;
+            }
+        }
+        let Self { squares, max_memory, .. } = self;
+        let mut layer: Vec<([i64; 2], Id)> = Vec::with_capacity(squares.len());
+        for (place, rows) in squares {
+            layer.push((place, tree.add_leaf(&Leaf::from_rows(&rows))?));
+            check_memory(tree.bytes(0), max_memory)?;
+        }
+        // The squares of a layer lie at `base + place`, counted in squares of their level.
+        let mut base = origin.map(|at| at >> LEAF_LEVEL);
+        for level in LEAF_LEVEL.. {
+            if let Some(root) = as_root(&layer, &base) {
+                return tree.set_root(root, level);
+            }
+            let odd = base.each_ref().map(|at| i64::from(at.bit(0)));
+            let mut parents: HashMap<[i64; 2], Quad> = HashMap::default();
+            parents.reserve(layer.len() / 2);
+            for ([x, y], id) in layer.drain(..) {
+                let (x, y) = (x + odd[0], y + odd[1]);
+                parents.entry([x >> 1, y >> 1]).or_default()[(x & 1 | (y & 1) << 1) as usize] = id;
+            }
+            for (place, quad) in parents {
+                layer.push((place, tree.add_quad(quad)?));
+                check_memory(tree.bytes(0), max_memory)?;
+            }
+            base = base.map(|at| at >> 1);
+        }
+        unreachable!("every layer is nearer to the origin than the last")
+    }
+}
+
+/// The layer as a root, if all its squares touch the origin.
+fn as_root(layer: &[([i64; 2], Id)], base: &[BigInt; 2]) -> Option<Quad> {
+    let mut root = [EMPTY; 4];
+    for &(place, id) in layer {
+        let half = |axis: usize| u8::try_from(&base[axis] + place[axis] + 1).ok().filter(|&h| h < 2);
+        root[usize::from(half(0)? + 2 * half(1)?)] = id;
+    }
+    Some(root)
+}

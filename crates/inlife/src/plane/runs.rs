@@ -1,0 +1,173 @@
+//! A plane from runs of live cells, and runs from a plane: what most file formats hold.
+
+use super::leaf::LEAF_LEVEL;
+use super::mosaic::Mosaic;
+use super::tree::{EMPTY, Quad, Tree};
+use super::{Plane, low_bits};
+use crate::{BigInt, Error, Result};
+
+/// The most live cells in one run. A run is stored in full, at some 6 bytes a cell.
+const LONGEST_RUN: u64 = 1 << 26;
+
+/// The most squares of 64×64 cells, side by side, that can be listed row by row.
+const WIDEST_BAND: usize = 1 << 24;
+
+/// Gathers runs of live cells, in any order but fastest in reading order.
+pub(crate) struct PlaneBuilder {
+    mosaic: Mosaic,
+    /// 64 cells that are not in the mosaic yet, and the place of the first: a multiple of 64.
+    word: u64,
+    x: i64,
+    y: i64,
+}
+
+impl PlaneBuilder {
+    pub fn new(max_memory: Option<usize>) -> Self {
+        Self { mosaic: Mosaic::new(max_memory), word: 0, x: 0, y: 0 }
+    }
+
+    /// Brings to life `length` cells, from `(x, y)` to the right.
+    #[inline(always)]
+    pub fn add_run(&mut self, x: i64, y: i64, length: u64) -> Result<()> {
+        let offset = x as u64 % 64;
+        if x & !63 == self.x && y == self.y && length < 64 - offset {
+            self.word |= ((1 << length) - 1) << offset;
+            return Ok(());
+        }
+        self.add_run_elsewhere(x, y, length)
+    }
+
+    #[inline(never)]
+    fn add_run_elsewhere(&mut self, mut x: i64, y: i64, mut length: u64) -> Result<()> {
+        if length > LONGEST_RUN {
+            let message = format!("a run of {length} live cells is over the limit of {LONGEST_RUN}");
+            return Err(Error::TooBig(message));
+        } else if x.checked_add(length as i64 - 1).is_none() && length > 0 {
+            return Err(Error::TooBig("a run of live cells goes past column 2^63".into()));
+        }
+        self.mosaic.check_room(length as usize / 32)?;
+        while length > 0 {
+            if (x & !63, y) != (self.x, self.y) {
+                self.flush()?;
+                (self.x, self.y) = (x & !63, y);
+            }
+            let offset = x as u64 % 64;
+            let count = length.min(64 - offset);
+            self.word |= u64::MAX >> (64 - count) << offset;
+            (x, length) = (x.wrapping_add(count as i64), length - count);
+        }
+        Ok(())
+    }
+
+    fn flush(&mut self) -> Result<()> {
+        let word = std::mem::take(&mut self.word);
+        for (column, half) in (self.x >> 5..).zip([word as u32, (word >> 32) as u32]) {
+            if half != 0 {
+                self.mosaic.square([column, self.y >> 5])?[self.y as usize % 32] |= half;
+            }
+        }
+        Ok(())
+    }
+
+    /// The plane on which the runs' `(0, 0)` lies at `(x, y)`, under Life's rule.
+    pub fn finish(mut self, x: BigInt, y: BigInt) -> Result<Plane> {
+        self.flush()?;
+        Plane::from_mosaic(self.mosaic, &x, &y)
+    }
+}
+
+impl Plane {
+    /// Calls `visit(x, y, length)` for each whole run of live cells, in reading order. Places are
+    /// relative to the corner of the bounding box, whose sides must be under 2^63.
+    pub(crate) fn for_each_run(
+        &self,
+        mut visit: impl FnMut(u64, u64, u64) -> Result<()>,
+    ) -> Result<()> {
+        self.with_tree(|tree| {
+            let Some(bounds) = tree.bounding_box() else { return Ok(()) };
+            if bounds.width.bits().max(bounds.height.bits()) > 63 {
+                return Err(too_wide());
+            }
+            // Places wrap round at 2^64, which does no harm to those inside the box.
+            let [x, y] = [bounds.x, bounds.y].map(|at| low_bits(&at).wrapping_add(side(tree.level)));
+            let band = [(x.wrapping_neg(), tree.root)];
+            scan(tree, &band, y.wrapping_neg(), tree.level, &mut visit)
+        })
+    }
+}
+
+fn too_wide() -> Error {
+    Error::TooBig("the pattern is too large to list cell by cell; macrocell (.mc) holds it".into())
+}
+
+/// The side of a square of this level, modulo 2^64.
+fn side(level: u32) -> u64 {
+    1u64.checked_shl(level).unwrap_or(0)
+}
+
+/// Visits a band of quads, each with its x, from west to east. Their quarters are of this level.
+fn scan(
+    tree: &Tree,
+    band: &[(u64, Quad)],
+    top: u64,
+    level: u32,
+    visit: &mut impl FnMut(u64, u64, u64) -> Result<()>,
+) -> Result<()> {
+    if band.len() > WIDEST_BAND {
+        return Err(too_wide());
+    }
+    let mut lower = Vec::new();
+    for (west, top) in [(0, top), (2, top.wrapping_add(side(level)))] {
+        if level == LEAF_LEVEL {
+            scan_leaves(tree, band, west, top, visit)?;
+            continue;
+        }
+        lower.clear();
+        for &(x, quad) in band {
+            let halves = [(x, quad[west]), (x.wrapping_add(side(level)), quad[west + 1])];
+            lower.extend(halves.iter().filter(|h| h.1 != EMPTY).map(|&(x, id)| (x, *tree.quad(id))));
+        }
+        if !lower.is_empty() {
+            scan(tree, &lower, top, level - 1, visit)?;
+        }
+    }
+    Ok(())
+}
+
+/// Visits the 32 rows of the leaves `west` and `west + 1` of each quad.
+#[inline(never)]
+fn scan_leaves(
+    tree: &Tree,
+    band: &[(u64, Quad)],
+    west: usize,
+    top: u64,
+    visit: &mut impl FnMut(u64, u64, u64) -> Result<()>,
+) -> Result<()> {
+    let pairs = band.iter().filter(|(_, quad)| quad[west] | quad[west + 1] != EMPTY);
+    let pairs = pairs.map(|&(x, quad)| (x, tree.leaf(quad[west]), tree.leaf(quad[west + 1])));
+    let pairs: Vec<_> = pairs.collect();
+    for row in 0..32 {
+        let y = top.wrapping_add(row as u64);
+        // The last run is held back, since the next word may carry it on.
+        let (mut start, mut end) = (0, 0);
+        for &(x, west, east) in &pairs {
+            let word = u64::from(west.row(row)) | u64::from(east.row(row)) << 32;
+            let (mut firsts, mut lasts) = (word & !(word << 1), word & !(word >> 1));
+            while firsts != 0 {
+                let first = x.wrapping_add(firsts.trailing_zeros().into());
+                if first != end {
+                    if end != 0 {
+                        visit(start, y, end - start)?;
+                    }
+                    start = first;
+                }
+                end = x.wrapping_add(u64::from(lasts.trailing_zeros()) + 1);
+                (firsts, lasts) = (firsts & (firsts - 1), lasts & (lasts - 1));
+            }
+        }
+        if end != 0 {
+            visit(start, y, end - start)?;
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,153 @@
+//! Questions about a tree. None of them expands it: each costs about as much as its answer, or as
+//! the number of different squares.
+
+use super::leaf::{LEAF_LEVEL, shadows};
+use super::tree::{EMPTY, Id, Tree, is_leaf, level_to_reach, quarter, root_quarter};
+use super::{Rect, low_bits};
+use crate::{BigInt, BigUint, Result};
+use foldhash::HashMap;
+use std::sync::{MutexGuard, PoisonError};
+
+/// Counts live cells, and remembers what it has counted.
+pub struct Census<'a> {
+    tree: &'a Tree,
+    known: MutexGuard<'a, HashMap<Id, f64>>,
+}
+
+impl Census<'_> {
+    /// The population of a square: exact if it is under 2^53.
+    pub fn estimate(&mut self, id: Id) -> f64 {
+        if id == EMPTY {
+            return 0.0;
+        } else if is_leaf(id) {
+            return self.tree.leaf(id).population().into();
+        } else if let Some(&count) = self.known.get(&id) {
+            return count;
+        }
+        let mut count = 0.0;
+        for &quarter in self.tree.quad(id) {
+            count += self.estimate(quarter);
+        }
+        self.known.insert(id, count);
+        count
+    }
+
+    fn exact(&mut self, id: Id, large: &mut HashMap<Id, BigUint>) -> BigUint {
+        let estimate = self.estimate(id);
+        if estimate < (1u64 << 53) as f64 {
+            return (estimate as u64).into();
+        } else if let Some(count) = large.get(&id) {
+            return count.clone();
+        }
+        let mut count = BigUint::ZERO;
+        for &quarter in self.tree.quad(id) {
+            count += self.exact(quarter, large);
+        }
+        large.insert(id, count.clone());
+        count
+    }
+}
+
+impl Tree {
+    pub fn census(&self) -> Census<'_> {
+        let known = self.populations.lock().unwrap_or_else(PoisonError::into_inner);
+        Census { tree: self, known }
+    }
+
+    pub fn population(&self) -> BigUint {
+        let (mut census, mut large) = (self.census(), HashMap::default());
+        self.root.iter().map(|&id| census.exact(id, &mut large)).sum()
+    }
+
+    pub fn bounding_box(&self) -> Option<Rect> {
+        if self.root == [EMPTY; 4] {
+            return None;
+        }
+        let first = [0, 1].map(|axis| self.extreme(axis, false));
+        Some(Rect::spanning(first, [0, 1].map(|axis| self.extreme(axis, true))))
+    }
+
+    /// The least or the greatest coordinate of a live cell along axis 0 (x) or 1 (y).
+    fn extreme(&self, axis: usize, greatest: bool) -> BigInt {
+        let mut place = BigInt::from(-1) << self.level;
+        let (mut quads, mut front) = (vec![self.root], Vec::new());
+        for level in (LEAF_LEVEL..=self.level).rev() {
+            for half in [usize::from(greatest), usize::from(!greatest)] {
+                let quarters = [half << axis, half << axis | 2 >> axis];
+                front.clear();
+                front.extend(quads.iter().flat_map(|quad| quarters.map(|at| quad[at])));
+                front.retain(|&id| id != EMPTY);
+                if !front.is_empty() {
+                    place += BigInt::from(half) << level;
+                    break;
+                }
+            }
+            front.sort_unstable();
+            front.dedup();
+            if level > LEAF_LEVEL {
+                quads = front.iter().map(|&id| *self.quad(id)).collect();
+            }
+        }
+        let shadow = front.iter().fold(0, |any, &id| any | shadows(&self.leaf(id).rows())[axis]);
+        place + if greatest { shadow.ilog2() } else { shadow.trailing_zeros() }
+    }
+
+    /// The square of this level that holds the place `(x, y)`. It is at most a quarter of the root,
+    /// which then stands for the larger square that holds only it.
+    pub fn square_at(&self, x: &BigInt, y: &BigInt, level: u32) -> Id {
+        if level_to_reach(x, y) > self.level.max(level).into() {
+            return EMPTY;
+        }
+        let levels = (level + 1..=self.level).rev();
+        levels.fold(self.root[root_quarter(x, y)], |id, level| self.quad(id)[quarter(x, y, level)])
+    }
+
+    /// Visits what is not empty in a grid of `size` (columns and rows, under 2^61) squares of this
+    /// level, the first of which holds the place `(x, y)`. `visit` gets a column, a row and a square.
+    pub fn for_each_square(
+        &self,
+        [x, y]: [&BigInt; 2],
+        level: u32,
+        size: [u64; 2],
+        visit: &mut dyn FnMut(i64, i64, Id) -> Result<()>,
+    ) -> Result<()> {
+        // Four squares this many levels higher cover the grid.
+        let height = size[0].max(size[1]).next_power_of_two().ilog2();
+        let (top, side) = (level + height, 1i64 << height);
+        let skipped = [x, y].map(|at| low_bits(&(at >> level)) as i64 & (side - 1));
+        let mut walk = Walk { tree: self, size: size.map(|size| size as i64), visit };
+        for at in 0..4 {
+            let (east, south) = (at & 1, at >> 1);
+            let (x, y) = (x + (BigInt::from(east) << top), y + (BigInt::from(south) << top));
+            let mut corner = [east * side - skipped[0], south * side - skipped[1]];
+            // A root's quarter may be smaller than that. It lies in the corner by the origin.
+            let own_height = height.min(self.level.saturating_sub(level));
+            for (corner, at) in corner.iter_mut().zip([&x, &y]) {
+                *corner += if *at < BigInt::ZERO { side - (1 << own_height) } else { 0 };
+            }
+            walk.descend(self.square_at(&x, &y, top), corner, 1 << own_height)?;
+        }
+        Ok(())
+    }
+}
+
+struct Walk<'a> {
+    tree: &'a Tree,
+    size: [i64; 2],
+    visit: &'a mut dyn FnMut(i64, i64, Id) -> Result<()>,
+}
+
+impl Walk<'_> {
+    fn descend(&mut self, id: Id, [x, y]: [i64; 2], side: i64) -> Result<()> {
+        if id == EMPTY || x >= self.size[0] || y >= self.size[1] || x.min(y) + side <= 0 {
+            return Ok(());
+        } else if side == 1 {
+            return (self.visit)(x, y, id);
+        }
+        let half = side / 2;
+        for (at, &quarter) in (0..).zip(self.tree.quad(id)) {
+            self.descend(quarter, [x + (at & 1) * half, y + (at >> 1) * half], half)?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,172 @@
+//! The plane as a quadtree in which equal squares are stored once.
+//!
+//! A square of *level* `k` has a side of 2^k. One of level 5 is a [`Leaf`]; a larger one is a
+//! [`Quad`] of four squares. The root is a quad whose centre is the origin, so every square lies on
+//! a multiple of its side, and the tree grows and shrinks about the origin.
+
+use super::intern::{Interned, Key};
+use super::leaf::{LEAF_LEVEL, Leaf};
+use crate::{BigInt, Error, Result};
+use foldhash::HashMap;
+use std::sync::Mutex;
+
+/// A square's name. Empty squares of all levels are [`EMPTY`]; any other name has one level.
+pub type Id = u32;
+/// Four squares in reading order: north-west, north-east, south-west, south-east.
+pub type Quad = [Id; 4];
+
+pub const EMPTY: Id = 0;
+/// Set in the name of a leaf.
+const LEAF: Id = 1 << 31;
+
+/// The highest level of a root's quarters. It bounds the depth of every recursion.
+pub const TOP_LEVEL: u32 = 1016;
+
+pub struct Tree {
+    pub leaves: Interned<Leaf>,
+    pub quads: Interned<Quad>,
+    pub root: Quad,
+    /// The level of each of the root's quarters.
+    pub level: u32,
+    /// The population of each quad that has been counted: exact if it is under 2^53.
+    pub populations: Mutex<HashMap<Id, f64>>,
+}
+
+pub fn is_leaf(id: Id) -> bool {
+    id & LEAF != 0
+}
+
+pub fn too_far() -> Error {
+    Error::TooBig(format!("the pattern reaches more than 2^{TOP_LEVEL} cells from the origin"))
+}
+
+/// Which quarter of a square of this level holds the place `(x, y)`.
+pub fn quarter(x: &BigInt, y: &BigInt, level: u32) -> usize {
+    let bit = u64::from(level - 1);
+    usize::from(x.bit(bit)) + 2 * usize::from(y.bit(bit))
+}
+
+/// The lowest level at which a root's quarters reach the place `(x, y)`.
+pub fn level_to_reach(x: &BigInt, y: &BigInt) -> u64 {
+    let bits = |at: &BigInt| if *at < BigInt::ZERO { (!at).bits() } else { at.bits() };
+    bits(x).max(bits(y))
+}
+
+/// Which quarter of the root holds the place `(x, y)`.
+pub fn root_quarter(x: &BigInt, y: &BigInt) -> usize {
+    usize::from(*x >= BigInt::ZERO) + 2 * usize::from(*y >= BigInt::ZERO)
+}
+
+impl Tree {
+    pub fn new() -> Self {
+        let (leaves, quads, populations) = (Interned::new(), Interned::new(), Mutex::default());
+        Self { leaves, quads, root: [EMPTY; 4], level: LEAF_LEVEL, populations }
+    }
+
+    #[inline(always)]
+    pub fn leaf(&self, id: Id) -> &Leaf {
+        self.leaves.get(id & !LEAF)
+    }
+
+    #[inline(always)]
+    pub fn quad(&self, id: Id) -> &Quad {
+        self.quads.get(id)
+    }
+
+    pub fn add_leaf(&mut self, leaf: &Leaf) -> Result<Id> {
+        self.add_hashed_leaf(leaf, leaf.hash())
+    }
+
+    #[inline(always)]
+    pub fn add_hashed_leaf(&mut self, leaf: &Leaf, hash: u32) -> Result<Id> {
+        Ok(if leaf.is_empty() { EMPTY } else { self.leaves.add(leaf, hash)? | LEAF })
+    }
+
+    #[inline]
+    pub fn add_quad(&mut self, quad: Quad) -> Result<Id> {
+        if quad == [EMPTY; 4] { Ok(EMPTY) } else { self.quads.add(&quad, quad.hash()) }
+    }
+
+    /// The most memory that the tree takes while `more` squares are added.
+    pub fn bytes(&self, more: usize) -> usize {
+        self.leaves.bytes(more) + self.quads.bytes(more)
+    }
+
+    /// The quad of twice the side that has `quad` in its middle and nothing else.
+    pub fn pad(&mut self, quad: Quad) -> Result<Quad> {
+        let mut padded = [EMPTY; 4];
+        for (at, id) in quad.into_iter().enumerate() {
+            let mut quarter = [EMPTY; 4];
+            quarter[3 - at] = id;
+            padded[at] = self.add_quad(quarter)?;
+        }
+        Ok(padded)
+    }
+
+    /// The middle of a quad of quads.
+    #[inline]
+    pub fn middle(&self, quad: Quad) -> Quad {
+        std::array::from_fn(|at| self.quad(quad[at])[3 - at])
+    }
+
+    /// Makes `root`, whose quarters are of this level, the pattern, less any empty border.
+    pub fn set_root(&mut self, mut root: Quad, mut level: u32) -> Result<()> {
+        let hugs_origin = |at: usize, id| (0..4).all(|i| i == 3 - at || self.quad(id)[i] == EMPTY);
+        while level > LEAF_LEVEL && (0..4).all(|at| hugs_origin(at, root[at])) {
+            (root, level) = (self.middle(root), level - 1);
+        }
+        if level > TOP_LEVEL {
+            return Err(too_far());
+        }
+        (self.root, self.level) = (root, level);
+        Ok(())
+    }
+
+    pub fn set(&mut self, x: &BigInt, y: &BigInt, alive: bool) -> Result<()> {
+        let (mut root, mut level) = (self.root, self.level);
+        let reach = level_to_reach(x, y);
+        if reach > TOP_LEVEL.into() {
+            return if alive { Err(too_far()) } else { Ok(()) };
+        }
+        while u64::from(level) < reach {
+            (root, level) = (self.pad(root)?, level + 1);
+        }
+        let at = root_quarter(x, y);
+        root[at] = self.with_cell(root[at], level, x, y, alive)?;
+        self.set_root(root, level)
+    }
+
+    fn with_cell(&mut self, id: Id, level: u32, x: &BigInt, y: &BigInt, alive: bool) -> Result<Id> {
+        if level == LEAF_LEVEL {
+            let (x, y) = (super::low_bits(x) % 32, super::low_bits(y) as usize % 32);
+            let mut rows = self.leaf(id).rows();
+            rows[y] = rows[y] & !(1 << x) | u32::from(alive) << x;
+            return self.add_leaf(&Leaf::from_rows(&rows));
+        }
+        let (mut quad, at) = (*self.quad(id), quarter(x, y, level));
+        quad[at] = self.with_cell(quad[at], level - 1, x, y, alive)?;
+        self.add_quad(quad)
+    }
+
+    /// A copy without the squares that the pattern no longer uses. All names change.
+    pub fn compact(&self) -> Result<Self> {
+        let mut copy = Self { level: self.level, ..Self::new() };
+        copy.root = copy.adopt(self, self.root, &mut HashMap::default())?;
+        Ok(copy)
+    }
+
+    fn adopt(&mut self, from: &Self, mut quad: Quad, names: &mut HashMap<Id, Id>) -> Result<Quad> {
+        for id in quad.iter_mut().filter(|id| **id != EMPTY) {
+            let name = match names.get(id) {
+                Some(&name) => name,
+                None if is_leaf(*id) => self.add_leaf(from.leaf(*id))?,
+                None => {
+                    let quarters = self.adopt(from, *from.quad(*id), names)?;
+                    self.add_quad(quarters)?
+                }
+            };
+            names.insert(std::mem::replace(id, name), name);
+        }
+        Ok(quad)
+    }
+}
