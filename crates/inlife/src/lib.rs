@@ -8,8 +8,8 @@ mod kernel;
 mod memory;
 mod options;
 mod parallel;
-mod quote;
 mod plane;
+mod quote;
 pub mod reference;
 mod rule;
 
@@ -20,4 +20,5 @@ pub use grid::{Array, Cell, Encoding, Grid, GridRow, step, step_with};
 pub use kernel::Backend;
 pub use num_bigint::{BigInt, BigUint};
 pub use options::{Device, Engine, Options};
+pub use plane::{Plane, Rect};
 pub use rule::{BoundedRule, Bounds, Rule};

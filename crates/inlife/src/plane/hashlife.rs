@@ -56,7 +56,7 @@ impl Leap<'_> {
             (root, level) = (self.tree.pad(root)?, level + 1);
         }
         let [future] = self.futures(&[root], level)?;
-        Ok(self.tree.set_root(*self.tree.quad(future), level - 2)?)
+        Ok(self.tree.set_root(*self.tree.quad(future), level - 1)?)
     }
 
     #[inline(always)]

@@ -30,7 +30,9 @@ impl Bucket {
 
     #[inline(always)]
     fn used(&self) -> usize {
-        usize::from(self.tags != 0) + usize::from(self.tags >= 1 << 10) + usize::from(self.is_full())
+        usize::from(self.tags != 0)
+            + usize::from(self.tags >= 1 << 10)
+            + usize::from(self.is_full())
     }
 
     #[inline(always)]

@@ -13,6 +13,8 @@ mod nodes;
 mod run;
 mod runs;
 mod survey;
+#[cfg(test)]
+mod tests;
 mod tree;
 mod window;
 

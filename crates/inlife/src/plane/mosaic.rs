@@ -100,7 +100,8 @@ impl Mosaic {
 fn as_root(layer: &[([i64; 2], Id)], base: &[BigInt; 2]) -> Option<Quad> {
     let mut root = [EMPTY; 4];
     for &(place, id) in layer {
-        let half = |axis: usize| u8::try_from(&base[axis] + place[axis] + 1).ok().filter(|&h| h < 2);
+        let half =
+            |axis: usize| u8::try_from(&base[axis] + place[axis] + 1).ok().filter(|&h| h < 2);
         root[usize::from(half(0)? + 2 * half(1)?)] = id;
     }
     Some(root)

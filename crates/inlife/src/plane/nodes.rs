@@ -145,7 +145,9 @@ impl Walk<'_> {
         for (number, id) in numbers.iter_mut().zip(quad).filter(|(_, id)| *id != EMPTY) {
             *number = match self.named.get(&id) {
                 Some(&number) => number,
-                None if level - 1 == LEAF_LEVEL => self.part(self.tree.leaf(id), 0, 0, LEAF_LEVEL)?,
+                None if level - 1 == LEAF_LEVEL => {
+                    self.part(self.tree.leaf(id), 0, 0, LEAF_LEVEL)?
+                }
                 None => self.quad(*self.tree.quad(id), level - 1)?,
             };
             self.named.insert(id, *number);
@@ -155,7 +157,8 @@ impl Walk<'_> {
 
     fn part(&mut self, leaf: &Leaf, x: usize, y: usize, level: u32) -> Result<u64> {
         if level == 3 {
-            let bits = u64::from_le_bytes(std::array::from_fn(|row| (leaf.row(y + row) >> x) as u8));
+            let bits =
+                u64::from_le_bytes(std::array::from_fn(|row| (leaf.row(y + row) >> x) as u8));
             return self.emit(Node::Cells { level, bits });
         }
         let (mut numbers, half) = ([0; 4], 1 << (level - 1));

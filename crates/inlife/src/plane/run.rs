@@ -19,7 +19,9 @@ pub fn advance(plane: &mut Plane, mut left: BigUint, options: &Options) -> Resul
         let background = [before, plane.background_after(u32::from(log2_length == 0))];
         let (tree, memo, kernel) = (&mut plane.tree, &mut plane.memo, &kernel);
         let poll = &mut || Ok(options.report(0.0)?);
-        match (Leap { tree, memo, kernel, log2_length, background, max_memory, poll, work: 0 }).run() {
+        match (Leap { tree, memo, kernel, log2_length, background, max_memory, poll, work: 0 })
+            .run()
+        {
             Ok(()) => {
                 let length = BigUint::from(1u8) << log2_length;
                 left -= &length;

@@ -40,7 +40,8 @@ impl PlaneBuilder {
     #[inline(never)]
     fn add_run_elsewhere(&mut self, mut x: i64, y: i64, mut length: u64) -> Result<()> {
         if length > LONGEST_RUN {
-            let message = format!("a run of {length} live cells is over the limit of {LONGEST_RUN}");
+            let message =
+                format!("a run of {length} live cells is over the limit of {LONGEST_RUN}");
             return Err(Error::TooBig(message));
         } else if x.checked_add(length as i64 - 1).is_none() && length > 0 {
             return Err(Error::TooBig("a run of live cells goes past column 2^63".into()));
@@ -89,7 +90,8 @@ impl Plane {
                 return Err(too_wide());
             }
             // Places wrap round at 2^64, which does no harm to those inside the box.
-            let [x, y] = [bounds.x, bounds.y].map(|at| low_bits(&at).wrapping_add(side(tree.level)));
+            let [x, y] =
+                [bounds.x, bounds.y].map(|at| low_bits(&at).wrapping_add(side(tree.level)));
             let band = [(x.wrapping_neg(), tree.root)];
             scan(tree, &band, y.wrapping_neg(), tree.level, &mut visit)
         })
@@ -125,7 +127,8 @@ fn scan(
         lower.clear();
         for &(x, quad) in band {
             let halves = [(x, quad[west]), (x.wrapping_add(side(level)), quad[west + 1])];
-            lower.extend(halves.iter().filter(|h| h.1 != EMPTY).map(|&(x, id)| (x, *tree.quad(id))));
+            lower
+                .extend(halves.iter().filter(|h| h.1 != EMPTY).map(|&(x, id)| (x, *tree.quad(id))));
         }
         if !lower.is_empty() {
             scan(tree, &lower, top, level - 1, visit)?;

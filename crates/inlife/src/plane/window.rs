@@ -38,7 +38,8 @@ impl Plane {
         board.set_generation(self.generation.clone());
         let size = [width as u64, height as u64];
         self.for_each_patch([&rect.x, &inner_y(&rect.y)], size, &mut |x, top, rows| {
-            for (y, &row) in (top..height as i64).zip(rows).filter(|&(y, &row)| y >= 0 && row != 0) {
+            for (y, &row) in (top..height as i64).zip(rows).filter(|&(y, &row)| y >= 0 && row != 0)
+            {
                 let cells = u128::from(row) << (x & 63);
                 board.edit_row(y as usize, |words| {
                     for (at, part) in (x >> 6..).zip([cells as u64, (cells >> 64) as u64]) {

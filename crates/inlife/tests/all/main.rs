@@ -3,5 +3,6 @@
 mod allocation;
 mod board;
 mod grid;
+mod plane;
 mod rules;
 mod soups;

@@ -1,0 +1,202 @@
+//! The infinite plane, on every engine, against the reference and against known answers.
+
+use inlife::{Backend, BigInt, BigUint, Board, Edges, Engine, Options, Plane, Rect, Rule};
+
+const ENGINES: [Engine; 3] = [Engine::Tiles, Engine::HashLife, Engine::Auto];
+const GLIDER: &str = ".o./..o/ooo";
+const ACORN: &str = ".o/...o/oo..ooo";
+/// One row that grows for ever.
+const LINE: &str = "oooooooo.ooooo...ooo......ooooooo.ooooo";
+
+fn picture(rows: &str) -> Plane {
+    let mut plane = Plane::default();
+    for (y, row) in rows.split('/').enumerate() {
+        row.match_indices('o').for_each(|(x, _)| plane.set(x, y, true).unwrap());
+    }
+    plane
+}
+
+fn soup(width: usize, height: usize, seed: u64) -> Plane {
+    let board = Board::random(width, height, 0.5, seed, None).unwrap();
+    Plane::from_board(&board, (-40).into(), (-17).into()).unwrap()
+}
+
+fn rect(x: impl Into<BigInt>, y: impl Into<BigInt>, width: usize, height: usize) -> Rect {
+    Rect { x: x.into(), y: y.into(), width: width.into(), height: height.into() }
+}
+
+fn on(engine: Engine) -> Options<'static> {
+    Options { engine, ..Options::default() }
+}
+
+fn after(plane: &Plane, generations: u64, options: &Options) -> Plane {
+    let mut later = plane.try_clone().unwrap();
+    later.advance_with(generations, options).unwrap();
+    later
+}
+
+/// All that there is to know of a plane.
+fn contents(plane: &Plane) -> (BigUint, BigUint, Option<Rect>, Board) {
+    let bounds = plane.bounding_box();
+    let board = plane.to_board(&bounds.clone().unwrap_or_default(), None).unwrap();
+    (plane.generation().clone(), plane.population(), bounds, board)
+}
+
+/// What the reference makes of a window that the pattern stays inside. It takes B0 literally.
+fn by_reference(plane: &Plane, window: &Rect, generations: u64) -> Board {
+    let (rule, first) = (plane.rule(), u64::try_from(plane.generation()).unwrap());
+    let background = |at: u64| rule.next_state(0) && (at % 2 == 1 || rule.next_state(511));
+    let mut board = plane.to_board(window, None).unwrap();
+    let row = |y| (0..board.width()).map(|x| board.get(x, y) != background(first)).collect();
+    let mut grid: Vec<Vec<bool>> = (0..board.height()).map(row).collect();
+    for _ in 0..generations {
+        grid = inlife::reference::next(&grid, rule, Edges::Torus);
+    }
+    for (y, row) in grid.iter().enumerate() {
+        for (x, &alive) in row.iter().enumerate() {
+            board.set(x, y, alive != background(first + generations));
+        }
+    }
+    board
+}
+
+/// A table with no symmetry, with the given answers for an empty square and for a full one.
+fn random_rule(seed: u64, ends: [bool; 2]) -> Rule {
+    let bits = Board::random(512, 1, 0.4, seed, None).unwrap();
+    Rule::from_fn(|square| if square % 511 == 0 { ends[square / 511] } else { bits.get(square, 0) })
+}
+
+#[test]
+fn every_engine_agrees_with_the_reference_on_every_instruction_set_and_kind_of_rule() {
+    let named = ["B3/S23", "B36/S23", "B2/S", "B1/S012345678", "B2-a/S12", "B013/S2", "B0123/S238"];
+    let tables = [[false, false], [true, false], [true, true]].map(|ends| random_rule(7, ends));
+    let rules = named.iter().map(|name| name.parse::<Rule>().unwrap()).chain(tables);
+    for (seed, rule) in (0..).zip(rules) {
+        for (first, generations) in [(0u8, 1), (1, 1), (1, 8), (0, 23), (1, 50)] {
+            let mut start = soup(49 + seed, 33 - seed, seed as u64);
+            start.set_rule(rule);
+            start.set_generation(first.into());
+            let reach = generations as i64 + 1;
+            let window =
+                rect(-40 - reach, -17 - reach, 60 + 2 * reach as usize, 33 + 2 * reach as usize);
+            let expected = by_reference(&start, &window, generations);
+            for (backend, engine) in
+                Backend::available().into_iter().flat_map(|b| ENGINES.map(|e| (b, e)))
+            {
+                let end = after(&start, generations, &Options { backend, ..on(engine) });
+                let case = format!("{rule}, {generations} from {first}, {engine:?} on {backend}");
+                assert_eq!(end.to_board(&window, None).unwrap(), expected, "{case}");
+                assert_eq!(end.population(), expected.population().into(), "{case}");
+            }
+        }
+    }
+}
+
+#[test]
+fn engines_and_step_lengths_can_be_mixed_with_edits_in_between() {
+    let (mut plane, window) = (soup(30, 30, 1), rect(-100, -80, 150, 150));
+    for (turn, generations) in
+        [1, 1, 1, 16, 16, 8, 3, 3, 32, 1, 7, 9, 17, 2].into_iter().enumerate()
+    {
+        if turn % 5 == 4 {
+            plane.set(-30, turn, !plane.get(-30, turn)).unwrap();
+        }
+        let expected = by_reference(&plane, &window, generations);
+        plane.advance_with(generations, &on(ENGINES[turn / 3 % 3])).unwrap();
+        assert_eq!(plane.to_board(&window, None).unwrap(), expected, "turn {turn}");
+        let (columns, rows) = expected.bounding_box().unwrap();
+        let (x, y) = (&window.x + columns.start, &window.y + rows.start);
+        assert_eq!(plane.bounding_box(), Some(rect(x, y, columns.len(), rows.len())));
+    }
+}
+
+#[test]
+fn engines_agree_on_soups_that_settle_and_are_hit_by_their_own_gliders() {
+    for (side, generations) in [(20, 3001), (97, 2500), (200, 1203)] {
+        let start = soup(side, side, side as u64);
+        let [tiles, hashlife, auto] =
+            ENGINES.map(|e| contents(&after(&start, generations, &on(e))));
+        assert!(tiles == hashlife && auto == hashlife, "soup {side}");
+    }
+}
+
+#[test]
+fn threads_do_not_change_the_result() {
+    let start = soup(1500, 1400, 3);
+    let on_threads = |count| Options { threads: Some(count), ..on(Engine::Tiles) };
+    assert!(
+        contents(&after(&start, 43, &on_threads(3)))
+            == contents(&after(&start, 43, &on_threads(1)))
+    );
+}
+
+#[test]
+fn the_acorn_leaves_633_cells() {
+    for engine in ENGINES {
+        assert_eq!(after(&picture(ACORN), 5206, &on(engine)).population(), 633u32.into());
+    }
+}
+
+#[test]
+fn a_glider_flies_on_past_any_machine_word() {
+    for (engine, log2) in [(Engine::Auto, 66), (Engine::HashLife, 66), (Engine::Auto, 1000)] {
+        let mut plane = picture(GLIDER);
+        plane.advance_with(BigUint::from(1u8) << log2, &on(engine)).unwrap();
+        plane.advance_with(40u8, &on(Engine::Tiles)).unwrap();
+        let corner: BigInt = (BigInt::from(1) << (log2 - 2)) + 10;
+        assert_eq!(plane.bounding_box(), Some(rect(corner.clone(), corner.clone(), 3, 3)));
+        assert!(plane.get(&corner + 1, corner.clone()) && !plane.get(corner.clone(), corner));
+        assert_eq!(contents(&plane).3, contents(&picture(GLIDER)).3);
+    }
+}
+
+#[test]
+fn cells_far_apart_and_on_either_side_of_every_border_keep_their_places() {
+    let far: BigInt = BigInt::from(1) << 200;
+    let mut places = [-65, -64, -33, -32, -1, 0, 1, 2, 32, 33, 64, 65].map(BigInt::from).to_vec();
+    places.extend([-far.clone(), far]);
+    for (x, y) in places.iter().flat_map(|x| places.iter().map(move |y| (x, y))) {
+        let board = Board::random(70, 35, 0.5, 5, None).unwrap();
+        let mut plane = Plane::from_board(&board, x.clone(), y.clone()).unwrap();
+        assert_eq!(plane.to_board(&rect(x.clone(), y.clone(), 70, 35), None).unwrap(), board);
+        assert_eq!(plane.get(x + 69, y + 34), board.get(69, 34));
+        plane.set(x - 1, y - 2, true).unwrap();
+        assert_eq!(plane.bounding_box(), Some(rect(x - 1, y - 2, 71, 37)));
+        assert_eq!(plane.population(), (board.population() + 1).into());
+    }
+}
+
+#[test]
+fn endless_growth_is_exact_under_a_tiny_memory_cap() {
+    for engine in [Engine::HashLife, Engine::Auto] {
+        let capped = Options { max_memory: Some(300_000), ..on(engine) };
+        assert_eq!(after(&picture(LINE), 1 << 20, &capped).population(), 233_292u32.into());
+    }
+    let start = soup(64, 64, 2);
+    for engine in ENGINES {
+        let capped = after(&start, 1000, &Options { max_memory: Some(300_000), ..on(engine) });
+        assert!(contents(&capped) == contents(&after(&start, 1000, &Options::default())));
+    }
+}
+
+#[test]
+fn a_pattern_that_outgrows_the_cap_is_left_at_a_whole_generation() {
+    let mut start = soup(30, 30, 4);
+    start.set_rule("B2/S".parse().unwrap());
+    for engine in ENGINES {
+        let mut plane = start.try_clone().unwrap();
+        let outcome =
+            plane.advance_with(100_000u32, &Options { max_memory: Some(200_000), ..on(engine) });
+        assert!(outcome.unwrap_err().to_string().contains("memory limit"), "{engine:?}");
+        let reached = plane.generation().try_into().unwrap();
+        assert!(reached > 0 && contents(&plane) == contents(&after(&start, reached, &on(engine))));
+    }
+}
+
+#[test]
+fn an_empty_or_dying_plane_reaches_any_generation() {
+    for (engine, rows) in ENGINES.into_iter().flat_map(|engine| [(engine, ""), (engine, "oo")]) {
+        let plane = after(&picture(rows), u64::MAX, &on(engine));
+        assert_eq!((plane.generation(), plane.bounding_box()), (&u64::MAX.into(), None));
+    }
+}
