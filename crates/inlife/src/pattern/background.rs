@@ -1,0 +1,145 @@
+//! What the cells mean under a rule with B0, where empty space comes alive.
+//!
+//! A grid holds the cells themselves. A pattern file, as in Golly, holds the cells that differ from
+//! the background: that is alive in odd generations, or always if the rule has S8 as well. Beyond
+//! dead edges a grid has dead cells, and a pattern has the background.
+
+use super::bounded::{Bounded, share};
+use super::{Pattern, World};
+use crate::{BigUint, Board, Edges, Error, Options, Result, Rule};
+use std::ops::Deref;
+
+/// A value of the pattern's own, or a copy that was made for the occasion.
+pub(crate) enum Held<'a, T> {
+    Lent(&'a T),
+    Made(T),
+}
+
+impl<T> Deref for Held<'_, T> {
+    type Target = T;
+
+    fn deref(&self) -> &T {
+        match self {
+            Self::Lent(value) => value,
+            Self::Made(value) => value,
+        }
+    }
+}
+
+impl Rule {
+    fn has_b0(&self) -> bool {
+        self.next_state(0)
+    }
+
+    /// Whether the background is alive in `generation`.
+    pub(crate) fn background(&self, generation: &BigUint) -> bool {
+        self.has_b0() && (self.next_state(511) || generation.bit(0))
+    }
+
+    /// Whether the background changes with each generation.
+    pub(crate) fn strobes(&self) -> bool {
+        self.has_b0() && !self.next_state(511)
+    }
+
+    /// The rule without B0 that takes the cells that differ from the background of `generation` to
+    /// those that differ from the next.
+    pub(crate) fn against_background(&self, generation: &BigUint) -> Rule {
+        let now = if self.background(generation) { 511 } else { 0 };
+        Rule::from_fn(|square| self.next_state(square ^ now) != self.next_state(now))
+    }
+}
+
+/// Turns literal cells into those that differ from the background, and back.
+pub(super) fn flip_by_background(board: &mut Board) {
+    if board.rule().background(board.generation()) {
+        for y in 0..board.height() {
+            board.edit_row(y, |words| words.iter_mut().for_each(|word| *word = !*word));
+        }
+    }
+}
+
+impl Bounded {
+    /// Advances the board as it stands, whatever its cells mean.
+    pub fn advance_board(&mut self, generations: BigUint, options: &Options) -> Result<()> {
+        let (rule, board) = (self.board.rule(), &mut self.board);
+        if self.literal || !rule.has_b0() {
+            return board.advance_with(generations, options);
+        }
+        if board.edges() != Edges::Dead {
+            flip_by_background(board);
+            let outcome = board.advance_with(generations, options);
+            flip_by_background(board);
+            return outcome;
+        }
+        let outcome = if rule.strobes() {
+            advance_by_turns(board, &generations, options)
+        } else {
+            board.set_rule(rule.against_background(board.generation()));
+            board.advance_with(generations, options)
+        };
+        board.set_rule(rule);
+        outcome
+    }
+}
+
+/// Advances with one rule for even generations and another for odd ones.
+fn advance_by_turns(board: &mut Board, total: &BigUint, options: &Options) -> Result<()> {
+    let rules = [0_u8, 1].map(|parity| board.rule().against_background(&parity.into()));
+    let quiet = Options { progress: None, ..*options };
+    let mut done = BigUint::ZERO;
+    while done < *total {
+        options.report(share(&done, total))?;
+        board.set_rule(rules[usize::from(board.generation().bit(0))]);
+        board.advance_with(1_u8, &quiet)?;
+        done += 1_u8;
+    }
+    Ok(())
+}
+
+impl Pattern {
+    /// The cells as a grid holds them. Of the plane or a strip, that is the part where they lie.
+    ///
+    /// Under B0 this fails if the cells beyond the grid, which are dead, would stand for live ones.
+    pub fn to_grid(&self, max_memory: Option<usize>) -> Result<impl Deref<Target = Board>> {
+        let rule = self.rule();
+        let refusal = |why| Error::Invalid(format!("under {rule}, {why}, which no grid can hold"));
+        match &self.world {
+            World::Bounded(bounded) if bounded.literal || !rule.has_b0() => {
+                Ok(Held::Lent(&bounded.board))
+            }
+            World::Bounded(bounded) if bounded.board.edges() == Edges::Dead => {
+                Err(refusal("the cells beyond a :P pattern's edges come alive"))
+            }
+            World::Bounded(bounded @ Bounded { endless: None, .. }) => {
+                let mut board = bounded.board.try_clone()?;
+                flip_by_background(&mut board);
+                Ok(Held::Made(board))
+            }
+            _ if rule.background(self.generation()) => {
+                Err(refusal("this generation has endless live cells"))
+            }
+            World::Bounded(cylinder) => Ok(Held::Lent(&cylinder.board)),
+            World::Plane(plane) => {
+                let rect = plane.bounding_box().unwrap_or_default();
+                plane.to_board(&rect, max_memory).map(Held::Made)
+            }
+        }
+    }
+
+    /// The cells as a pattern file holds them.
+    pub(crate) fn against_background(&self) -> Result<Held<'_, Self>> {
+        let rule = self.rule();
+        match self.bounded().filter(|bounded| bounded.literal && rule.has_b0()) {
+            None => Ok(Held::Lent(self)),
+            Some(bounded) if bounded.board.edges() == Edges::Dead => Err(Error::Invalid(format!(
+                "under {rule}, the cells beyond a pattern file's edges come alive, and this grid's \
+                 stay dead: write it in a grid format"
+            ))),
+            Some(bounded) => {
+                let mut copy = Bounded { literal: false, ..bounded.try_clone()? };
+                flip_by_background(&mut copy.board);
+                Ok(Held::Made(Self { world: World::Bounded(copy), notes: self.notes.clone() }))
+            }
+        }
+    }
+}

@@ -1,0 +1,201 @@
+//! What a file holds: cells on the plane or on a bounded grid, and the notes that came with them.
+//!
+//! - [`bounded`] is a board with a place in the plane's coordinates, and [`strip`] lets one of its
+//!   sides be infinite.
+//! - [`background`] is what the cells mean under a rule with B0.
+//! - [`reshape`] moves a pattern from one kind of grid to another.
+
+mod background;
+mod bounded;
+mod reshape;
+mod strip;
+mod window;
+
+pub use reshape::Extent;
+pub(crate) use reshape::centred;
+
+use crate::{BigUint, Board, BoundedRule, Bounds, Edges, Options, Plane, Rect, Result, Rule};
+use bounded::Bounded;
+
+/// What a file says about its pattern.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Notes {
+    /// The pattern's name.
+    pub name: Option<String>,
+    /// Who found or built it.
+    pub author: Option<String>,
+    /// Anything else, a line each.
+    pub comments: Vec<String>,
+}
+
+/// Cells with a rule, on the infinite plane or on any of Golly's bounded grids.
+///
+/// One made from a [`Board`] is a grid: its top left cell is (0, 0), and a rule with B0 is taken
+/// literally. Any other follows Golly: a bounded grid is centred on (0, 0), and under B0 a cell
+/// counts as alive if it differs from the background.
+///
+/// ```
+/// use inlife::{Board, Extent, Pattern};
+///
+/// let mut row = Board::new(3, 1)?;
+/// (0..3).for_each(|x| row.set(x, 0, true));
+/// let mut blinker = Pattern::from(row);
+/// blinker.reshape(Some(Extent::Infinite), None, None)?;
+/// blinker.advance(1)?;
+/// assert_eq!(blinker.bounding_box().unwrap().y, (-1).into());
+/// # Ok::<(), inlife::Error>(())
+/// ```
+pub struct Pattern {
+    world: World,
+    notes: Notes,
+}
+
+enum World {
+    Plane(Plane),
+    Bounded(Bounded),
+}
+
+impl From<Board> for Pattern {
+    fn from(board: Board) -> Self {
+        Self { world: World::Bounded(Bounded::grid(board)), notes: Notes::default() }
+    }
+}
+
+impl From<Plane> for Pattern {
+    fn from(plane: Plane) -> Self {
+        Self { world: World::Plane(plane), notes: Notes::default() }
+    }
+}
+
+impl Pattern {
+    /// A copy, if there is memory for one.
+    pub fn try_clone(&self) -> Result<Self> {
+        let world = match &self.world {
+            World::Plane(plane) => World::Plane(plane.try_clone()?),
+            World::Bounded(bounded) => World::Bounded(bounded.try_clone()?),
+        };
+        Ok(Self { world, notes: self.notes.clone() })
+    }
+
+    /// The name, author and comments.
+    pub fn notes(&self) -> &Notes {
+        &self.notes
+    }
+
+    /// The name, author and comments, to change.
+    pub fn notes_mut(&mut self) -> &mut Notes {
+        &mut self.notes
+    }
+
+    /// The rule that the pattern runs by.
+    pub fn rule(&self) -> Rule {
+        match &self.world {
+            World::Plane(plane) => plane.rule(),
+            World::Bounded(bounded) => bounded.board.rule(),
+        }
+    }
+
+    /// Changes the rule, and keeps the cells and the edges.
+    pub fn set_rule(&mut self, rule: Rule) -> Result<()> {
+        match &mut self.world {
+            World::Plane(plane) => plane.set_rule(rule),
+            World::Bounded(bounded) => bounded.board.set_rule(rule),
+        }
+        Ok(())
+    }
+
+    /// The size and the edges of the grid; `None` on the plane.
+    pub fn bounds(&self) -> Option<Bounds> {
+        self.bounded().map(Bounded::bounds)
+    }
+
+    /// The rule together with the bounds, which prints as Golly spells it.
+    pub fn bounded_rule(&self) -> BoundedRule {
+        BoundedRule { rule: self.rule(), bounds: self.bounds() }
+    }
+
+    /// The kind of grid, in a word: `infinite`, `dead`, `torus`, `shifted-torus`, `klein-bottle`,
+    /// `cross-surface`, `sphere`, `strip` or `cylinder`.
+    pub fn edges_name(&self) -> &'static str {
+        let Some(Bounds { edges, width, height }) = self.bounds() else { return "infinite" };
+        let finite = width.and(height).is_some();
+        match edges {
+            Edges::Dead if finite => "dead",
+            Edges::Dead => "strip",
+            Edges::Torus if finite => "torus",
+            Edges::Torus => "cylinder",
+            Edges::ShiftedTorus { .. } => "shifted-torus",
+            Edges::Klein { .. } => "klein-bottle",
+            Edges::CrossSurface => "cross-surface",
+            Edges::Sphere => "sphere",
+        }
+    }
+
+    /// The number of the generation that the pattern is in.
+    pub fn generation(&self) -> &BigUint {
+        match &self.world {
+            World::Plane(plane) => plane.generation(),
+            World::Bounded(bounded) => bounded.board.generation(),
+        }
+    }
+
+    /// The number of live cells.
+    pub fn population(&self) -> BigUint {
+        match &self.world {
+            World::Plane(plane) => plane.population(),
+            World::Bounded(bounded) => bounded.board.population().into(),
+        }
+    }
+
+    /// The smallest rectangle that holds the live cells, if there are any.
+    pub fn bounding_box(&self) -> Option<Rect> {
+        match &self.world {
+            World::Plane(plane) => plane.bounding_box(),
+            World::Bounded(bounded) => bounded.bounding_box(),
+        }
+    }
+
+    /// Advances the pattern in place, with default options.
+    pub fn advance(&mut self, generations: u64) -> Result<()> {
+        self.advance_with(generations, &Options::default())
+    }
+
+    /// Advances the pattern in place. If that fails or is stopped, it is whole, at the generation
+    /// that [`Pattern::generation`] gives.
+    pub fn advance_with(
+        &mut self,
+        generations: impl Into<BigUint>,
+        options: &Options,
+    ) -> Result<()> {
+        match &mut self.world {
+            World::Plane(plane) => plane.advance_with(generations, options),
+            World::Bounded(bounded) => bounded.advance(generations.into(), options),
+        }
+    }
+
+    /// The plane, if the pattern is on it.
+    pub fn as_plane(&self) -> Option<&Plane> {
+        match &self.world {
+            World::Plane(plane) => Some(plane),
+            World::Bounded(_) => None,
+        }
+    }
+
+    /// The board that holds the cells, unless they are on the plane. Of a grid with an infinite
+    /// side, it is a stretch that holds them all. [`Pattern::board_rect`] says where it lies.
+    pub fn as_board(&self) -> Option<&Board> {
+        self.bounded().map(|bounded| &bounded.board)
+    }
+
+    /// The rectangle that [`Pattern::as_board`] covers.
+    pub fn board_rect(&self) -> Option<Rect> {
+        self.bounded().map(Bounded::rect)
+    }
+
+    fn bounded(&self) -> Option<&Bounded> {
+        match &self.world {
+            World::Plane(_) => None,
+            World::Bounded(bounded) => Some(bounded),
+        }
+    }
+}

@@ -1,0 +1,194 @@
+//! Moving a pattern to another grid, or to the plane. No live cell is ever cut off.
+
+use super::bounded::Bounded;
+use super::{Pattern, World};
+use crate::{Axis, BigInt, BigUint, Board, BoundedRule, Bounds, Edges, Error, Plane, Rect, Result};
+use num_traits::ToPrimitive;
+
+/// Whether a pattern has edges, and where they lead.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Extent {
+    /// The plane.
+    Infinite,
+    /// A board.
+    Bounded(Edges),
+}
+
+/// Where `length` cells begin if they are centred on 0, as Golly centres them.
+pub(crate) fn centred(length: impl Into<BigUint>) -> BigInt {
+    -BigInt::from(length.into() / 2_u8)
+}
+
+impl Pattern {
+    /// Changes the edges, the size or both; `None` keeps what the pattern has. With a new size the
+    /// pattern is centred, and one from the plane gets dead edges unless `edges` says otherwise.
+    ///
+    /// If the live cells do not fit, this fails and changes nothing. Set the rule first: it decides
+    /// what the cells mean.
+    pub fn reshape(
+        &mut self,
+        edges: Option<Extent>,
+        size: Option<(usize, usize)>,
+        max_memory: Option<usize>,
+    ) -> Result<()> {
+        let invalid = |why: &str| Err(Error::Invalid(why.into()));
+        let present = self.bounds();
+        let edges = match (edges, size) {
+            (None, None) => return Ok(()),
+            (Some(Extent::Infinite), None) => return self.unbound(),
+            (Some(Extent::Infinite), Some(_)) => return invalid("the infinite plane has no size"),
+            (Some(Extent::Bounded(edges)), _) => edges,
+            (None, Some(_)) => present.map_or(Edges::Dead, |bounds| bounds.edges),
+        };
+        let bounds = match (size, present) {
+            (Some((width, height)), _) => {
+                Bounds { edges, width: Some(width), height: Some(height) }
+            }
+            (None, Some(present)) => Bounds { edges, ..present },
+            (None, None) => return invalid("a pattern from the plane needs a size to have edges"),
+        };
+        self.set_bounds(bounds, max_memory)
+    }
+
+    /// Changes the rule and, if it has a suffix, the bounds. If that fails, nothing changes.
+    pub fn set_bounded_rule(&mut self, new: BoundedRule, max_memory: Option<usize>) -> Result<()> {
+        let old = self.rule();
+        self.set_rule(new.rule)?;
+        let Some(bounds) = new.bounds else { return Ok(()) };
+        self.set_bounds(bounds, max_memory).or_else(|error| self.set_rule(old).and(Err(error)))
+    }
+
+    /// The cells of `plane`, where they lie, on a grid that is centred as Golly's are.
+    pub(crate) fn placed(plane: Plane, bounds: Bounds, max_memory: Option<usize>) -> Result<Self> {
+        let mut pattern = Self::from(plane);
+        let cells = pattern.bounding_box().unwrap_or_default();
+        let frame = frame(bounds, &cells)?;
+        let inside = |start: &BigInt, length: &BigUint, first: &BigInt, most: &BigUint| {
+            start >= first && start - first <= (most - length).into()
+        };
+        if !inside(&cells.x, &cells.width, &frame.x, &frame.width)
+            || !inside(&cells.y, &cells.height, &frame.y, &frame.height)
+        {
+            return Err(Error::Invalid(format!(
+                "the {}x{} pattern at ({}, {}) reaches beyond the {}x{} grid at ({}, {})",
+                cells.width,
+                cells.height,
+                cells.x,
+                cells.y,
+                frame.width,
+                frame.height,
+                frame.x,
+                frame.y
+            )));
+        }
+        let board = pattern.cut_out(&frame, max_memory)?;
+        pattern.settle_on(board, bounds, (frame.x, frame.y), false)?;
+        Ok(pattern)
+    }
+
+    fn set_bounds(&mut self, bounds: Bounds, max_memory: Option<usize>) -> Result<()> {
+        let finite = bounds.width.and(bounds.height).is_some();
+        if bounds.width.or(bounds.height).is_none() {
+            return self.unbound();
+        } else if !finite && !matches!(bounds.edges, Edges::Dead | Edges::Torus) {
+            return Err(Error::Invalid("these edges need two finite sides".into()));
+        } else if !finite {
+            self.check_background_is_dead()?;
+        }
+        let same_size = |old: Bounds| (old.width, old.height) == (bounds.width, bounds.height);
+        if let World::Bounded(bounded) = &mut self.world
+            && same_size(bounded.bounds())
+        {
+            return bounded.board.set_edges(bounds.edges);
+        }
+        // A board keeps the space around its live cells if that fits too.
+        let whole = self.board_rect().filter(|whole| frame(bounds, whole).is_ok());
+        let kept = whole.or_else(|| self.bounding_box()).unwrap_or_default();
+        let frame = frame(bounds, &kept)?;
+        let mut source = frame.clone();
+        if bounds.width.is_some() {
+            source.x += kept.x - centred(kept.width);
+        }
+        if bounds.height.is_some() {
+            source.y += kept.y - centred(kept.height);
+        }
+        let board = self.cut_out(&source, max_memory)?;
+        let literal = finite && self.bounded().is_some_and(|bounded| bounded.literal);
+        let corner = if literal { Default::default() } else { (frame.x, frame.y) };
+        self.settle_on(board, bounds, corner, literal)
+    }
+
+    fn unbound(&mut self) -> Result<()> {
+        self.check_background_is_dead()?;
+        if let Some(Bounded { board, corner: (x, y), .. }) = self.bounded() {
+            self.world = World::Plane(Plane::from_board(board, x.clone(), y.clone())?);
+        }
+        Ok(())
+    }
+
+    /// Fails for a grid whose dead cells, without end, would not be the rule's background.
+    fn check_background_is_dead(&self) -> Result<()> {
+        let rule = self.rule();
+        if self.bounded().is_some_and(|it| it.literal) && rule.background(self.generation()) {
+            return Err(Error::Invalid(format!(
+                "under {rule}, endless space is alive in this generation, and a grid's is dead: \
+                 keep the grid bounded, or give the cells as a pattern file"
+            )));
+        }
+        Ok(())
+    }
+
+    /// A copy of the cells in `rect`, which on a board must touch it.
+    fn cut_out(&self, rect: &Rect, max_memory: Option<usize>) -> Result<Board> {
+        match &self.world {
+            World::Plane(plane) => plane.to_board(rect, max_memory),
+            World::Bounded(Bounded { board, corner, .. }) => {
+                let offset = |at: &BigInt, corner: &BigInt| (at - corner).to_i64().unwrap_or(0);
+                let length = |length: &BigUint| length.to_usize().unwrap_or(usize::MAX);
+                let corner = (offset(&rect.x, &corner.0), offset(&rect.y, &corner.1));
+                board.window(corner, (length(&rect.width), length(&rect.height)), max_memory)
+            }
+        }
+    }
+
+    fn settle_on(
+        &mut self,
+        mut board: Board,
+        bounds: Bounds,
+        corner: (BigInt, BigInt),
+        literal: bool,
+    ) -> Result<()> {
+        board.set_edges(bounds.edges)?;
+        board.set_rule(self.rule());
+        board.set_generation(self.generation().clone());
+        let endless = match (bounds.width, bounds.height) {
+            (None, _) => Some(Axis::X),
+            (_, None) => Some(Axis::Y),
+            _ => None,
+        };
+        self.world = World::Bounded(Bounded { board, corner, endless, literal });
+        Ok(())
+    }
+}
+
+/// Where Golly's grid of these bounds lies, or along an infinite side where `cells` do. Fails if
+/// they are larger than the grid.
+fn frame(bounds: Bounds, cells: &Rect) -> Result<Rect> {
+    let span = |side: Option<usize>, start: &BigInt, length: &BigUint| match side {
+        Some(side) => (centred(side), side.into()),
+        None => (start.clone(), length.clone()),
+    };
+    let (x, width) = span(bounds.width, &cells.x, &cells.width);
+    let (y, height) = span(bounds.height, &cells.y, &cells.height);
+    if cells.width > width || cells.height > height {
+        let side = |side: Option<usize>| side.map_or("infinite".into(), |side| side.to_string());
+        return Err(Error::Invalid(format!(
+            "the live cells span {}x{}, and do not fit on a grid of {}x{}",
+            cells.width,
+            cells.height,
+            side(bounds.width),
+            side(bounds.height)
+        )));
+    }
+    Ok(Rect { x, y, width, height })
+}
