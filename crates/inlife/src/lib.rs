@@ -3,6 +3,7 @@
 mod board;
 mod edges;
 mod error;
+pub mod format;
 mod grid;
 mod kernel;
 mod memory;

@@ -3,6 +3,7 @@
 mod allocation;
 mod board;
 mod grid;
+mod grid_files;
 mod plane;
 mod rules;
 mod soups;

@@ -1,0 +1,137 @@
+//! NumPy's array file: a header that is a Python dictionary, then the bare numbers.
+
+use super::{Format, Loaded, Style, rows};
+use crate::grid::Encoding;
+use crate::{Board, Error, Result};
+use std::io::{BufRead, Read, Write};
+
+pub(super) const MAGIC: &[u8] = b"\x93NUMPY";
+
+/// NumPy itself refuses a header of more than 10,000 bytes.
+const MOST_HEADER_BYTES: usize = 1 << 16;
+
+#[derive(Clone, Debug)]
+pub(super) struct Layout {
+    dtype: String,
+    /// Whether the file goes column by column.
+    fortran_order: bool,
+}
+
+impl Default for Layout {
+    fn default() -> Self {
+        Self { dtype: "|u1".into(), fortran_order: false }
+    }
+}
+
+pub(super) fn read(input: &mut dyn BufRead, max_memory: Option<usize>) -> Result<Loaded> {
+    let header = read_header(input)?;
+    let dtype = value(&header, "descr", [',', '}'])?.trim_matches(['\'', '"']);
+    let encoding = Encoding::from_numpy(dtype)?;
+    let fortran_order = match value(&header, "fortran_order", [',', '}'])? {
+        "True" => true,
+        "False" => false,
+        _ => return Err(damaged("fortran_order")),
+    };
+    let shape = value(&header, "shape", [')', '}'])?;
+    let sides = shape.split(['(', ',', ' ', 'L']).filter(|side| !side.is_empty());
+    let [height, width] = Vec::from_iter(sides.map(|side| side.parse().ok()))[..] else {
+        let message = format!("expected an array of rows and columns, found the shape {shape})");
+        return Err(Error::Invalid(message));
+    };
+    let Some((width, height)) = width.zip(height) else { return Err(damaged("shape")) };
+    let mut board = match fortran_order {
+        // Turning it takes a second board.
+        true => rows::board(height, width, max_memory.map(|bytes| bytes / 2))?,
+        false => rows::board(width, height, max_memory)?,
+    };
+    let pack = |bytes: &[u8], words: &mut [u64]| encoding.pack(bytes, words);
+    rows::read(&mut board, input, encoding.size() * 8, pack).map_err(|error| match error {
+        Error::Cell { board, row, column } if fortran_order => {
+            Error::Cell { board, row: column, column: row }
+        }
+        error => error,
+    })?;
+    rows::expect_end(input)?;
+    if fortran_order {
+        board = transposed(&board, max_memory.map(|bytes| bytes / 2))?;
+    }
+    let layout = super::Layout::Npy(Layout { dtype: dtype.into(), fortran_order });
+    Ok(Loaded::new(board, Style::new(Format::Npy, layout)))
+}
+
+fn read_header(input: &mut dyn BufRead) -> Result<String> {
+    let mut next = |count: usize| {
+        let mut bytes = Vec::new();
+        if input.take(count as u64).read_to_end(&mut bytes)? < count {
+            return Err(Error::Invalid("the file is cut short in its header".into()));
+        }
+        Ok(bytes)
+    };
+    let length_bytes = match next(MAGIC.len() + 2)?[MAGIC.len()] {
+        1 => 2,
+        2 | 3 => 4,
+        _ => return Err(damaged("version")),
+    };
+    let length = next(length_bytes)?.iter().rfold(0, |sum, &byte| sum << 8 | usize::from(byte));
+    if length > MOST_HEADER_BYTES {
+        return Err(damaged("length"));
+    }
+    Ok(String::from_utf8_lossy(&next(length)?).into())
+}
+
+/// What follows `key` and its colon in the dictionary, up to one of `ends`.
+fn value<'a>(header: &'a str, key: &str, ends: [char; 2]) -> Result<&'a str> {
+    let find = || Some(header.split_once(key)?.1.split_once(':')?.1.split_once(ends)?.0.trim());
+    find().ok_or_else(|| damaged(key))
+}
+
+fn damaged(part: &str) -> Error {
+    Error::Invalid(format!("the NPY header has no valid {part}"))
+}
+
+pub(super) fn write(board: &Board, layout: &Layout, out: &mut dyn Write) -> Result<()> {
+    let header = format!(
+        "{{'descr': '{}', 'fortran_order': {}, 'shape': ({}, {}), }}",
+        layout.dtype,
+        if layout.fortran_order { "True" } else { "False" },
+        board.height(),
+        board.width()
+    );
+    // The numbers start at a multiple of 64 bytes. Ten come before the header, and one after it.
+    let length = (header.len() + 11).next_multiple_of(64) - 10;
+    out.write_all(&[MAGIC, &[1, 0], &(length as u16).to_le_bytes()].concat())?;
+    writeln!(out, "{header:0$}", length - 1)?;
+    let encoding = Encoding::from_numpy(&layout.dtype)?;
+    let columns = layout.fortran_order.then(|| transposed(board, None)).transpose()?;
+    let unpack = |words: &[u64], bytes: &mut [u8]| encoding.unpack(words, bytes);
+    rows::write(columns.as_ref().unwrap_or(board), out, encoding.size() * 8, unpack)
+}
+
+/// The board whose rows are the columns of `board`.
+fn transposed(board: &Board, max_memory: Option<usize>) -> Result<Board> {
+    let mut turned = Board::new_within(board.height(), board.width(), max_memory)?;
+    for top in (0..board.height()).step_by(64) {
+        for left in (0..board.width()).step_by(64) {
+            let mut square = [0; 64];
+            for (word, y) in square.iter_mut().zip(top..board.height()) {
+                *word = board.row(y)[left / 64];
+            }
+            // Swap the two off-diagonal quarters, then those of each quarter, and so on.
+            for side in [32, 16, 8, 4, 2, 1] {
+                let left_halves = u64::MAX / ((1 << side) + 1);
+                for rows in square.chunks_exact_mut(2 * side) {
+                    let (upper, lower) = rows.split_at_mut(side);
+                    for (upper, lower) in upper.iter_mut().zip(lower) {
+                        let change = (*upper >> side ^ *lower) & left_halves;
+                        *upper ^= change << side;
+                        *lower ^= change;
+                    }
+                }
+            }
+            for (word, y) in square.into_iter().zip(left..board.width()) {
+                turned.edit_row(y, |row| row[top / 64] = word);
+            }
+        }
+    }
+    Ok(turned)
+}

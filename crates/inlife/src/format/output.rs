@@ -1,0 +1,126 @@
+//! Where written bytes go: through a buffer and perhaps gzip, into a file that appears whole or
+//! not at all.
+
+use super::BUFFER_BYTES;
+use crate::{Error, Options, Result};
+use flate2::{Compression, write::GzEncoder};
+use std::fs::{self, File, Metadata};
+use std::io::{self, BufWriter, ErrorKind, Write};
+use std::path::{Path, PathBuf};
+use tempfile::NamedTempFile;
+
+/// Lets `write` fill `out`, and asks the progress callback now and then whether to go on.
+pub(super) fn stream(
+    out: &mut dyn Write,
+    gzip: bool,
+    options: &Options,
+    write: impl FnOnce(&mut dyn Write) -> Result<()>,
+) -> Result<()> {
+    let buffered = |out: &mut dyn Write| {
+        let mut out = BufWriter::with_capacity(BUFFER_BYTES, Stoppable { out, options });
+        write(&mut out)?;
+        Ok(out.flush()?)
+    };
+    let written = if gzip {
+        // Higher levels take several times as long on cells, to save a few per cent.
+        let mut packer = GzEncoder::new(out, Compression::new(2));
+        buffered(&mut packer).and_then(|()| Ok(packer.finish()?.flush()?))
+    } else {
+        buffered(out)
+    };
+    written.map_err(|error| match error {
+        Error::Io(cause) => cause.downcast().unwrap_or_else(Error::Io),
+        error => error,
+    })
+}
+
+struct Stoppable<'a> {
+    out: &'a mut dyn Write,
+    options: &'a Options<'a>,
+}
+
+impl Write for Stoppable<'_> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.options.report(1.0).map_err(io::Error::other)?;
+        self.out.write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.out.flush()
+    }
+}
+
+/// Fails now if [`save`](super::save) could not begin to write `path`, so that a long run is not
+/// made in vain. Nothing is changed.
+pub fn check_target(path: impl AsRef<Path>) -> Result<()> {
+    if let Target::File { path, old } = Target::find(path.as_ref())? {
+        draft_beside(&path, old.as_ref())?;
+    }
+    Ok(())
+}
+
+/// Lets `write` fill a new file, which then takes the place of `path` in one step.
+pub(super) fn replace(path: &Path, write: impl FnOnce(&mut File) -> Result<()>) -> Result<()> {
+    let Target::File { path, old } = Target::find(path)? else {
+        return write(&mut File::options().append(true).open(path)?);
+    };
+    let mut draft = draft_beside(&path, old.as_ref())?;
+    write(draft.as_file_mut())?;
+    if old.is_some() {
+        // Some file systems report a full disk only now, and the old file is about to go.
+        draft.as_file().sync_data()?;
+    }
+    draft.persist(path).map_err(|failure| failure.error)?;
+    Ok(())
+}
+
+enum Target {
+    /// An ordinary file or a place for one, at the end of any symbolic links.
+    File { path: PathBuf, old: Option<Metadata> },
+    /// A device, a pipe, or a file that is already open, such as `/dev/stdout`.
+    Stream,
+}
+
+impl Target {
+    fn find(path: &Path) -> io::Result<Self> {
+        let old = match fs::metadata(path) {
+            Ok(old) if old.is_dir() => return Err(ErrorKind::IsADirectory.into()),
+            Ok(old) if !old.is_file() => return Ok(Self::Stream),
+            Ok(old) => Some(old),
+            Err(error) if error.kind() == ErrorKind::NotFound => None,
+            Err(error) => return Err(error),
+        };
+        // Link by link, since the last may dangle. `metadata` has already refused a loop.
+        let mut path = std::path::absolute(path)?;
+        while let Ok(next) = fs::read_link(&path) {
+            if path.starts_with("/proc") || path.starts_with("/dev/fd") {
+                return Ok(Self::Stream);
+            }
+            path.pop();
+            path.push(next);
+        }
+        Ok(Self::File { path, old })
+    }
+}
+
+/// An empty file in the folder of `path`, with the owner and permissions that `path` should have.
+fn draft_beside(path: &Path, old: Option<&Metadata>) -> io::Result<NamedTempFile> {
+    if old.is_some() {
+        // A rename would replace even a file that is marked read-only.
+        File::options().write(true).open(path)?;
+    }
+    let create = |name: &Path| File::create_new(name);
+    let folder = path.parent().unwrap_or(path);
+    let draft = tempfile::Builder::new().prefix(".inlife-").make_in(folder, create)?;
+    if let Some(old) = old {
+        #[cfg(unix)]
+        {
+            use std::os::unix::fs::{MetadataExt, fchown};
+            // Only root may give a file away, and only a member may give it to a group.
+            let _ = fchown(&draft, Some(old.uid()), None);
+            let _ = fchown(&draft, None, Some(old.gid()));
+        }
+        draft.as_file().set_permissions(old.permissions())?;
+    }
+    Ok(draft)
+}

@@ -1,0 +1,174 @@
+//! Netpbm's bitmap: `P4`, the width and the height, then eight cells a byte with the leftmost in
+//! the top bit. The plain form, `P1`, has a digit a cell instead.
+
+use super::{Format, Layout, Loaded, Style, rows};
+use crate::{Board, Error, Notes, Result};
+use std::io::{BufRead, Read, Write};
+
+/// The longest header, comments and all.
+const MOST_HEADER_BYTES: u64 = 16 << 20;
+
+/// The longest line that the plain form allows.
+const LINE_CELLS: usize = 70;
+
+/// Whether a file that starts with `head` is a Netpbm picture, not a title such as "P2 blinker".
+pub(super) fn begins(head: &[u8]) -> bool {
+    let [b'P', b'1'..=b'6', rest @ ..] = head else { return false };
+    matches!(rest, [] | [b'#' | b' ' | b'\t' | b'\r' | b'\n', ..])
+        && matches!(rest.trim_ascii_start(), [] | [b'#' | b'-' | b'0'..=b'9', ..])
+}
+
+pub(super) fn read(input: &mut dyn BufRead, max_memory: Option<usize>) -> Result<Loaded> {
+    let mut header = Header { input: &mut input.take(MOST_HEADER_BYTES), comments: Vec::new() };
+    let plain = match header.word()?.as_str() {
+        "P1" => true,
+        "P4" => false,
+        kind => {
+            let message = format!("expected a bitmap (P1 or P4), found a grey or colour {kind}");
+            return Err(Error::Invalid(message));
+        }
+    };
+    let (width, height) = (header.number("width")?, header.number("height")?);
+    let mut board = rows::board(width, height, max_memory)?;
+    let mut comments = header.comments;
+    if plain {
+        read_digits(&mut board, input, &mut comments)?;
+    } else {
+        rows::read(&mut board, input, 1, |bytes, words| {
+            pack(bytes, words);
+            Ok(())
+        })?;
+        rows::expect_end(input)?;
+    }
+    let mut loaded = Loaded::new(board, Style::new(Format::Pbm, Layout::Pbm { plain }));
+    loaded.pattern.notes_mut().comments = comments;
+    Ok(loaded)
+}
+
+struct Header<'a> {
+    input: &'a mut dyn BufRead,
+    comments: Vec<String>,
+}
+
+impl Header<'_> {
+    /// The next word. The one blank or comment that ends it is read too.
+    fn word(&mut self) -> Result<String> {
+        let mut word = String::new();
+        while let Some(&byte) = self.input.fill_buf()?.first() {
+            self.input.consume(1);
+            match byte {
+                b'#' => self.comments.push(comment(self.input)?),
+                _ if byte.is_ascii_whitespace() => {}
+                _ if word.len() < 24 => {
+                    word.push(byte.into());
+                    continue;
+                }
+                _ => {}
+            }
+            if !word.is_empty() {
+                return Ok(word);
+            }
+        }
+        Err(Error::Invalid("the file is cut short in its header".into()))
+    }
+
+    fn number(&mut self, name: &str) -> Result<usize> {
+        let word = self.word()?;
+        word.parse().map_err(|_| Error::Invalid(format!("expected the {name}, found {word:?}")))
+    }
+}
+
+/// The rest of a line, after its `#`.
+fn comment(input: &mut dyn BufRead) -> Result<String> {
+    let mut line = Vec::new();
+    input.take(MOST_HEADER_BYTES).read_until(b'\n', &mut line)?;
+    Ok(String::from_utf8_lossy(line.trim_ascii()).into())
+}
+
+fn read_digits(
+    board: &mut Board,
+    input: &mut dyn BufRead,
+    comments: &mut Vec<String>,
+) -> Result<()> {
+    let (width, height) = (board.width(), board.height());
+    let (mut row, mut column, mut word) = (if width == 0 { height } else { 0 }, 0, 0);
+    // Blanks and comments may be anywhere, but not without end.
+    let mut spare_bytes = (width as u64 * height as u64).saturating_mul(8) + MOST_HEADER_BYTES;
+    loop {
+        let bytes = input.fill_buf()?;
+        if bytes.is_empty() {
+            return if row < height { Err(rows::cut_short(row, height)) } else { Ok(()) };
+        }
+        let mut used = memchr::memchr(b'#', bytes).unwrap_or(bytes.len());
+        for &byte in bytes[..used].iter().filter(|byte| !byte.is_ascii_whitespace()) {
+            if row == height {
+                return rows::expect_end(&mut &[byte][..]);
+            } else if byte | 1 != b'1' {
+                return Err(Error::Cell { board: Vec::new(), row, column });
+            }
+            word |= u64::from(byte & 1) << (column % 64);
+            column += 1;
+            if column % 64 == 0 || column == width {
+                board.edit_row(row, |words| words[(column - 1) / 64] = std::mem::take(&mut word));
+            }
+            if column == width {
+                (row, column) = (row + 1, 0);
+            }
+        }
+        input.consume(used.max(1));
+        if used == 0 {
+            let text = comment(input)?;
+            used = text.len() + size_of::<String>();
+            comments.push(text);
+        }
+        spare_bytes = spare_bytes.checked_sub(used as u64).ok_or_else(|| {
+            Error::TooBig(format!("the file is far too long for {width}x{height} cells"))
+        })?;
+    }
+}
+
+/// Turns the top-bit-first bytes of PBM and PNG into words.
+pub(super) fn pack(bytes: &[u8], words: &mut [u64]) {
+    bytemuck::cast_slice_mut(words)[..bytes.len()].copy_from_slice(bytes);
+    words.iter_mut().for_each(|word| *word = mirror_bytes(u64::from_le(*word)));
+}
+
+/// The reverse of [`pack`].
+pub(super) fn unpack(words: &[u64], bytes: &mut [u8]) {
+    let (whole, rest) = bytes.as_chunks_mut();
+    for (bytes, &word) in whole.iter_mut().zip(words) {
+        *bytes = mirror_bytes(word).to_le_bytes();
+    }
+    if let Some(&word) = words.get(whole.len()) {
+        rest.copy_from_slice(&mirror_bytes(word).to_le_bytes()[..rest.len()]);
+    }
+}
+
+fn mirror_bytes(word: u64) -> u64 {
+    word.reverse_bits().swap_bytes()
+}
+
+pub(super) fn write(board: &Board, notes: &Notes, plain: bool, out: &mut dyn Write) -> Result<()> {
+    writeln!(out, "{}", if plain { "P1" } else { "P4" })?;
+    for note in notes.name.iter().chain(&notes.author).chain(&notes.comments) {
+        for line in note.split(['\n', '\r']) {
+            writeln!(out, "{}", format!("# {line}").trim_end())?;
+        }
+    }
+    writeln!(out, "{} {}", board.width(), board.height())?;
+    if !plain {
+        return rows::write(board, out, 1, unpack);
+    }
+    let mut line = Vec::new();
+    for y in 0..board.height() {
+        let row = board.row(y);
+        for first in (0..board.width()).step_by(LINE_CELLS) {
+            let columns = first..board.width().min(first + LINE_CELLS);
+            line.clear();
+            line.extend(columns.map(|x| b'0' + (row[x / 64] >> (x % 64) & 1) as u8));
+            line.push(b'\n');
+            out.write_all(&line)?;
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,102 @@
+//! Streaming a board's rows from and to a binary file, a piece at a time, so that neither the
+//! file nor even one row of it is ever held whole.
+
+use crate::{Board, Error, Result};
+use std::io::{self, BufRead, Write};
+
+/// The most words of a row that are converted at once.
+const PIECE_WORDS: usize = 1024;
+
+/// The longest side of a board that has no cells. Its rows take no memory, but they take time.
+const LONGEST_EMPTY_SIDE: usize = 1 << 20;
+
+/// A board of the size that a header claims, unless that is absurd.
+pub(super) fn board(width: usize, height: usize, max_memory: Option<usize>) -> Result<Board> {
+    if width.min(height) == 0 && width.max(height) > LONGEST_EMPTY_SIDE {
+        return Err(Error::TooBig(format!("the header claims {width}x{height} cells")));
+    }
+    Board::new_within(width, height, max_memory)
+}
+
+/// Fills `board` from rows of `cell_bits` bits a cell, each padded to a whole byte. `pack` turns
+/// bytes into words, or gives the index of the first cell that is neither 0 nor 1.
+pub(super) fn read(
+    board: &mut Board,
+    input: &mut dyn BufRead,
+    cell_bits: usize,
+    pack: impl Fn(&[u8], &mut [u64]) -> Result<(), usize>,
+) -> Result<()> {
+    let (width, height) = (board.width(), board.height());
+    let mut spare = Vec::new();
+    for row in 0..height {
+        board.edit_row(row, |words| {
+            for (index, piece) in words.chunks_mut(PIECE_WORDS).enumerate() {
+                let (first, length) = span(index, width, cell_bits);
+                take(input, length, &mut spare, |bytes| pack(bytes, piece))?
+                    .ok_or_else(|| cut_short(row, height))?
+                    .map_err(|at| Error::Cell { board: Vec::new(), row, column: first + at })?;
+            }
+            Ok::<_, Error>(())
+        })?;
+    }
+    Ok(())
+}
+
+/// Lets `look` see the next `length` bytes, if there are as many: in the reader's own buffer where
+/// it can, else in `spare`.
+fn take<T>(
+    input: &mut dyn BufRead,
+    length: usize,
+    spare: &mut Vec<u8>,
+    look: impl FnOnce(&[u8]) -> T,
+) -> io::Result<Option<T>> {
+    if let Some(bytes) = input.fill_buf()?.get(..length) {
+        let seen = look(bytes);
+        input.consume(length);
+        return Ok(Some(seen));
+    }
+    spare.resize(length, 0);
+    match input.read_exact(spare) {
+        Err(error) if error.kind() == io::ErrorKind::UnexpectedEof => Ok(None),
+        read => read.map(|()| Some(look(spare))),
+    }
+}
+
+pub(super) fn cut_short(row: usize, height: usize) -> Error {
+    Error::Invalid(format!("the file is cut short in row {row}; its header claims {height} rows"))
+}
+
+/// Fails if anything but a final line end is left. This also makes gzip test its checksum.
+pub(super) fn expect_end(input: &mut dyn BufRead) -> Result<()> {
+    let mut rest = Vec::new();
+    io::Read::read_to_end(&mut io::Read::take(input, 4096), &mut rest)?;
+    if rest.len() == 4096 || !rest.trim_ascii().is_empty() {
+        let message = "there is more data after the last row that the header claims";
+        return Err(Error::Invalid(message.into()));
+    }
+    Ok(())
+}
+
+/// Writes rows as [`read`] reads them. `unpack` fills bytes from words.
+pub(super) fn write(
+    board: &Board,
+    out: &mut dyn Write,
+    cell_bits: usize,
+    unpack: impl Fn(&[u64], &mut [u8]),
+) -> Result<()> {
+    let mut bytes = vec![0; span(0, board.width(), cell_bits).1];
+    for row in 0..board.height() {
+        for (index, piece) in board.row(row).chunks(PIECE_WORDS).enumerate() {
+            let bytes = &mut bytes[..span(index, board.width(), cell_bits).1];
+            unpack(piece, bytes);
+            out.write_all(bytes)?;
+        }
+    }
+    Ok(())
+}
+
+/// The first column of a row's piece, and the piece's length in bytes.
+fn span(piece: usize, width: usize, cell_bits: usize) -> (usize, usize) {
+    let first = piece * PIECE_WORDS * 64;
+    (first, ((width - first).min(PIECE_WORDS * 64) * cell_bits).div_ceil(8))
+}

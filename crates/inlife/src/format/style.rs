@@ -1,0 +1,160 @@
+//! The names of the formats, and the choices that a format leaves to its writer.
+
+use super::{npy, text};
+use crate::{Error, Result};
+use std::fmt;
+use std::path::Path;
+use std::str::FromStr;
+
+/// A file format. It parses from, and prints as, its [`name`](Format::name).
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Format {
+    /// A list of rows, each a list of cells.
+    Json,
+    /// A row a line, with commas between cells.
+    Csv,
+    /// A row a line, with spaces between cells.
+    Txt,
+    /// NumPy's array file.
+    Npy,
+    /// Netpbm's bitmap. Black is alive.
+    Pbm,
+    /// A picture. Black is alive.
+    Png,
+    /// An animation.
+    Gif,
+    /// Run-length encoding, the Life community's usual format.
+    Rle,
+    /// Plaintext: a picture made of `.` and `O`.
+    Cells,
+    /// Life 1.05: blocks of `.` and `*`, each at its own place.
+    Life105,
+    /// Life 1.06: the coordinates of each live cell.
+    Life106,
+    /// Golly's quadtree, for huge and regular patterns.
+    Macrocell,
+}
+
+impl Format {
+    /// Every format.
+    pub const ALL: &[Self] = {
+        use Format::*;
+        &[Json, Csv, Txt, Npy, Pbm, Png, Gif, Rle, Cells, Life105, Life106, Macrocell]
+    };
+
+    /// Its short name, which also serves as a file extension.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Json => "json",
+            Self::Csv => "csv",
+            Self::Txt => "txt",
+            Self::Npy => "npy",
+            Self::Pbm => "pbm",
+            Self::Png => "png",
+            Self::Gif => "gif",
+            Self::Rle => "rle",
+            Self::Cells => "cells",
+            Self::Life105 => "life105",
+            Self::Life106 => "life106",
+            Self::Macrocell => "mc",
+        }
+    }
+}
+
+impl fmt::Display for Format {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(self.name())
+    }
+}
+
+impl FromStr for Format {
+    type Err = Error;
+
+    fn from_str(name: &str) -> Result<Self> {
+        let found = Self::ALL.iter().find(|format| format.name().eq_ignore_ascii_case(name));
+        found.copied().ok_or_else(|| {
+            let names = Vec::from_iter(Self::ALL.iter().map(|format| format.name())).join(", ");
+            Error::Invalid(format!("expected one of {names}, found {name:?}"))
+        })
+    }
+}
+
+/// A format, and how it is spelt: gzipped or not, with which dtype, separator or header.
+///
+/// One comes from a [`Format`], for the usual spelling, or from a file that was read.
+#[derive(Clone, Debug)]
+pub struct Style {
+    pub(super) format: Format,
+    pub(super) gzip: bool,
+    pub(super) layout: Layout,
+}
+
+#[derive(Clone, Debug)]
+pub(super) enum Layout {
+    Text(Box<text::Layout>),
+    Npy(npy::Layout),
+    Pbm {
+        plain: bool,
+    },
+    /// The format has one spelling.
+    Fixed,
+}
+
+impl Style {
+    pub(super) fn new(format: Format, layout: Layout) -> Self {
+        Self { format, gzip: false, layout }
+    }
+
+    /// The format.
+    pub fn format(&self) -> Format {
+        self.format
+    }
+
+    /// Whether the result is for programs only, and would garble a terminal.
+    pub fn is_binary(&self) -> bool {
+        self.gzip
+            || matches!(self.format, Format::Png | Format::Gif)
+            || matches!(self.layout, Layout::Npy(_) | Layout::Pbm { plain: false })
+    }
+
+    pub(super) fn gzipped(self, gzip: bool) -> Self {
+        Self { gzip, ..self }
+    }
+
+    /// The style for a new file, made from one that was read in this style.
+    ///
+    /// The format is `format`, else the one that the extension of `path` names, else this one.
+    /// Where that is this format and `format` is not given, the dtype or separator carries over,
+    /// but no title or header does. The file is gzipped if `path` ends in `.gz`.
+    pub fn for_output(&self, format: Option<Format>, path: Option<&Path>) -> Self {
+        let name = path.and_then(Path::file_name).unwrap_or_default();
+        let name = name.to_string_lossy().to_lowercase();
+        let unzipped = name.strip_suffix(".gz");
+        let extension = unzipped.unwrap_or(&name).rsplit_once('.').map_or("", |parts| parts.1);
+        let style = match (format, extension, extension.parse()) {
+            (Some(format), ..) => format.into(),
+            (_, "tsv", _) => text::Layout::lines("\t").into_style(),
+            (_, "lif" | "life", _) if self.format != Format::Life105 => Format::Life106.into(),
+            (.., Ok(format)) if self.format != format => Self::from(format),
+            _ => match &self.layout {
+                Layout::Text(layout) => layout.bare().into_style(),
+                _ => self.clone(),
+            },
+        };
+        style.gzipped(unzipped.is_some())
+    }
+}
+
+impl From<Format> for Style {
+    fn from(format: Format) -> Self {
+        match format {
+            Format::Json => text::Layout::json().into_style(),
+            Format::Csv => text::Layout::lines(",").into_style(),
+            Format::Txt => text::Layout::lines(" ").into_style(),
+            Format::Npy => Self::new(format, Layout::Npy(npy::Layout::default())),
+            Format::Pbm => Self::new(format, Layout::Pbm { plain: false }),
+            _ => Self::new(format, Layout::Fixed),
+        }
+    }
+}

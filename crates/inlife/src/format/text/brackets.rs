@@ -1,0 +1,115 @@
+//! Rows in brackets: JSON, and lists as Python, NumPy and C print them.
+//!
+//! Commas are optional, and so are the outer brackets if there are several rows.
+
+use super::cells::{MOST_FILLER_BYTES, Rows};
+use super::lines::Span;
+use super::{Layout, error, expected};
+use crate::Result;
+
+/// Where a bracketed grid starts, if one does so on `line`.
+pub fn start(text: &str, line: Span) -> Option<usize> {
+    let bytes = text.as_bytes();
+    let first = line.end - text[line.clone()].trim_start().len();
+    let opens_rows = |&at: &usize| bytes.get(skip_filler(text, at + 1)) == Some(&bytes[at]);
+    let mut brackets =
+        memchr::memchr2_iter(b'[', b'{', &bytes[line.clone()]).map(|at| line.start + at);
+    let opens_title =
+        || text[first + 1..].starts_with(|c: char| c.is_alphabetic() && !"tTfF".contains(c));
+    (bytes.get(first) == Some(&b'[') && !opens_title())
+        .then_some(first)
+        .or_else(|| brackets.find(opens_rows))
+}
+
+pub fn read(text: &str, start: usize, rows: &mut Rows) -> Result<Layout> {
+    let bytes = text.as_bytes();
+    let (open, close) = if bytes[start] == b'[' { (b'[', b']') } else { (b'{', b'}') };
+    let is = |at: usize, byte: u8| bytes.get(at) == Some(&byte);
+    if text[..start].trim_start().starts_with('{') && text[..start].contains(',') {
+        return Err(error(text, 0, "expected a list of rows, found an object with several keys"));
+    }
+    let inside = skip_filler(text, start + 1);
+    let nested = is(inside, open) || is(inside, close);
+    let first_row = if nested { inside } else { start };
+    let mut layout = Layout { before: text[..first_row].into(), ..Layout::json() };
+    let (mut at, mut end) = (first_row, first_row);
+    while is(at, open) {
+        if rows.height == 1 {
+            layout.between_rows = without_comments(&text[end..at]);
+        }
+        let first_cell = skip_filler(text, at + 1);
+        let (mut last, mut gap) = (first_cell, None);
+        if !is(first_cell, close) {
+            last = rows.read_cells(first_cell, b".", |end| {
+                let next = skip_comma(text, end);
+                if next == end && !is(next, close) || next == text.len() {
+                    return Err(expected(text, next, &format!("',' or '{}'", close as char)));
+                }
+                let goes_on = !is(next, close);
+                gap = gap.take().or(goes_on.then_some(end..next));
+                Ok(goes_on.then_some(next))
+            })?;
+        }
+        end = skip_comma(text, last) + 1;
+        if rows.height == 0 {
+            layout.row_start = without_comments(&text[at..first_cell]);
+            layout.row_end = without_comments(&text[last..end]);
+            layout.separator = without_comments(gap.map_or(",", |gap| &text[gap]));
+        }
+        rows.end_row(end - 1)?;
+        at = skip_comma(text, end);
+    }
+    if nested && !is(at, close) {
+        return Err(expected(text, at, &format!("'{}' or '{}'", open as char, close as char)));
+    }
+    if !nested && rows.height == 1 {
+        return Err(expected(text, inside, "a list of rows, as in [[0,1],[1,0]]"));
+    }
+    check_ending(text, at + usize::from(nested))?;
+    rows.has_comments = memchr::memchr2(b'#', b'/', &bytes[first_row..end]).is_some();
+    Ok(Layout { after: text[end..].into(), ..layout })
+}
+
+/// Accepts only what closes a call, a statement or an object, such as `, dtype=uint8)`.
+fn check_ending(text: &str, mut at: usize) -> Result<()> {
+    for _ in 0..8 {
+        at = skip_filler(text, at);
+        let rest = &text[at..];
+        if rest.starts_with([',', ')', ';', '}']) {
+            at += 1;
+        } else if rest.starts_with("dtype") {
+            at += rest.find([')', '\n']).unwrap_or(0);
+        }
+    }
+    if at < text.len() { Err(expected(text, at, "nothing after the grid")) } else { Ok(()) }
+}
+
+/// The first byte from `at` on that is neither a blank nor in a comment.
+#[inline]
+fn skip_filler(text: &str, mut at: usize) -> usize {
+    let bytes = &text.as_bytes()[..text.floor_char_boundary(at + MOST_FILLER_BYTES)];
+    loop {
+        match &bytes[at..] {
+            [b' ' | b'\t' | b'\n' | b'\r', ..] => at += 1,
+            // The no-break space, which comes with text that is copied from a web page.
+            [0xC2, 0xA0, ..] => at += 2,
+            rest @ ([b'#', ..] | [b'/', b'/', ..]) => {
+                at += memchr::memchr2(b'\n', b'\r', rest).unwrap_or(rest.len());
+            }
+            _ => return at,
+        }
+    }
+}
+
+/// The same, but it may pass one comma.
+#[inline]
+fn skip_comma(text: &str, at: usize) -> usize {
+    let at = skip_filler(text, at);
+    if text[at..].starts_with(',') { skip_filler(text, at + 1) } else { at }
+}
+
+/// A gap that will be repeated must not repeat a comment.
+fn without_comments(gap: &str) -> String {
+    let code = gap.split('\n').map(|line| line.split(['#', '/']).next().unwrap_or(line));
+    Vec::from_iter(code).join("\n")
+}

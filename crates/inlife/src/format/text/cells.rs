@@ -1,0 +1,218 @@
+//! The spellings of one cell, and rows of cells on their way into a board.
+//!
+//! Programs write every cell alike. So once a cell and the gap after it have been parsed, the cells
+//! that follow are only compared with those bytes, which is many times faster.
+
+use super::{error, expected};
+use crate::{Board, Error, Result};
+
+/// The most bytes of titles above a grid, and of blanks or comments in one place.
+pub const MOST_FILLER_BYTES: usize = 16 << 20;
+
+/// The state and length of the cell that `text` starts with: `1`, `1.0`, `1.00e+00` or `true`,
+/// perhaps in quotes. A decimal mark is any byte of `marks`.
+pub fn cell(text: &[u8], marks: &[u8]) -> Option<(bool, usize)> {
+    let quote = text.first().filter(|byte| b"\"'".contains(byte));
+    let start = usize::from(quote.is_some());
+    let is = |at: usize, bytes: &[u8]| text.get(at).is_some_and(|byte| bytes.contains(byte));
+    let zeros = |at: usize| at + text[at..].iter().take_while(|&&byte| byte == b'0').count();
+    let word = |word: &[u8]| {
+        text[start..].get(..word.len()).is_some_and(|it| it.eq_ignore_ascii_case(word))
+    };
+    let (alive, mut end) = match text.get(start)? {
+        digit @ (b'0' | b'1') => {
+            let mut end = if is(start + 1, marks) { zeros(start + 2) } else { start + 1 };
+            let exponent = end + 1 + usize::from(is(end + 1, b"+-"));
+            if is(end, b"eE") && is(exponent, b"0") {
+                end = zeros(exponent);
+            }
+            (*digit == b'1', end)
+        }
+        _ if word(b"true") => (true, start + 4),
+        _ if word(b"false") => (false, start + 5),
+        _ => return None,
+    };
+    if quote.is_some() {
+        end = (text.get(end) == quote).then_some(end + 1)?;
+    }
+    let goes_on = text.get(end).is_some_and(|byte| byte.is_ascii_alphanumeric() || *byte == b'.');
+    (!goes_on).then_some((alive, end))
+}
+
+/// The rows read so far, packed as a board's are.
+pub struct Rows<'a> {
+    text: &'a str,
+    words: Vec<u64>,
+    /// The cells of the present row that do not yet fill a word.
+    word: u64,
+    column: usize,
+    pub width: usize,
+    pub height: usize,
+    /// The first dead cell and the first live one, as written.
+    spellings: [Option<&'a str>; 2],
+    /// Whether a comment stands between two cells.
+    pub has_comments: bool,
+    max_memory: Option<usize>,
+}
+
+impl<'a> Rows<'a> {
+    pub fn new(text: &'a str, max_memory: Option<usize>) -> Self {
+        let (words, word, column, width, height, spellings, has_comments) = Default::default();
+        Self { text, words, word, column, width, height, spellings, has_comments, max_memory }
+    }
+
+    /// Reads cells from byte `at` on, and gives the end of the last. After each cell, `next` is
+    /// given its end, and says where another starts, if one does.
+    pub fn read_cells(
+        &mut self,
+        mut at: usize,
+        marks: &[u8],
+        mut next: impl FnMut(usize) -> Result<Option<usize>>,
+    ) -> Result<usize> {
+        let bytes = self.text.as_bytes();
+        loop {
+            let Some((alive, length)) = cell(&bytes[at..], marks) else {
+                return Err(self.not_a_cell(at));
+            };
+            self.spellings[usize::from(alive)].get_or_insert(&self.text[at..at + length]);
+            self.push(alive);
+            let Some(start) = next(at + length)? else { return Ok(at + length) };
+            at = start + self.read_alike(&bytes[at..start], &bytes[start..]);
+        }
+    }
+
+    pub fn not_a_cell(&self, at: usize) -> Error {
+        match self.text.as_bytes().get(at) {
+            Some(b',' | b';' | b'\t' | b'|' | b'\n' | b'\r') => {
+                error(self.text, at, "expected 0 or 1, found an empty cell")
+            }
+            _ => expected(self.text, at, "0 or 1"),
+        }
+    }
+
+    /// Reads the cells at the start of `rest` that differ from `model`, a cell and its gap, only in
+    /// the first digit. It leaves the last of them, whose gap may go on. Gives the bytes read.
+    fn read_alike(&mut self, model: &[u8], rest: &[u8]) -> usize {
+        let stride = model.len();
+        let alike = match *model {
+            [b'0' | b'1', a] => count_alike(rest, [b'1', a]),
+            [b'0' | b'1', a, b] => count_alike(rest, [b'1', a, b]),
+            [b'0' | b'1', ..] => {
+                let is_alike = |cell: &&[u8]| cell[0] | 1 == b'1' && cell[1..] == model[1..];
+                rest.chunks_exact(stride).take_while(is_alike).count()
+            }
+            _ => 0,
+        };
+        let length = alike.saturating_sub(1) * stride;
+        match stride {
+            2 => self.push_digits(&rest[..length], 2),
+            _ => self.push_digits(&rest[..length], stride),
+        }
+        length
+    }
+
+    /// Reads the bytes of `span` as one cell each.
+    pub fn read_digits(&mut self, span: std::ops::Range<usize>) -> Result<()> {
+        let digits = &self.text.as_bytes()[span.clone()];
+        let good = count_alike(digits, [b'1']);
+        if good < digits.len() {
+            let found = self.text[span.start + good..].chars().next().unwrap_or_default();
+            let message = format!("expected 0 or 1, found {found:?}");
+            return Err(error(self.text, span.start + good, message));
+        }
+        self.push_digits(digits, 1);
+        Ok(())
+    }
+
+    /// Adds the digit at every `stride`-th byte.
+    #[inline(always)]
+    fn push_digits(&mut self, text: &[u8], stride: usize) {
+        for cells in text.chunks(64 * stride) {
+            let mut digits = [0; 64];
+            for (digit, cell) in digits.iter_mut().zip(cells.chunks_exact(stride)) {
+                *digit = cell[0] & 1;
+            }
+            // The product gathers the low bits of eight bytes in its top byte.
+            let gather =
+                |eight| (u64::from_le_bytes(eight).wrapping_mul(0x0102_0408_1020_4080) >> 56) as u8;
+            let bytes = bytemuck::cast::<_, [[u8; 8]; 8]>(digits).map(gather);
+            self.push_bits(u64::from_le_bytes(bytes), cells.len() / stride);
+        }
+    }
+
+    fn push(&mut self, alive: bool) {
+        self.push_bits(alive.into(), 1);
+    }
+
+    #[inline(always)]
+    fn push_bits(&mut self, bits: u64, count: usize) {
+        let used = self.column % 64;
+        self.word |= bits << used;
+        self.column += count;
+        if used + count >= 64 {
+            self.words.push(self.word);
+            self.word = bits >> 1 >> (63 - used);
+        }
+    }
+
+    /// Ends the present row, whose text ends at byte `at`.
+    pub fn end_row(&mut self, at: usize) -> Result<()> {
+        let length = std::mem::take(&mut self.column);
+        if self.height == 0 {
+            self.width = length;
+        } else if length != self.width {
+            let message =
+                format!("expected {} cells, as in the first row, found {length}", self.width);
+            return Err(error(self.text, at, message));
+        }
+        if length % 64 != 0 {
+            self.words.push(std::mem::take(&mut self.word));
+        }
+        self.height += 1;
+        // The text may have half of the memory, and these words are copied into the board.
+        match self.max_memory {
+            Some(most) if self.words.len().max(self.height) * 8 > (most / 4).max(1 << 20) => {
+                Err(Error::TooBig(format!(
+                    "the grid has more than {}x{} cells, too many for the memory limit of {} MiB",
+                    self.width,
+                    self.height - 1,
+                    most >> 20
+                )))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// How the file writes a dead cell and a live one. One that it lacks is made from the other.
+    pub fn spellings(&self) -> [String; 2] {
+        const PAIRS: [[&str; 2]; 4] =
+            [["0", "1"], ["false", "true"], ["False", "True"], ["FALSE", "TRUE"]];
+        [0, 1].map(|state| {
+            let turned = |other: &str| {
+                let pair = PAIRS.iter().find(|pair| other.contains(pair[1 - state]))?;
+                Some(other.replacen(pair[1 - state], pair[state], 1))
+            };
+            let own = self.spellings[state].map(String::from);
+            own.or_else(|| turned(self.spellings[1 - state]?)).unwrap_or(PAIRS[0][state].into())
+        })
+    }
+
+    pub fn into_board(self) -> Result<Board> {
+        let mut board = Board::new_within(self.width, self.height, self.max_memory)?;
+        for (y, row) in self.words.chunks(board.stride().max(1)).enumerate() {
+            board.edit_row(y, |words| words.copy_from_slice(row));
+        }
+        Ok(board)
+    }
+}
+
+/// How many times `text` starts with `live`, or with the same but for a 0 as its first byte.
+fn count_alike<const N: usize>(text: &[u8], live: [u8; N]) -> usize {
+    let difference =
+        |cell: &[u8; N]| (0..N).fold(0, |sum, i| sum | (cell[i] | u8::from(i == 0)) ^ live[i]);
+    let cells = text.as_chunks().0;
+    // No branch within a block, so that it is compared in vectors.
+    let is_alike = |block: &&[_; 32]| block.iter().fold(0, |sum, cell| sum | difference(cell)) == 0;
+    let sure = cells.as_chunks().0.iter().take_while(is_alike).count() * 32;
+    sure + cells[sure..].iter().take_while(|cell| difference(cell) == 0).count()
+}

@@ -1,0 +1,353 @@
+//! Grids as text, NPY and PBM.
+
+use inlife::format::{self, Format, Loaded, Style};
+use inlife::{Board, Options, Pattern};
+use std::io::Write;
+
+const GLIDER: &str = "010/001/111/000";
+
+fn read(bytes: impl AsRef<[u8]>) -> Loaded {
+    let text = String::from_utf8_lossy(bytes.as_ref());
+    format::read(bytes.as_ref(), None).unwrap_or_else(|error| panic!("{text:?}: {error}"))
+}
+
+fn cells(bytes: impl AsRef<[u8]>) -> String {
+    let pattern = read(bytes).pattern;
+    let board = pattern.as_board().unwrap();
+    let row =
+        |y| String::from_iter((0..board.width()).map(|x| if board.get(x, y) { '1' } else { '0' }));
+    Vec::from_iter((0..board.height()).map(row)).join("/")
+}
+
+fn refusal(bytes: impl AsRef<[u8]>) -> String {
+    match format::read(bytes.as_ref(), Some(4 << 20)) {
+        Ok(_) => panic!("{:?} was accepted", String::from_utf8_lossy(bytes.as_ref())),
+        Err(error) => error.to_string(),
+    }
+}
+
+fn written(pattern: &Pattern, style: &Style) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    format::write(pattern, style, &mut bytes, &Options::default()).unwrap();
+    bytes
+}
+
+fn gzipped(bytes: &[u8]) -> Vec<u8> {
+    let mut packer = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
+    packer.write_all(bytes).unwrap();
+    packer.finish().unwrap()
+}
+
+fn npy(dtype: &str, fortran_order: &str, shape: &str, numbers: &[u8]) -> Vec<u8> {
+    let header =
+        format!("{{'descr': '{dtype}', 'fortran_order': {fortran_order}, 'shape': {shape}, }}");
+    [b"\x93NUMPY\x01\x00\x76\x00", format!("{header:117}\n").as_bytes(), numbers].concat()
+}
+
+/// The glider as programs write it. Each is written back byte for byte.
+const REGULAR_FORMS: &[&str] = &[
+    "[[0,1,0],[0,0,1],[1,1,1],[0,0,0]]",
+    "[\n  [0, 1, 0],\n  [0, 0, 1],\n  [1, 1, 1],\n  [0, 0, 0],\n]\n",
+    "[[0,1,0,],[0,0,1,],[1,1,1,],[0,0,0,],]",
+    "[[\n0,\n1,\n0\n],[\n0,\n0,\n1\n],[\n1,\n1,\n1\n],[\n0,\n0,\n0\n]]",
+    "board = [[0,1,0],[0,0,1],[1,1,1],[0,0,0]]",
+    "Example 1:\n\nInput: board = [[0,1,0],[0,0,1],[1,1,1],[0,0,0]]\n",
+    "{\"board\": [[0,1,0],[0,0,1],[1,1,1],[0,0,0]]}",
+    "int board[4][3] = {{0,1,0},{0,0,1},{1,1,1},{0,0,0}};",
+    "[0, 1, 0]\n[0, 0, 1]\n[1, 1, 1]\n[0, 0, 0]\n",
+    "[[0 1 0]\n [0 0 1]\n [1 1 1]\n [0 0 0]]\n",
+    "[[0. 1. 0.]\n [0. 0. 1.]\n [1. 1. 1.]\n [0. 0. 0.]]\n",
+    "array([[0, 1, 0],\n       [0, 0, 1],\n       [1, 1, 1],\n       [0, 0, 0]], dtype=uint8)\n",
+    "[[false,true,false],[false,false,true],[true,true,true],[false,false,false]]",
+    "[[\"0\",\"1\",\"0\"],[\"0\",\"0\",\"1\"],[\"1\",\"1\",\"1\"],[\"0\",\"0\",\"0\"]]",
+    "0,1,0\n0,0,1\n1,1,1\n0,0,0",
+    "0, 1, 0\r\n0, 0, 1\r\n1, 1, 1\r\n0, 0, 0\r\n",
+    "0,1,0\r0,0,1\r1,1,1\r0,0,0\r",
+    "0,1,0,\n0,0,1,\n1,1,1,\n0,0,0,\n",
+    "0;1;0\n0;0;1\n1;1;1\n0;0;0\n",
+    "0,0;1,0;0,0\n0,0;0,0;1,0\n1,0;1,0;1,0\n0,0;0,0;0,0\n",
+    "0\t1\t0\n0\t0\t1\n1\t1\t1\n0\t0\t0\n",
+    "0|1|0\n0|0|1\n1|1|1\n0|0|0\n",
+    "  0 1 0\n  0 0 1\n  1 1 1\n  0 0 0\n",
+    "010\n001\n111\n000\n",
+    "010\n\n001\n\n111\n\n000\n",
+    "\"0\",\"1\",\"0\"\n\"0\",\"0\",\"1\"\n\"1\",\"1\",\"1\"\n\"0\",\"0\",\"0\"\n",
+    "FALSE,TRUE,FALSE\nFALSE,FALSE,TRUE\nTRUE,TRUE,TRUE\nFALSE,FALSE,FALSE\n",
+    "0.0,1.0,0.0\n0.0,0.0,1.0\n1.0,1.0,1.0\n0.0,0.0,0.0\n",
+    "0.000e+00 1.000e+00 0.000e+00\n0.000e+00 0.000e+00 1.000e+00\n\
+     1.000e+00 1.000e+00 1.000e+00\n0.000e+00 0.000e+00 0.000e+00\n",
+    "\u{feff}0,1,0\n0,0,1\n1,1,1\n0,0,0\n",
+    "\n\n010\n001\n111\n000\n\n\n",
+    "# a glider, [[sic]]\n010\n001\n111\n000\n# the end\n",
+    "Generation 1\n0 1 0\n0 0 1\n1 1 1\n0 0 0\n",
+    "P4 oscillators and 1 glider\n010\n001\n111\n000\n",
+    "My glider,,\n,,\n0,1,0\n0,0,1\n1,1,1\n0,0,0\n,,\n",
+    "a,b,c\n0,1,0\n0,0,1\n1,1,1\n0,0,0\n",
+    "x0,x1,x2\n0,1,0\n0,0,1\n1,1,1\n0,0,0\n",
+    "0,1,2\n0,1,0\n0,0,1\n1,1,1\n0,0,0\n",
+    ",0,1,2\n0,0,1,0\n1,0,0,1\n2,1,1,1\n3,0,0,0\n",
+    "\t0\t1\t2\n0\t0\t1\t0\n1\t0\t0\t1\n2\t1\t1\t1\n3\t0\t0\t0\n",
+    ",a,b,c\n1,0,1,0\n2,0,0,1\n3,1,1,1\n4,0,0,0\n",
+    "P1\n# a glider\n3 4\n010\n001\n111\n000\n",
+];
+
+#[test]
+fn a_grid_as_programs_write_it_is_read_and_written_back_unchanged() {
+    for form in REGULAR_FORMS {
+        assert_eq!(cells(form), GLIDER, "{form:?}");
+        let Loaded { pattern, style, lost, .. } = read(form);
+        assert_eq!(String::from_utf8(written(&pattern, &style)).unwrap(), *form);
+        assert_eq!(lost, None, "{form:?}");
+    }
+}
+
+#[test]
+fn a_grid_as_people_type_it_is_read() {
+    for form in [
+        "[[False  True False]\n [False False  True]\n [ tRUE  true  True]\n [False False False]]",
+        "[[0,1, 0] ,[0,0,1],\n[1 ,1.0,1],[0,\u{a0}0,0]]",
+        "0  1 0 \n 0 0 1\n1 1   1\n0 0 0",
+        "   0  1  2\n0  0  1  0\n1  0  0  1\n2  1  1  1\n3  0  0  0\n",
+        "\"\",\"V1\",\"V2\",\"V3\"\n\"1\",0,1,0\n\"2\",0,0,1\n\"3\",1,1,1\n\"4\",0,0,0\n",
+        "0,1,0\r\n0,0,1\n1,1,1\r\n0,0,0\n",
+        "0,1,0\n0,0,1\r\n1,1,1\n0,0,0\n",
+        "P1 3 4 0 1 0 0 0 1 # half way\n1 1 1 0 0 0",
+    ] {
+        assert_eq!(cells(form), GLIDER, "{form:?}");
+    }
+}
+
+#[test]
+fn small_and_empty_grids_are_cells_and_not_headers() {
+    for (form, expected) in [
+        ("0,1\n1,1\n", "01/11"),
+        (",0,1\n0,1,1\n1,1,0\n2,0,0\n", "11/10/00"),
+        ("1", "1"),
+        ("1\n0\n", "1/0"),
+        ("1.0\n0.0\n", "1/0"),
+        ("[[]]", ""),
+        ("[]", ""),
+        ("[[],[]]", "/"),
+    ] {
+        assert_eq!(cells(form), expected, "{form:?}");
+    }
+}
+
+#[test]
+fn what_would_not_survive_being_written_back_is_named() {
+    let utf16 = "\u{feff}0,1,0\r\n0,0,1\r\n1,1,1\r\n0,0,0\r\n".encode_utf16();
+    for (form, lost) in [
+        (Vec::from_iter(utf16.clone().flat_map(u16::to_le_bytes)), "encoding"),
+        (Vec::from_iter(utf16.flat_map(u16::to_be_bytes)), "encoding"),
+        (b"# caf\xe9\n010\n001\n111\n000".into(), "encoding"),
+        (b"010\n001\n# half way\n111\n000".into(), "comments"),
+        (b"0 1 0 # top\n0 0 1\n1 1 1\n0 0 0".into(), "comments"),
+        (b"[[0,1,0], // top\n[0,0,1],[1,1,1],[0,0,0]]".into(), "comments"),
+    ] {
+        assert_eq!(cells(&form), GLIDER);
+        assert!(read(form).lost.unwrap().contains(lost));
+    }
+}
+
+#[test]
+fn a_faulty_text_grid_is_refused_with_its_place() {
+    for (form, expected) in [
+        ("[[0,1,0],[0,1]]", "1:14: expected 3 cells, as in the first row, found 2"),
+        ("[[0,1],\n[0,2]]", "2:4: expected 0 or 1, found '2'"),
+        ("[[0,255]]", "1:5: expected 0 or 1, found '255'"),
+        ("[[0,10]]", "1:5: expected 0 or 1, found '10'"),
+        ("[[0,0.5]]", "1:5: expected 0 or 1, found '0.5'"),
+        ("[[0,1e1]]", "1:5: expected 0 or 1, found '1e1'"),
+        ("[[0,-1]]", "1:5: expected 0 or 1, found '-1'"),
+        ("[[0,null]]", "1:5: expected 0 or 1, found 'null'"),
+        ("[[0,,1]]", "1:5: expected 0 or 1, found an empty cell"),
+        ("[[0,1],[0,1", "1:12: expected ',' or ']', found the end of the input"),
+        ("[[0,1],[0,1]", "1:13: expected '[' or ']', found the end of the input"),
+        ("[[0 1 ... 1 0]]", "1:7: expected 0 or 1, found '...'"),
+        ("[[[0,1]]]", "1:3: expected 0 or 1, found '['"),
+        ("[0,1,0]", "1:2: expected a list of rows"),
+        ("[[0,1]]\n[[1,1]]", "2:1: expected nothing after the grid"),
+        ("{\"rule\":\"B2/S\",\"board\":[[0,1]]}", "1:1: expected a list of rows"),
+        ("0,1,0\r\n0,1\r\n", "2:4: expected 3 cells"),
+        ("010\n0110\n", "2:5: expected 3 cells"),
+        ("010\n012\n", "2:3: expected 0 or 1, found '2'"),
+        ("0,1,0\n0,,1\n", "2:3: expected 0 or 1, found an empty cell"),
+        ("0\t1\t0\n\t1\t1\n", "2:1: expected 0 or 1, found an empty cell"),
+        ("0,1,0\n0;1;0\n", "2:2: expected ',' between cells"),
+        ("01\n10\n\n11\n11\n", "4:1: an empty row"),
+        ("01\n\n10\n11\n", "4:1: expected an empty line"),
+        ("0,1,0\n0,0,1\nTotal,1,1\n", "3:1: expected 0 or 1, found 'Total'"),
+        (",0,1,2\n0,0,1,0\n2,0,0,1\n", "3:1: expected the row number 1"),
+        ("0,1,2\n0,1\n", "2:4: expected 3 cells, as in the header"),
+        ("0,1,2\n", "2:1: expected cells below"),
+        ("", "1:1: expected a grid"),
+        ("Dear reader,\nthis is prose.\n", "1:1: expected a grid"),
+    ] {
+        let message = refusal(form);
+        assert!(message.starts_with(expected), "{form:?}: {message}");
+    }
+}
+
+#[test]
+fn a_first_row_with_a_slip_is_never_dropped_as_a_title() {
+    for first in [
+        "0,1,x",
+        "x,y,1",
+        "O,1,0",
+        "O,O,O",
+        "0,2,1",
+        "2,2,2",
+        "0,,1",
+        ",0,1",
+        "0,1,NaN",
+        "Ture,False,True",
+        "0,1 0",
+    ] {
+        let message = refusal(format!("{first}\n0,0,1\n1,1,1\n"));
+        assert!(message.starts_with("1:"), "{first}: {message}");
+    }
+    for first in ["01o", "O1O", "0x1", "x1x", "012", "222", "0.1"] {
+        let message = refusal(format!("{first}\n001\n111\n"));
+        assert!(message.starts_with("1:"), "{first}: {message}");
+    }
+}
+
+#[test]
+fn a_slip_is_found_at_any_column_of_a_long_row() {
+    for (separator, column) in
+        ["", ",", ", ", ".0,"].into_iter().flat_map(|it| (1..140).map(move |x| (it, x)))
+    {
+        let mut row = vec!["1"; 141];
+        let first = row.join(separator);
+        row[column] = "3";
+        let message = refusal(format!("{first}\n{}\n", row.join(separator)));
+        let place = format!("2:{}: expected 0 or 1", 1 + column * (1 + separator.len()));
+        assert!(message.starts_with(&place), "{separator:?}: {message}");
+    }
+}
+
+#[test]
+fn every_grid_style_round_trips_on_both_sides_of_each_word_and_piece() {
+    let dtypes = [("|b1", 1), ("<i2", 2), (">u4", 4), ("<f2", 2), (">f8", 8)];
+    let arrays = dtypes.iter().flat_map(|&(dtype, size)| {
+        ["False", "True"].map(|order| npy(dtype, order, "(1, 1)", &vec![0; size]))
+    });
+    let texts =
+        ["[[0,1]]", "[[0, 1]]", "0,1", "01", "0.0 1.0", "false,true", "P1 1 1 0", "P4 1 1 \0"];
+    let samples = Vec::from_iter(arrays.chain(texts.map(Vec::from)));
+    for (width, height) in [(1, 1), (7, 3), (63, 65), (64, 64), (65, 63), (200, 130), (65_537, 2)] {
+        let pattern = Pattern::from(Board::random(width, height, 0.5, 7, None).unwrap());
+        for sample in &samples {
+            let bytes = written(&pattern, &read(sample).style);
+            assert_eq!(read(bytes).pattern.as_board(), pattern.as_board(), "{sample:?}");
+        }
+    }
+}
+
+#[test]
+fn npy_and_pbm_have_the_published_byte_layouts() {
+    let by_rows = [0, 1, 0, 0, 0, 1, 1, 1, 1, 0, 0, 0];
+    let by_columns = [0, 0, 1, 0, 1, 0, 1, 0, 0, 1, 1, 0];
+    let floats = Vec::from_iter(by_rows.iter().flat_map(|&cell| f32::from(cell).to_be_bytes()));
+    for file in [
+        npy("|u1", "False", "(4, 3)", &by_rows),
+        npy("|b1", "True", "(4, 3)", &by_columns),
+        npy(">f4", "False", "(4, 3)", &floats),
+        b"P4\n# a glider\n3 4\n\x40\x20\xE0\x00".into(),
+    ] {
+        assert_eq!(cells(&file), GLIDER);
+        let Loaded { pattern, style, .. } = read(&file);
+        assert_eq!(written(&pattern, &style), file);
+    }
+    assert_eq!(cells(b"P4 3 2 \x5F\x3F"), "010/001", "the bits that pad a row mean nothing");
+}
+
+#[test]
+fn a_faulty_binary_grid_is_refused_with_its_cause() {
+    for (file, expected) in [
+        (npy("|u1", "False", "(2, 2)", &[0, 1, 255, 0]), "row 1, column 0"),
+        (npy("|u1", "True", "(2, 2)", &[0, 1, 2, 0]), "row 0, column 1"),
+        (npy("|u1", "False", "(2, 2)", &[0, 1, 1]), "cut short in row 1"),
+        (npy("|u1", "False", "(1, 2)", &[0, 1, 1]), "more data"),
+        (npy("|u1", "False", "(1, 1, 2)", &[0, 1]), "shape (1, 1, 2)"),
+        (npy("|O", "False", "(1, 1)", &[0]), "dtype"),
+        (npy("|u1", "False", "(1000000000, 1000000000)", &[]), "memory limit"),
+        (npy("|u1", "False", "(1000000000000000000, 0)", &[]), "header claims"),
+        (b"\x93NUMPY\x02\x00\xff\xff\xff\xff".into(), "length"),
+        (b"P4 1000000000 1000000000 ".into(), "memory limit"),
+        (b"P4 99999999999999999999999 1 ".into(), "expected the width"),
+        (b"P4 8 2 \xff".into(), "cut short in row 1"),
+        (b"P1 2 2 0 1 1".into(), "cut short in row 1"),
+        (b"P1 2 2 0 1 1 2".into(), "row 1, column 1"),
+        (b"P1 2 1 0 1 1".into(), "more data"),
+        (b"P5 1 1 255 \0".into(), "grey"),
+        (b"PK\x03\x04".into(), "zip"),
+        (b"\x7fELF\0\0".into(), "binary"),
+    ] {
+        let message = refusal(&file);
+        assert!(message.contains(expected), "{expected}: {message}");
+    }
+}
+
+#[test]
+fn no_beginning_of_a_json_npy_pbm_or_gzip_file_passes_for_a_grid() {
+    let pattern = Pattern::from(Board::random(9, 4, 0.5, 1, None).unwrap());
+    for format in [Format::Json, Format::Npy, Format::Pbm] {
+        let file = written(&pattern, &format.into());
+        let packed = gzipped(&file);
+        assert_eq!(read(&packed).pattern.as_board(), pattern.as_board());
+        for whole in [file.trim_ascii_end(), &packed] {
+            (0..whole.len()).for_each(|length| assert!(!refusal(&whole[..length]).is_empty()));
+        }
+    }
+}
+
+#[test]
+fn a_gzip_bomb_is_refused_within_the_memory_limit() {
+    for (start, filling) in
+        [("", "0"), ("", "\n"), ("", "["), ("", "\0"), ("P1 1 1 ", " "), ("P4 8 1 ", " ")]
+    {
+        // Gzip files may be joined end to end: this one unpacks to 4 GiB.
+        let bomb =
+            [gzipped(start.as_bytes()), gzipped(filling.repeat(4 << 20).as_bytes()).repeat(1024)];
+        let message = refusal(bomb.concat());
+        assert!(
+            ["longer than", "binary", "too long", "more data"]
+                .iter()
+                .any(|it| message.contains(it)),
+            "{message}"
+        );
+    }
+}
+
+#[test]
+fn the_output_format_is_the_flag_else_the_extension_else_the_inputs() {
+    let Loaded { pattern, style, .. } = read("A title\n0; 1\n");
+    for (format, name, expected) in [
+        (Some(Format::Csv), "out.json", "0,1\n"),
+        (None, "out.JSON", "[[0,1]]\n"),
+        (None, "out.txt", "0 1\n"),
+        (None, "out.tsv", "0\t1\n"),
+        (None, "out.csv", "0;1\n"),
+        (None, "json", "0;1\n"),
+    ] {
+        let style = style.for_output(format, Some(name.as_ref()));
+        assert_eq!(written(&pattern, &style), expected.as_bytes(), "{name}");
+    }
+    let packed = written(&pattern, &style.for_output(None, Some("out.json.gz".as_ref())));
+    let unpacked = std::io::read_to_string(flate2::read::GzDecoder::new(&packed[..]));
+    assert_eq!(unpacked.unwrap(), "[[0,1]]\n");
+}
+
+#[test]
+fn a_save_that_is_stopped_leaves_the_old_file_and_nothing_else() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("board.csv");
+    std::fs::write(&path, "old").unwrap();
+    let stop =
+        Options { progress: Some(&|_| std::ops::ControlFlow::Break(())), ..Options::default() };
+    let saved = format::save(&read("01").pattern, &Format::Csv.into(), &path, &stop);
+    assert!(matches!(saved, Err(inlife::Error::Interrupted)));
+    assert_eq!(std::fs::read(&path).unwrap(), b"old");
+    assert_eq!(std::fs::read_dir(&folder).unwrap().count(), 1);
+}
