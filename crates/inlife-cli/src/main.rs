@@ -1,0 +1,61 @@
+//! The command `inlife`. Each subcommand has a module; the work is done by the library.
+
+mod failure;
+mod info;
+mod input;
+mod interrupt;
+mod memory;
+mod numbers;
+mod output;
+mod progress;
+mod random;
+mod run;
+
+use clap::{CommandFactory, Parser};
+use failure::Result;
+use std::io::Write;
+use std::process::ExitCode;
+
+/// Conway's Game of Life, advanced exactly, in place, and fast
+#[derive(Parser)]
+#[command(name = "inlife", version, after_help = EXAMPLES)]
+enum Command {
+    /// Advance a grid or a pattern, and write the result
+    Run(run::Args),
+    /// Print the rule, generation, population and bounding box
+    Info(info::Args),
+    /// Write a board of random cells
+    Random(random::Args),
+    /// Print a script that completes commands in a shell
+    Completions {
+        /// The shell that will read the script
+        shell: clap_complete::Shell,
+    },
+}
+
+const EXAMPLES: &str = "\
+Examples:
+  echo '[[0,1,0],[0,0,1],[1,1,1],[0,0,0]]' | inlife run
+  inlife run gun.rle -g 1e9 -o later.mc
+  inlife random 4096x4096 -o soup.npy";
+
+fn main() -> ExitCode {
+    parse_and_run().unwrap_or_else(|failure| failure.report())
+}
+
+fn parse_and_run() -> Result<ExitCode> {
+    let command = Command::try_parse()?;
+    interrupt::listen()?;
+    match command {
+        Command::Run(args) => run::main(args)?,
+        Command::Info(args) => info::main(args)?,
+        Command::Random(args) => random::main(args)?,
+        Command::Completions { shell } => {
+            // The generator panics if it cannot write, as when a pipe is closed.
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Command::command(), "inlife", &mut script);
+            std::io::stdout().write_all(&script)?;
+        }
+    }
+    Ok(ExitCode::SUCCESS)
+}

@@ -1,0 +1,66 @@
+//! Numbers as they are typed in flags.
+
+use inlife::BigUint;
+
+/// A run is at most 2 to this power generations long.
+pub const MOST_GENERATIONS_LOG2: u32 = 1000;
+
+type Parsed<T> = Result<T, String>;
+
+/// `1000`, `1_000`, `1e9`, `2.5e6` or `2^100`.
+pub fn generations(text: &str) -> Parsed<BigUint> {
+    let malformed = || "expected a whole number such as 1000, 1_000, 1e9 or 2^100".to_string();
+    let too_many = || format!("expected at most 2^{MOST_GENERATIONS_LOG2} generations");
+    let whole = |digits: &str| match digits.len() > MOST_GENERATIONS_LOG2 as usize {
+        true => Err(too_many()),
+        false => digits.parse::<BigUint>().map_err(|_| malformed()),
+    };
+    let power = |base: BigUint, exponent: &str| match u32::try_from(whole(exponent)?) {
+        Ok(exponent)
+            if base.bits() * u64::from(exponent) <= 4 * u64::from(MOST_GENERATIONS_LOG2) =>
+        {
+            Ok(base.pow(exponent))
+        }
+        _ => Err(too_many()),
+    };
+    let text = text.trim();
+    let count = if let Some((base, exponent)) = text.split_once('^') {
+        power(whole(base)?, exponent)?
+    } else if let Some((mantissa, exponent)) = text.split_once(['e', 'E']) {
+        let (units, decimals) = mantissa.split_once('.').unwrap_or((mantissa, ""));
+        let scaled = whole(&format!("{units}{decimals}"))? * power(10u8.into(), exponent)?;
+        let divisor = BigUint::from(10u8).pow(decimals.len() as u32);
+        (&scaled % &divisor == BigUint::ZERO).then(|| scaled / divisor).ok_or_else(malformed)?
+    } else {
+        whole(text)?
+    };
+    (count <= BigUint::from(1u8) << MOST_GENERATIONS_LOG2).then_some(count).ok_or_else(too_many)
+}
+
+/// `640x480`.
+pub fn size(text: &str) -> Parsed<(usize, usize)> {
+    let side = |text: &str| text.trim().replace('_', "").parse().ok().filter(|&side| side > 0);
+    let sides = text.split_once(['x', 'X', '×']).and_then(|(x, y)| side(x).zip(side(y)));
+    sides.ok_or("expected a width and a height of 1 or more, as in 640x480".into())
+}
+
+/// `512M`, `1.5G` or `4GiB`. The units are powers of 1024.
+pub fn bytes(text: &str) -> Parsed<usize> {
+    let text = text.to_ascii_uppercase();
+    let text = text.trim_end_matches("IB").trim_end_matches('B');
+    let unit =
+        (1..).zip(['K', 'M', 'G', 'T']).find_map(|(n, unit)| Some((text.strip_suffix(unit)?, n)));
+    let (number, power) = unit.unwrap_or((text, 0));
+    match number.trim().parse::<f64>() {
+        Ok(number) if number > 0.0 && number.is_finite() => {
+            Ok((number * 1024f64.powi(power)) as usize)
+        }
+        _ => Err("expected a size such as 512M or 4G".into()),
+    }
+}
+
+/// A number from 0 to 1.
+pub fn share(text: &str) -> Parsed<f64> {
+    let share = text.parse().ok().filter(|share| (0.0..=1.0).contains(share));
+    share.ok_or("expected a number from 0 to 1".into())
+}

@@ -1,0 +1,82 @@
+//! Where a result goes, and in which format.
+
+use crate::failure::{Failure, InFile, Result, printable};
+use crate::interrupt;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use inlife::format::{self, Format, Style};
+use inlife::{Options, Pattern};
+use std::io::{self, IsTerminal};
+use std::path::{Path, PathBuf};
+
+#[derive(clap::Args)]
+pub struct Output {
+    /// Write to this file, and not to standard output; a final .gz packs it
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+
+    /// The format to write [default: the one that FILE's extension names, else the input's]
+    #[arg(long, ignore_case = true, value_parser = format_names())]
+    format: Option<Format>,
+}
+
+fn format_names() -> impl TypedValueParser<Value = Format> {
+    let names = Format::ALL.iter().map(|format| format.name());
+    PossibleValuesParser::new(names).try_map(|name| name.parse::<Format>())
+}
+
+impl Output {
+    /// The file's path, unless it is standard output.
+    pub fn path(&self) -> Option<&Path> {
+        self.output.as_deref().filter(|&name| name != "-")
+    }
+
+    /// The style for what was read in the style `input`.
+    pub fn style(&self, input: &Style) -> Style {
+        input.for_output(self.format, self.path())
+    }
+
+    /// Whether `--format`, if it is given, names the format of `input`.
+    pub fn keeps_format(&self, input: &Style) -> bool {
+        self.format.is_none_or(|format| format == input.format())
+    }
+}
+
+/// A file, or standard output, that is known to accept a result.
+pub struct Target<'a> {
+    path: Option<&'a Path>,
+    pub style: Style,
+}
+
+impl<'a> Target<'a> {
+    /// Fails now, and not after a long run, if the result could not be written.
+    pub fn new(path: Option<&'a Path>, style: Style) -> Result<Self> {
+        if let Some(path) = path {
+            let _tidy = interrupt::defer();
+            format::check_target(path).in_file(path)?;
+        } else if style.is_binary() && io::stdout().is_terminal() {
+            let format = style.format();
+            let advice = "add -o FILE, or --format txt";
+            return Err(Failure::new(format!(
+                "{format} is binary and would garble the terminal: {advice}"
+            )));
+        }
+        Ok(Self { path, style })
+    }
+
+    pub fn write(&self, pattern: &mut Pattern, options: &Options) -> Result {
+        // A file is first written under another name. A pipe may block, and has nothing to tidy.
+        let is_stream = self.path.is_none_or(|path| path.metadata().is_ok_and(|it| !it.is_file()));
+        let _tidy = (!is_stream).then(interrupt::defer);
+        if is_stream {
+            let notes = pattern.notes_mut();
+            let lines = notes.name.iter_mut().chain(&mut notes.author).chain(&mut notes.comments);
+            lines.for_each(|line| *line = printable(line));
+        }
+        let options = Options { progress: Some(&|_| interrupt::check()), ..*options };
+        match self.path {
+            Some(path) => format::save(pattern, &self.style, path, &options).in_file(path),
+            None => format::write(pattern, &self.style, io::stdout().lock(), &options)
+                .in_file("<stdout>"),
+        }
+    }
+}

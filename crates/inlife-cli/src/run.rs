@@ -1,0 +1,64 @@
+//! `inlife run`: read, advance, write.
+
+use crate::failure::{Failure, Result};
+use crate::input::{Input, Resources, World};
+use crate::output::{Output, Target};
+use crate::{numbers, progress};
+use inlife::BigUint;
+use inlife::format::Loaded;
+use std::path::Path;
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(flatten)]
+    input: Input,
+
+    /// How many generations to run, such as 1000, 1e9 or 2^100; 0 only converts
+    #[arg(short, long, value_name = "N", default_value = "1")]
+    #[arg(value_parser = numbers::generations, allow_negative_numbers = true)]
+    generations: BigUint,
+
+    #[command(flatten)]
+    output: Output,
+
+    /// Replace INPUT, keeping its format, dtype, separator, header and comments
+    #[arg(long, conflicts_with_all = ["output", "format"])]
+    in_place: bool,
+
+    #[command(flatten)]
+    world: World,
+
+    #[command(flatten)]
+    resources: Resources,
+}
+
+pub fn main(args: Args) -> Result {
+    if args.in_place && !args.input.path().is_some_and(Path::is_file) {
+        return Err(Failure::new("--in-place needs an existing file as INPUT"));
+    }
+    let options = args.resources.options();
+    let mut loaded = args.input.load(&args.world, &options)?;
+    let target = args.target(&loaded)?;
+    progress::watch(&options, |options| {
+        loaded.pattern.advance_with(args.generations.clone(), options)
+    })?;
+    target.write(&mut loaded.pattern, &options)
+}
+
+impl Args {
+    fn target(&self, loaded: &Loaded) -> Result<Target<'_>> {
+        let style = self.output.style(&loaded.style);
+        // Naming the input as the output is another way to say --in-place.
+        let real = |path: Option<&Path>| path?.canonicalize().ok().filter(|path| path.is_file());
+        let is_input =
+            real(self.output.path()).is_some_and(|it| Some(it) == real(self.input.path()));
+        if !(self.in_place || is_input && self.output.keeps_format(&loaded.style)) {
+            return Target::new(self.output.path(), style);
+        }
+        if let Some(lost) = &loaded.lost {
+            let message = format!("replacing it would lose {lost}: write another file with -o");
+            return Err(Failure::new(message).in_file(self.input.name()));
+        }
+        Target::new(self.input.path(), loaded.style.clone())
+    }
+}
