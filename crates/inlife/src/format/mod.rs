@@ -16,6 +16,7 @@
 
 mod npy;
 mod output;
+mod pattern;
 mod pbm;
 mod rows;
 mod style;
@@ -138,7 +139,7 @@ fn check_is_text(head: &[u8]) -> Result<()> {
 }
 
 fn read_text(text: &str, max_memory: Option<usize>) -> Result<Loaded> {
-    text::read(text, max_memory)
+    pattern::read(text, max_memory).unwrap_or_else(|| text::read(text, max_memory))
 }
 
 /// Replaces the file at `path`, or makes it. Whatever goes wrong, the old file stays whole.
@@ -166,7 +167,7 @@ pub fn write(
         Layout::Text(layout) => text::write(&*grid()?, layout, out),
         Layout::Npy(layout) => npy::write(&*grid()?, layout, out),
         Layout::Pbm { plain } => pbm::write(&*grid()?, pattern.notes(), *plain, out),
-        Layout::Fixed => Err(Error::Invalid(format!("{} cannot be written", style.format))),
+        Layout::Fixed => pattern::write(pattern, style.format, out),
     })
 }
 

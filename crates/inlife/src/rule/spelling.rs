@@ -163,8 +163,14 @@ fn parse_map(text: &str) -> Result<Rule, String> {
         .ok_or_else(|| {
             format!("expected 86, 22 or 6 characters after MAP, found {}", digits.len())
         })?;
+    // Golly reads the rows of the hexagonal neighbourhood from the bottom up.
+    let order = if neighbourhood == HEXAGONAL {
+        [2, 1, 0, 5, 4, 3, 8, 7, 6]
+    } else {
+        [8, 7, 6, 5, 4, 3, 2, 1, 0]
+    };
     Ok(Rule::from_fn(|square| {
-        let cells = (0..9).rev().filter(|bit| (neighbourhood.cells | CENTRE) >> bit & 1 == 1);
+        let cells = order.iter().filter(|&bit| (neighbourhood.cells | CENTRE) >> bit & 1 == 1);
         let index = cells.fold(0, |index, bit| index << 1 | square >> bit & 1);
         digits[index / 6] >> (5 - index % 6) & 1 == 1
     }))

@@ -2,8 +2,12 @@
 
 mod allocation;
 mod board;
+mod golly;
 mod grid;
 mod grid_files;
+mod pattern_files;
+mod patterns;
 mod plane;
 mod rules;
 mod soups;
+mod texts;

@@ -1,0 +1,208 @@
+//! What a pattern file says besides its cells.
+//!
+//! Whatever a format has no line of its own for goes in a labelled comment, such as
+//! `!Rule: B36/S23`. The first with each label counts, and any later one is only a comment.
+
+use super::source::{Source, after, split_point};
+use super::{Format, Loaded};
+use crate::pattern::centred;
+use crate::{BigInt, BigUint, BoundedRule, Error, Notes, Pattern, Plane, Result};
+use std::io::Write;
+
+/// The most comment lines of a file.
+const MOST_COMMENTS: usize = 1 << 20;
+
+/// What a comment can stand for.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Label {
+    Name,
+    Author,
+    Rule,
+    Generation,
+    Position,
+}
+
+impl Label {
+    /// The value, if `comment` has this label and what follows is of its kind, not prose.
+    fn value(self, comment: &str) -> Option<&str> {
+        let value = after(comment.trim_start(), self.text())?.trim();
+        let whole = |text: &str| !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit());
+        let signed = |text: &str| whole(text.strip_prefix('-').unwrap_or(text));
+        let fits = match self {
+            Self::Name | Self::Author => true,
+            Self::Rule => !value.contains(' ') || value.parse::<BoundedRule>().is_ok(),
+            Self::Generation => whole(value),
+            Self::Position => <[_; 2]>::from(split_point(value)).into_iter().all(signed),
+        };
+        (fits && !value.is_empty()).then_some(value)
+    }
+
+    fn text(self) -> &'static str {
+        match self {
+            Self::Name => "Name:",
+            Self::Author => "Author:",
+            Self::Rule => "Rule:",
+            Self::Generation => "Generation:",
+            Self::Position => "Position:",
+        }
+    }
+}
+
+/// A rule whose further states mark cells, and whose odd states are the live ones.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Marks {
+    History,
+    Super,
+}
+
+/// What has been read so far.
+#[derive(Default)]
+pub(super) struct Heading {
+    pub notes: Notes,
+    pub rule: Option<BoundedRule>,
+    pub marks: Option<Marks>,
+    pub generation: Option<BigUint>,
+    /// Where the top left corner of the cells lies.
+    pub position: Option<(BigInt, BigInt)>,
+}
+
+impl Heading {
+    /// Takes the text after a comment's marker, which may have one of `labels`.
+    pub fn add_comment(&mut self, source: Source, text: &str, labels: &[Label]) -> Result<()> {
+        let labelled = labels.iter().find_map(|&label| Some((label, label.value(text)?)));
+        match labelled {
+            Some((label, value)) if self.set(source, label, value)? => {}
+            _ if self.notes.comments.len() == MOST_COMMENTS => {
+                return Err(source.error(text, format!("more than {MOST_COMMENTS} comment lines")));
+            }
+            _ => self.notes.comments.push(printable(text.strip_prefix(' ').unwrap_or(text))),
+        }
+        Ok(())
+    }
+
+    /// Takes the text after `#N` or `#O`. A second name or author is a comment.
+    pub fn add_note(&mut self, source: Source, label: Label, text: &str) -> Result<()> {
+        if text.trim().is_empty() || self.set(source, label, text.trim())? {
+            return Ok(());
+        }
+        self.add_comment(source, text, &[])
+    }
+
+    /// Returns whether this was the first value for `label`, and so was taken.
+    fn set(&mut self, source: Source, label: Label, value: &str) -> Result<bool> {
+        let Notes { name, author, .. } = &mut self.notes;
+        match label {
+            Label::Name if name.is_none() => *name = Some(printable(value)),
+            Label::Author if author.is_none() => *author = Some(printable(value)),
+            Label::Rule if self.rule.is_none() => self.set_rule(source, value)?,
+            Label::Generation if self.generation.is_none() => {
+                self.generation = Some(source.generation(value)?);
+            }
+            Label::Position if self.position.is_none() => {
+                self.position = Some(source.point(value)?)
+            }
+            _ => return Ok(false),
+        }
+        Ok(true)
+    }
+
+    /// Takes a rule string, which may be of the likes of `LifeHistory` or `B36/S23Super:T8,8`.
+    pub fn set_rule(&mut self, source: Source, text: &str) -> Result<()> {
+        let text = text.trim();
+        let (name, suffix) = text.split_at(text.find(':').unwrap_or(text.len()));
+        let marked = [("History", Marks::History), ("Super", Marks::Super)].into_iter().find_map(
+            |(ending, marks)| {
+                let (base, end) = name.split_at_checked(name.len().checked_sub(ending.len())?)?;
+                after(end, ending)?;
+                Some((format!("{base}{suffix}").parse::<BoundedRule>().ok()?, marks))
+            },
+        );
+        self.marks = marked.map(|(_, marks)| marks);
+        self.rule = Some(match marked {
+            Some((rule, _)) => rule,
+            None => text.parse().map_err(|error: Error| source.error(text, error))?,
+        });
+        Ok(())
+    }
+
+    /// Whether a cell in `state` is alive, or why it cannot be read as either.
+    pub fn is_alive(&self, state: u32) -> Result<bool, String> {
+        match (self.marks, state) {
+            (Some(_), 6) => Err("state 6 is a wall, which no two-state rule has".into()),
+            (_, 0..=1) | (Some(Marks::History), ..6) | (Some(Marks::Super), ..26) => {
+                Ok(state % 2 == 1)
+            }
+            _ => Err(format!("found a cell in state {state}, which the rule does not have")),
+        }
+    }
+
+    /// Where the top left corner goes of cells that claim this size.
+    pub fn corner(&self, size: Option<(u64, u64)>) -> (BigInt, BigInt) {
+        self.position.clone().unwrap_or_else(|| usual_corner(self.rule.unwrap_or_default(), size))
+    }
+
+    /// Gives `cells` the rule, the bounds and the rest.
+    pub fn finish(self, mut cells: Plane, format: Format, most: Option<usize>) -> Result<Loaded> {
+        let BoundedRule { rule, bounds } = self.rule.unwrap_or_default();
+        cells.set_rule(rule);
+        cells.set_generation(self.generation.unwrap_or_default());
+        let mut pattern = match bounds {
+            Some(bounds) => Pattern::placed(cells, bounds, most)?,
+            None => cells.into(),
+        };
+        *pattern.notes_mut() = self.notes;
+        let lost = self.marks.map(|_| "the marks of its History or Super rule");
+        Ok(Loaded { lost, ..Loaded::new(pattern, format) })
+    }
+}
+
+/// Where Golly puts cells that have no position. On a bounded grid they are centred if their size
+/// is known to fit, and otherwise go in its corner.
+pub(super) fn usual_corner(rule: BoundedRule, size: Option<(u64, u64)>) -> (BigInt, BigInt) {
+    let Some(bounds) = rule.bounds else { return Default::default() };
+    let grid = [bounds.width, bounds.height].map(|side| side.map(|side| side as u64));
+    let fits = |length, side: Option<u64>| length > 0 && side.is_none_or(|side| length <= side);
+    let (width, height) = size
+        .filter(|&(width, height)| fits(width, grid[0]) && fits(height, grid[1]))
+        .unwrap_or((grid[0].unwrap_or(0), grid[1].unwrap_or(0)));
+    (centred(width), centred(height))
+}
+
+/// Writes each value with its label after `marker`, and then the comments. `true` beside a value
+/// says that a reader assumes it anyway: it is left out, unless a comment would be taken for it.
+pub(super) fn write_comments(
+    out: &mut dyn Write,
+    marker: &str,
+    notes: &Notes,
+    values: &[(Label, String, bool)],
+) -> Result<()> {
+    for (label, value) in [(Label::Name, &notes.name), (Label::Author, &notes.author)] {
+        if let Some(value) = value {
+            writeln!(out, "{marker}{} {}", label.text(), printable(value))?;
+        }
+    }
+    for (label, value, assumed) in values {
+        if !assumed || comment_lines(notes).any(|comment| label.value(&comment).is_some()) {
+            writeln!(out, "{marker}{} {value}", label.text())?;
+        }
+    }
+    write_plain_comments(out, marker, notes)
+}
+
+pub(super) fn write_plain_comments(out: &mut dyn Write, marker: &str, notes: &Notes) -> Result<()> {
+    for comment in comment_lines(notes) {
+        // A reader drops one blank after the marker.
+        let blank = if comment.starts_with(' ') && !marker.ends_with(' ') { " " } else { "" };
+        writeln!(out, "{}", format!("{marker}{blank}{comment}").trim_end())?;
+    }
+    Ok(())
+}
+
+fn comment_lines(notes: &Notes) -> impl Iterator<Item = String> {
+    notes.comments.iter().flat_map(|comment| comment.split('\n')).map(printable)
+}
+
+/// `text` with a blank for each character that could end a line or steer a terminal.
+pub(super) fn printable(text: &str) -> String {
+    text.replace(|c: char| c.is_control() && c != '\t' || matches!(c, '\u{2028}' | '\u{2029}'), " ")
+}

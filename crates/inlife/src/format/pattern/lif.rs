@@ -1,0 +1,188 @@
+//! Life 1.05 and Life 1.06, which share their `#` lines and the extension `.lif`.
+//!
+//! ```text
+//! #Life 1.05        #Life 1.06
+//! #D A blinker      #D A blinker
+//! #R 23/36          #R 23/36
+//! #P -1 0           -1 0
+//! ***               0 0
+//!                   1 0
+//! ```
+//!
+//! One reader takes both blocks of rows and coordinates. An empty line means nothing.
+
+use super::heading::{Heading, Label, write_comments};
+use super::listing::{check_size, for_each_run, frame, spill};
+use super::plaintext::read_row;
+use super::source::{Source, after, comment_text, split_before, split_point};
+use super::{Format, Loaded};
+use crate::plane::PlaneBuilder;
+use crate::{BigInt, BoundedRule, Pattern, Rect, Result};
+use num_traits::{ToPrimitive, Zero};
+use std::collections::BTreeMap;
+use std::io::Write;
+
+/// The longest row that Life 1.05 allows, and the side of the blocks that are written.
+const BLOCK_SIDE: u64 = 80;
+
+/// How far a cell may lie from the first, so that any two are less than 2^63 apart.
+const MOST_DISTANCE: u64 = (1 << 62) - (1 << 40);
+
+const LABELS: &[Label] = &[Label::Name, Label::Author, Label::Generation];
+
+pub(super) fn read(text: &str, format: Format, max_memory: Option<usize>) -> Result<Loaded> {
+    let source = Source(text);
+    let mut heading = Heading::default();
+    let mut cells = PlaneBuilder::new(max_memory);
+    let mut origin = Origin::default();
+    let (mut left, mut y) = (0, 0);
+    let mut in_empty_block = None;
+    for line in source.lines().map(str::trim_start).filter(|line| !line.is_empty()) {
+        match line.as_bytes()[0] {
+            b'0'..=b'9' | b'-' | b'+' => {
+                let (x, y) = origin.offset_of(source, line)?;
+                cells.add_run(x, y, 1)?;
+            }
+            b'#' => match split_before(line, |c| !c.is_ascii_alphabetic() && c != '#') {
+                (marker, _) if after(marker, "#Life") == Some("") => {}
+                ("#P" | "#p", "") => {}
+                ("#P" | "#p", corner) => {
+                    (left, y) = origin.offset_of(source, corner)?;
+                    in_empty_block = Some(line);
+                }
+                ("#N" | "#n", name) => heading.add_note(source, Label::Name, name)?,
+                ("#O" | "#o", author) => heading.add_note(source, Label::Author, author)?,
+                ("#R" | "#r", rule) => heading.set_rule(source, rule)?,
+                _ => heading.add_comment(source, comment_text(line), LABELS)?,
+            },
+            _ => {
+                origin.settled = true;
+                read_row(source, line, (left, y), &mut cells)?;
+                (y, in_empty_block) = (y + 1, None);
+            }
+        }
+    }
+    if let Some(line) = in_empty_block.filter(|_| format == Format::Life105) {
+        return Err(source.error(line, "the file is cut short: this block has no rows"));
+    }
+    let (x, y) = origin.far.unwrap_or_default();
+    heading.finish(cells.finish(x, y)?, format, max_memory)
+}
+
+/// Where coordinates are counted from: (0, 0), or the first point if that is far away.
+#[derive(Default)]
+struct Origin {
+    settled: bool,
+    far: Option<(BigInt, BigInt)>,
+}
+
+impl Origin {
+    #[inline]
+    fn offset_of(&mut self, source: Source, point: &str) -> Result<(i64, i64)> {
+        let first = !std::mem::replace(&mut self.settled, true);
+        let near = |at: Option<i64>| at.filter(|at| at.unsigned_abs() <= MOST_DISTANCE);
+        let (x, y) = split_point(point);
+        if let (None, Some(x), Some(y)) = (&self.far, near(x.parse().ok()), near(y.parse().ok())) {
+            return Ok((x, y));
+        }
+        let (x, y) = source.point(point)?;
+        if first {
+            self.far = Some((x.clone(), y.clone()));
+        }
+        let offset = self
+            .far
+            .as_ref()
+            .and_then(|(left, top)| near((x - left).to_i64()).zip(near((y - top).to_i64())));
+        offset.ok_or_else(|| source.error(point, "this point is some 2^62 cells from the first"))
+    }
+}
+
+pub(super) fn write_105(pattern: &Pattern, out: &mut dyn Write) -> Result<()> {
+    let frame = frame(pattern)?;
+    check_size(pattern, "Life 1.05", pattern.population() * 2_u8)?;
+    write_heading(pattern, Format::Life105, out)?;
+    // The blocks of one band of rows, by column, with a bit for each cell.
+    let mut blocks = BTreeMap::<u64, [u128; BLOCK_SIDE as usize]>::new();
+    let mut band = 0;
+    for_each_run(pattern, |mut x, y, length| {
+        if y / BLOCK_SIDE > band {
+            write_band(&frame, band, std::mem::take(&mut blocks), out)?;
+            band = y / BLOCK_SIDE;
+        }
+        let end = x + length;
+        while x < end {
+            let piece = (BLOCK_SIDE - x % BLOCK_SIDE).min(end - x);
+            let rows = blocks.entry(x / BLOCK_SIDE).or_insert([0; BLOCK_SIDE as usize]);
+            rows[(y % BLOCK_SIDE) as usize] |= ((1 << piece) - 1) << (x % BLOCK_SIDE);
+            x += piece;
+        }
+        Ok(())
+    })?;
+    write_band(&frame, band, blocks, out)
+}
+
+fn write_band(
+    frame: &Rect,
+    band: u64,
+    blocks: BTreeMap<u64, [u128; BLOCK_SIDE as usize]>,
+    out: &mut dyn Write,
+) -> Result<()> {
+    let mut bytes = Vec::new();
+    for (column, rows) in blocks {
+        let top = rows.iter().position(|&row| row != 0).unwrap_or(0);
+        let bottom = rows.iter().rposition(|&row| row != 0).unwrap_or(0);
+        let left = rows.iter().fold(0, |all, row| all | row).trailing_zeros();
+        let x = &frame.x + column * BLOCK_SIDE + left;
+        writeln!(bytes, "#P {x} {}", &frame.y + band * BLOCK_SIDE + top)?;
+        for row in rows[top..=bottom].iter().map(|row| row >> left) {
+            let length = row.checked_ilog2().unwrap_or(0) + 1;
+            bytes.extend((0..length).map(|x| b".*"[(row >> x) as usize & 1]));
+            bytes.push(b'\n');
+        }
+        spill(&mut bytes, out)?;
+    }
+    Ok(out.write_all(&bytes)?)
+}
+
+pub(super) fn write_106(pattern: &Pattern, out: &mut dyn Write) -> Result<()> {
+    let Rect { x: left, y: top, width, height } = frame(pattern)?;
+    let line_length = format!("{} {}\n", left.magnitude() + width, top.magnitude() + height).len();
+    check_size(pattern, "Life 1.06", pattern.population() * line_length)?;
+    write_heading(pattern, Format::Life106, out)?;
+    let near_left = left.to_i32();
+    let (mut bytes, mut digits) = (Vec::new(), itoa::Buffer::new());
+    let (mut row, mut line_end) = (None, String::new());
+    for_each_run(pattern, |x, y, length| {
+        if row.replace(y) != Some(y) {
+            line_end = format!(" {}\n", &top + y);
+        }
+        for x in x..x + length {
+            match near_left.and_then(|left| (x as i64).checked_add(left.into())) {
+                Some(x) => bytes.extend_from_slice(digits.format(x).as_bytes()),
+                None => write!(bytes, "{}", &left + x)?,
+            }
+            bytes.extend_from_slice(line_end.as_bytes());
+            spill(&mut bytes, out)?;
+        }
+        Ok(())
+    })?;
+    Ok(out.write_all(&bytes)?)
+}
+
+fn write_heading(pattern: &Pattern, format: Format, out: &mut dyn Write) -> Result<()> {
+    writeln!(out, "#Life {}", if format == Format::Life105 { "1.05" } else { "1.06" })?;
+    let (rule, generation) = (pattern.bounded_rule(), pattern.generation());
+    let values = [(Label::Generation, generation.to_string(), generation.is_zero())];
+    write_comments(out, "#D ", pattern.notes(), &values)?;
+    let spelling = rule.to_string();
+    match spelling[1..].split_once("/S") {
+        _ if rule == BoundedRule::default() && format == Format::Life106 => {}
+        _ if rule == BoundedRule::default() => writeln!(out, "#N")?,
+        // The programs of the time know only this order, and only these rules.
+        Some((birth, survival)) if rule.bounds.is_none() && rule.rule.counts().is_some() => {
+            writeln!(out, "#R {survival}/{birth}")?;
+        }
+        _ => writeln!(out, "#R {spelling}")?,
+    }
+    Ok(())
+}

@@ -1,0 +1,145 @@
+//! Macrocell: Golly's quadtree, a node on each line, children first.
+//!
+//! ```text
+//! [M2] (inlife)
+//! #R B3/S23
+//! .*$..*$***$      node 1: a square of 8×8 cells
+//! 4 0 0 0 1        node 2, the root: level 4, so 16×16, and its four quarters; 0 is empty
+//! ```
+//!
+//! Files with more states have no such squares, but nodes of level 1 that hold four states.
+
+use super::heading::{Heading, Label, write_comments};
+use super::listing::{frame, spill};
+use super::source::{Source, comment_text, split_before};
+use super::{Format, Loaded};
+use crate::plane::{Node, NodeBuilder};
+use crate::{Error, Pattern, Plane, Result};
+use num_traits::Zero;
+use std::io::Write;
+
+pub(super) fn read(text: &str, max_memory: Option<usize>) -> Result<Loaded> {
+    let source = Source(text);
+    let mut heading = Heading::default();
+    let mut nodes = NodeBuilder::new(max_memory);
+    // Whether each node is part of a later one.
+    let mut used = Vec::new();
+    let mut has_frames = false;
+    for line in source.lines().map(str::trim_start).filter(|line| !line.is_empty()).skip(1) {
+        let node = match line.as_bytes()[0] {
+            b'#' => {
+                match split_before(line, char::is_whitespace) {
+                    ("#R", rule) => heading.set_rule(source, rule)?,
+                    ("#G", number) => heading.generation = Some(source.generation(number.trim())?),
+                    ("#N", name) => heading.add_note(source, Label::Name, name)?,
+                    ("#O", author) => heading.add_note(source, Label::Author, author)?,
+                    ("#FRAMES" | "#FRAME", _) => has_frames = true,
+                    _ => heading.add_comment(
+                        source,
+                        comment_text(line),
+                        &[Label::Name, Label::Author],
+                    )?,
+                }
+                continue;
+            }
+            b'0'..=b'9' => read_quarters(source, line, &heading)?,
+            _ => read_square(source, line)?,
+        };
+        nodes.add(node).map_err(|error| match error {
+            Error::Invalid(why) => source.error(line, why),
+            error => error,
+        })?;
+        if let Node::Quarters { numbers, .. } = node {
+            for number in numbers.into_iter().filter(|&number| number > 0) {
+                used[number as usize - 1] = true;
+            }
+        }
+        used.push(false);
+    }
+    // The format has no end mark, but whatever line a file is cut at, some node is left over.
+    let stray = used.iter().position(|used| !used).filter(|&index| index + 1 < used.len());
+    if let Some(index) = stray.filter(|_| !has_frames) {
+        let why = format!("the file is cut short: node {} is not part of the last one", index + 1);
+        return Err(source.error(&text[text.trim_end().len()..], why));
+    }
+    let loaded = heading.finish(nodes.finish()?, Format::Macrocell, max_memory)?;
+    Ok(Loaded { lost: loaded.lost.or(has_frames.then_some("its timeline")), ..loaded })
+}
+
+fn read_square(source: Source, line: &str) -> Result<Node> {
+    let (mut bits, mut x, mut y) = (0, 0, 0);
+    for (at, byte) in line.bytes().enumerate() {
+        match byte {
+            b'$' => (x, y) = (0, y + 1),
+            b'.' | b'*' if x < 8 && y < 8 => {
+                bits |= u64::from(byte == b'*') << (8 * y + x);
+                x += 1;
+            }
+            b'.' | b'*' => return Err(source.error(&line[at..], "this cell is beyond 8x8")),
+            _ => return Err(source.unexpected_char(&line[at..], "., * or $")),
+        }
+    }
+    Ok(Node::Cells { level: 3, bits })
+}
+
+fn read_quarters(source: Source, line: &str, heading: &Heading) -> Result<Node> {
+    let mut fields = line.split_ascii_whitespace();
+    let mut next = || {
+        let field = fields.next().unwrap_or(&line[line.len()..]);
+        field.parse::<u32>().map_err(|_| source.unexpected(field, "a level and four node numbers"))
+    };
+    let (level, numbers) = (next()?, [next()?, next()?, next()?, next()?]);
+    if let Some(extra) = fields.next() {
+        return Err(source.unexpected(extra, "the end of the line"));
+    }
+    if level != 1 {
+        return Ok(Node::Quarters { level, numbers: numbers.map(u64::from) });
+    }
+    let mut bits = 0;
+    for (state, bit) in numbers.into_iter().zip([0, 1, 8, 9]) {
+        bits |= u64::from(heading.is_alive(state).map_err(|why| source.error(line, why))?) << bit;
+    }
+    Ok(Node::Cells { level, bits })
+}
+
+pub(super) fn write(pattern: &Pattern, out: &mut dyn Write) -> Result<()> {
+    let from_board;
+    let plane = match (pattern.as_plane(), pattern.as_board()) {
+        (Some(plane), _) => plane,
+        (None, board) => {
+            let frame = frame(pattern)?;
+            let plane = board.map(|board| Plane::from_board(board, frame.x, frame.y));
+            from_board = plane.transpose()?.unwrap_or_default();
+            &from_board
+        }
+    };
+    writeln!(out, "[M2] (inlife)\n#R {}", pattern.bounded_rule())?;
+    if !pattern.generation().is_zero() {
+        writeln!(out, "#G {}", pattern.generation())?;
+    }
+    write_comments(out, "#C ", pattern.notes(), &[])?;
+    let (mut bytes, mut digits) = (Vec::new(), itoa::Buffer::new());
+    plane.for_each_node(|node| {
+        match node {
+            Node::Cells { bits, .. } => {
+                for &row in &bits.to_le_bytes()[..8 - bits.leading_zeros() as usize / 8] {
+                    let end = bytes.len() + 8 - row.leading_zeros() as usize;
+                    bytes
+                        .extend([0, 1, 2, 3, 4, 5, 6, 7].map(|x| b".*"[usize::from(row >> x & 1)]));
+                    bytes.truncate(end);
+                    bytes.push(b'$');
+                }
+            }
+            Node::Quarters { level, numbers } => {
+                bytes.extend_from_slice(digits.format(level).as_bytes());
+                for number in numbers {
+                    bytes.push(b' ');
+                    bytes.extend_from_slice(digits.format(number).as_bytes());
+                }
+            }
+        }
+        bytes.push(b'\n');
+        spill(&mut bytes, out)
+    })?;
+    Ok(out.write_all(&bytes)?)
+}

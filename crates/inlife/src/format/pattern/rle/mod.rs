@@ -1,0 +1,167 @@
+//! Run-length encoding, with Golly's `#CXRLE` line for the position and the generation.
+//!
+//! ```text
+//! #CXRLE Pos=5,6 Gen=7
+//! #N Glider
+//! x = 3, y = 3, rule = B3/S23
+//! bo$2bo$3o!
+//! ```
+//!
+//! This file reads what stands around the body, [`body`] reads the body, and [`write`] writes both.
+
+mod body;
+mod write;
+
+pub(super) use write::write;
+
+use super::heading::{Heading, Label};
+use super::source::{Source, after, comment_text, first_line, split_before};
+use super::{Format, Loaded};
+use crate::Result;
+use crate::plane::PlaneBuilder;
+
+/// The most lines of other text, such as a title, that may stand above the header.
+const MOST_TITLE_LINES: usize = 8;
+
+/// Whether `text` has a header line above any cells.
+pub(super) fn has_header(text: &str) -> bool {
+    let lines = Source(text).lines().map(str::trim_start);
+    let lines = lines.filter(|line| !line.is_empty() && !line.starts_with('#'));
+    lines.take(MOST_TITLE_LINES + 1).take_while(|line| !is_body(line)).any(is_header)
+}
+
+/// Whether `line` can only be part of a body, and not a picture, a row of numbers or prose.
+pub(super) fn is_body(line: &str) -> bool {
+    let cells = line.split_once('!').map_or(line, |(cells, _)| cells);
+    let is_tag = |byte: u8| matches!(byte, b'b' | b'o' | b'.' | b'A'..=b'X' | b'p'..=b'z' | b'$');
+    let has = |test: fn(u8) -> bool| cells.bytes().any(test);
+    cells.bytes().all(|byte| is_tag(byte) || byte.is_ascii_digit() || byte == b' ')
+        && (cells.contains('$')
+            || cells.len() < line.len() && has(|byte| byte.is_ascii_alphabetic())
+            || cells.contains('o') && has(|byte| byte == b'b' || byte.is_ascii_digit()))
+}
+
+fn is_header(line: &str) -> bool {
+    match key(line) {
+        // `x = [[0, 1]]` is a grid.
+        Some(("x" | "X" | "y" | "Y", value)) => {
+            value.starts_with(|c: char| c.is_numeric() || c == '-')
+        }
+        Some((key, _)) => key.eq_ignore_ascii_case("rule"),
+        None => false,
+    }
+}
+
+/// The word before an `=` at the start of `text`, and what follows the `=`.
+fn key(text: &str) -> Option<(&str, &str)> {
+    let (key, rest) = split_before(text, |c| !c.is_ascii_alphabetic());
+    Some((key, rest.trim_start().strip_prefix('=')?.trim_start()))
+}
+
+pub(super) fn read(text: &str, max_memory: Option<usize>) -> Result<Loaded> {
+    let source = Source(text);
+    let mut heading = Heading::default();
+    let mut size = [None; 2];
+    let mut title_allowed = has_header(text);
+    let mut rest = text.trim_start();
+    while !rest.is_empty() {
+        let (line, below) = first_line(rest);
+        if line.starts_with('#') {
+            read_hash_line(source, line.trim_end(), &mut heading)?;
+        } else if is_header(line) {
+            title_allowed = false;
+            let cells = read_header(source, line, &mut heading, &mut size)?;
+            if !cells.is_empty() && !cells.starts_with('#') {
+                rest = source.from(cells);
+                break;
+            }
+            read_hash_line(source, cells, &mut heading)?;
+        } else if title_allowed {
+            heading.add_comment(source, line.trim_end(), &[])?;
+        } else {
+            break;
+        }
+        rest = below.trim_start();
+    }
+
+    let mut cells = PlaneBuilder::new(max_memory);
+    let rows = size[1].unwrap_or(u64::from(rest.is_empty()));
+    let afterword = body::read(source, rest, rows, &mut heading, &mut cells)?;
+    for line in Source(afterword).lines().filter(|line| !line.is_empty()) {
+        heading.add_comment(source, comment_text(line), &[])?;
+    }
+    let (x, y) = heading.corner(size[0].zip(size[1]));
+    heading.finish(cells.finish(x, y)?, Format::Rle, max_memory)
+}
+
+/// Reads the likes of `x = 3, y = 3, rule = B3/S23`, and returns what else is on the line.
+fn read_header<'a>(
+    source: Source,
+    mut line: &'a str,
+    heading: &mut Heading,
+    size: &mut [Option<u64>; 2],
+) -> Result<&'a str> {
+    let is_gap = |c: char| c.is_whitespace() || c == ',' || c == ';';
+    while let Some((name, rest)) = key(line) {
+        let mut value = split_before(rest, is_gap).0;
+        if name.eq_ignore_ascii_case("rule") {
+            value = rest[..rule_length(rest)].trim_end_matches(is_gap);
+            heading.set_rule(source, value)?;
+        } else if let Some(axis) = ["x", "y"].iter().position(|k| name.eq_ignore_ascii_case(k)) {
+            if value.is_empty() || !value.bytes().all(|byte| byte.is_ascii_digit()) {
+                return Err(source.unexpected(value, ["a width", "a height"][axis]));
+            }
+            size[axis] = Some(value.parse().unwrap_or(u64::MAX));
+        }
+        line = rest[value.len()..].trim_start_matches(is_gap);
+    }
+    Ok(line)
+}
+
+/// A rule may hold commas and blanks. It ends before a comment, another key or the body.
+fn rule_length(text: &str) -> usize {
+    let mut length = 0;
+    for word in text.split_inclusive([' ', '\t']) {
+        let ends = word.starts_with('#') || word.contains(['$', '!']);
+        if length > 0 && !word.trim().is_empty() && (ends || key(&text[length..]).is_some()) {
+            break;
+        }
+        length += word.len();
+    }
+    length
+}
+
+fn read_hash_line(source: Source, line: &str, heading: &mut Heading) -> Result<()> {
+    if let Some(fields) = after(line, "#CXRLE") {
+        return read_extended(source, fields, heading);
+    }
+    let (marker, text) = split_before(line, char::is_whitespace);
+    match (marker, source.point(text)) {
+        ("", _) => Ok(()),
+        ("#N" | "#n", _) => heading.add_note(source, Label::Name, text),
+        ("#O" | "#o", _) => heading.add_note(source, Label::Author, text),
+        ("#P" | "#R", Ok(corner)) => {
+            heading.position.get_or_insert(corner);
+            Ok(())
+        }
+        ("#r", _) if heading.rule.is_none() => heading.set_rule(source, text),
+        ("#R", _) if heading.rule.is_none() && heading.set_rule(source, text).is_ok() => Ok(()),
+        _ => heading.add_comment(source, comment_text(line), &[]),
+    }
+}
+
+/// Reads the likes of `Pos=-3,4 Gen=100`.
+fn read_extended(source: Source, fields: &str, heading: &mut Heading) -> Result<()> {
+    let mut fields = fields.trim();
+    while !fields.is_empty() {
+        let (name, rest) = key(fields).ok_or_else(|| source.unexpected(fields, "Pos= or Gen="))?;
+        let value;
+        (value, fields) = split_before(rest, |c| c.is_ascii_alphabetic());
+        if name.eq_ignore_ascii_case("Pos") {
+            heading.position = Some(source.point(value)?);
+        } else if name.eq_ignore_ascii_case("Gen") {
+            heading.generation = Some(source.generation(value.trim())?);
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,80 @@
+//! Writing RLE. A board is written whole, so that it keeps its place on the grid in any reader.
+
+use crate::format::pattern::heading::{printable, usual_corner, write_plain_comments};
+use crate::format::pattern::listing::{check_size, for_each_run, frame, spill};
+use crate::{Pattern, Rect, Result};
+use num_traits::{ToPrimitive, Zero};
+use std::io::Write;
+
+const LINE_LENGTH: usize = 70;
+
+pub fn write(pattern: &Pattern, out: &mut dyn Write) -> Result<()> {
+    check_size(pattern, "RLE", pattern.population() * 2_u8)?;
+    let Rect { x, y, width, height } = frame(pattern)?;
+    let (rule, generation, notes) = (pattern.bounded_rule(), pattern.generation(), pattern.notes());
+    let moved = usual_corner(rule, width.to_u64().zip(height.to_u64())) != (x.clone(), y.clone());
+    match generation.is_zero() {
+        true if moved => writeln!(out, "#CXRLE Pos={x},{y}")?,
+        true => {}
+        false => writeln!(out, "#CXRLE Pos={x},{y} Gen={generation}")?,
+    }
+    for (marker, note) in [("#N", &notes.name), ("#O", &notes.author)] {
+        if let Some(note) = note {
+            writeln!(out, "{marker} {}", printable(note))?;
+        }
+    }
+    write_plain_comments(out, "#C ", notes)?;
+    writeln!(out, "x = {width}, y = {height}, rule = {rule}")?;
+
+    let mut body = Body::default();
+    let (mut column, mut row) = (0, 0);
+    for_each_run(pattern, |x, y, length| {
+        if y > row {
+            body.push(y - row, b'$');
+            (column, row) = (0, y);
+        }
+        if x > column {
+            body.push(x - column, b'b');
+        }
+        body.push(length, b'o');
+        column = x + length;
+        spill(&mut body.bytes, out)
+    })?;
+    body.push(1, b'!');
+    body.bytes.push(b'\n');
+    Ok(out.write_all(&body.bytes)?)
+}
+
+#[derive(Default)]
+struct Body {
+    bytes: Vec<u8>,
+    line_length: usize,
+}
+
+impl Body {
+    #[inline(always)]
+    fn push(&mut self, count: u64, tag: u8) {
+        if count < 10 {
+            // Two bytes and a step back cost less than a branch on whether the count is 1.
+            let counted = usize::from(count > 1);
+            self.make_room(1 + counted);
+            self.bytes.extend_from_slice(&[[tag, b'0' + count as u8][counted], tag]);
+            self.bytes.truncate(self.bytes.len() - 1 + counted);
+        } else {
+            let mut digits = itoa::Buffer::new();
+            let digits = digits.format(count).as_bytes();
+            self.make_room(digits.len() + 1);
+            self.bytes.extend_from_slice(digits);
+            self.bytes.push(tag);
+        }
+    }
+
+    #[inline(always)]
+    fn make_room(&mut self, length: usize) {
+        self.line_length += length;
+        if self.line_length > LINE_LENGTH {
+            self.bytes.push(b'\n');
+            self.line_length = length;
+        }
+    }
+}

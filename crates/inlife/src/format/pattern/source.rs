@@ -1,0 +1,108 @@
+//! The text of a pattern file: its lines, its large numbers, and errors that point into it.
+
+use crate::quote::quoted;
+use crate::{BigInt, BigUint, Error, Result};
+use std::str::FromStr;
+
+/// The most digits of a coordinate or a generation. Reading one takes time in their square.
+const MOST_DIGITS: usize = 10_000;
+
+/// A whole file. The parts that its methods take must be slices of it.
+#[derive(Clone, Copy)]
+pub(super) struct Source<'a>(pub &'a str);
+
+impl<'a> Source<'a> {
+    /// The lines, which end in LF, CRLF or CR, without trailing blanks.
+    pub fn lines(self) -> impl Iterator<Item = &'a str> + Clone {
+        let mut rest = self.0;
+        std::iter::from_fn(move || {
+            let (line, after) = first_line(Some(rest).filter(|rest| !rest.is_empty())?);
+            rest = after;
+            Some(line.trim_end())
+        })
+    }
+
+    /// All the text from the start of `part`.
+    pub fn from(self, part: &str) -> &'a str {
+        &self.0[self.offset(part)..]
+    }
+
+    /// An error at the start of `part`.
+    pub fn error(self, part: &str, message: impl ToString) -> Error {
+        let before = &self.0[..self.offset(part)];
+        let bytes = before.as_bytes();
+        let ends_line = |at: usize| match bytes[at] {
+            b'\r' => bytes.get(at + 1) != Some(&b'\n'),
+            byte => byte == b'\n',
+        };
+        let line = (0..bytes.len()).filter(|&at| ends_line(at)).count() as u64 + 1;
+        let column = before.rsplit(['\n', '\r']).next().unwrap_or("").chars().count() as u64 + 1;
+        Error::Syntax { line, column, message: message.to_string() }
+    }
+
+    /// An error at `part`, which is not what was `expected`.
+    pub fn unexpected(self, part: &str, expected: &str) -> Error {
+        let found = if part.is_empty() { "nothing".into() } else { quoted(part) };
+        self.error(part, format!("expected {expected}, found {found}"))
+    }
+
+    /// An error at the first character of `part`.
+    pub fn unexpected_char(self, part: &str, expected: &str) -> Error {
+        self.unexpected(&part[..part.chars().next().map_or(0, char::len_utf8)], expected)
+    }
+
+    pub fn generation(self, part: &str) -> Result<BigUint> {
+        self.number(part, "a generation")
+    }
+
+    /// Two coordinates, parted by a comma or blanks.
+    pub fn point(self, part: &str) -> Result<(BigInt, BigInt)> {
+        let (x, y) = split_point(part);
+        Ok((self.number(x, "an x coordinate")?, self.number(y, "a y coordinate")?))
+    }
+
+    fn number<T: FromStr>(self, part: &str, expected: &str) -> Result<T> {
+        if part.len() > MOST_DIGITS {
+            return Err(self.unexpected(part, &format!("at most {MOST_DIGITS} digits")));
+        }
+        part.parse().map_err(|_| self.unexpected(part, expected))
+    }
+
+    fn offset(self, part: &str) -> usize {
+        part.as_ptr().addr() - self.0.as_ptr().addr()
+    }
+}
+
+/// The first line of `text`, and what follows its end.
+pub(super) fn first_line(text: &str) -> (&str, &str) {
+    let Some(end) = memchr::memchr2(b'\n', b'\r', text.as_bytes()) else {
+        return text.split_at(text.len());
+    };
+    (&text[..end], &text[end + if text[end..].starts_with("\r\n") { 2 } else { 1 }..])
+}
+
+/// The two halves of `3 -4` or `3,-4`.
+pub(super) fn split_point(text: &str) -> (&str, &str) {
+    let parts = |c| matches!(c, ' ' | '\t' | ',' | ';');
+    let (x, y) = split_before(text.trim_ascii(), parts);
+    (x, y.trim_start_matches(parts))
+}
+
+/// `text` up to the first character that `ends` it, and the rest.
+pub(super) fn split_before(text: &str, ends: impl Fn(char) -> bool) -> (&str, &str) {
+    text.split_at(text.find(ends).unwrap_or(text.len()))
+}
+
+/// What follows `prefix`, in any letter case, at the start of `text`.
+pub(super) fn after<'a>(text: &'a str, prefix: &str) -> Option<&'a str> {
+    let (start, rest) = text.split_at_checked(prefix.len())?;
+    start.eq_ignore_ascii_case(prefix).then_some(rest)
+}
+
+/// What follows the `#C`, `#D` or `#` of a comment line.
+pub(super) fn comment_text(line: &str) -> &str {
+    match split_before(line, char::is_whitespace) {
+        ("#C" | "#c" | "#D" | "#d", text) => text,
+        _ => line.strip_prefix('#').unwrap_or(line),
+    }
+}
