@@ -5,7 +5,7 @@
 //! generation spoils one more cell all round the block's border; callers keep the middle.
 
 use super::leaf::Leaf;
-use crate::kernel::{Circuit, Cpu, Row, Vector, Wires};
+use crate::kernel::{Circuit, Cpu, Row, Vector, Wires, Words};
 use fearless_simd::{prelude::*, u64x4};
 
 /// The west half of each row.
@@ -40,9 +40,39 @@ impl<C: Cpu> Block<C> {
         Self(rows)
     }
 
+    /// Puts together the nearest 32×32 cells of the middle 48×48 of each of four stored blocks.
     #[inline(always)]
-    fn stack(cpu: C, north: &[u64; 4], south: &[u64; 4]) -> Vector<C> {
-        Vector(u64x4::load_array_ref(cpu, north).combine(u64x4::load_array_ref(cpu, south)))
+    pub fn between(cpu: C, [nw, ne, sw, se]: [&[Words; 8]; 4]) -> Self {
+        let west_half = Vector::splat(cpu, WEST);
+        let mut rows = [west_half; 8];
+        for (at, row) in rows.iter_mut().enumerate() {
+            let west = Self::stack(cpu, &nw[at].0[3..7], &sw[at].0[1..5]);
+            let east = Self::stack(cpu, &ne[at].0[3..7], &se[at].0[1..5]);
+            *row = west_half.select(west >> 24, east << 24);
+        }
+        Self(rows)
+    }
+
+    #[inline(always)]
+    fn stack(cpu: C, north: &[u64], south: &[u64]) -> Vector<C> {
+        Vector(u64x4::from_slice(cpu, north).combine(u64x4::from_slice(cpu, south)))
+    }
+
+    /// Stores the block, and gives the OR over its vectors of what changed.
+    #[inline(always)]
+    pub fn replace(&self, stored: &mut [Words; 8]) -> Vector<C> {
+        let mut changes = self.0[0].constant(0);
+        for (old, &new) in stored.iter_mut().zip(&self.0) {
+            changes = changes | (Vector::new(new.0.simd, &old.0) ^ new);
+            old.0 = new.words();
+        }
+        changes
+    }
+
+    #[inline(always)]
+    pub fn is_empty(&self) -> bool {
+        let [a, b, c, d, e, f, g, h] = self.0;
+        ((a | b | c) | (d | e | f) | (g | h)).0.simd_eq(0).all_true()
     }
 
     /// The leaf whose corner is at `(x, y)`, where `y` is a multiple of 8.

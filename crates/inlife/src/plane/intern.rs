@@ -51,6 +51,21 @@ pub fn home(hash: u32, length: usize) -> usize {
 /// The most values that a set holds, which leaves a number's top bit free.
 pub const MOST_VALUES: usize = 1 << 30;
 
+impl<T: Pod> Zeroed<T> {
+    /// Makes sure that there are `more` places after the first `used`, which alone are kept.
+    #[inline]
+    pub(super) fn make_room(&mut self, used: usize, more: usize) -> Result<()> {
+        if used + more > self.len() {
+            // The pages of a large array cost nothing until they are used.
+            let factor = if (used + more) * size_of::<T>() < 1 << 18 { 2 } else { 8 };
+            let mut larger = Self::new((used + more) * factor)?;
+            larger[..used].copy_from_slice(&self[..used]);
+            *self = larger;
+        }
+        Ok(())
+    }
+}
+
 /// Values and their numbers. Number 0 is the value that is all zeros, which callers never add.
 pub struct Interned<T> {
     values: Zeroed<T>,
@@ -63,6 +78,10 @@ impl<T: Key> Interned<T> {
     pub fn new() -> Self {
         let (values, index) = (vec![T::zeroed(); 4], vec![[0; 2]; 16]);
         Self { values: Zeroed::Heap(values), count: 1, index: Zeroed::Heap(index) }
+    }
+
+    pub fn count(&self) -> usize {
+        self.count
     }
 
     #[inline(always)]
@@ -112,13 +131,7 @@ impl<T: Key> Interned<T> {
         if self.count >= MOST_VALUES {
             return Err(Error::TooBig("the pattern has over 2^30 different squares".into()));
         }
-        if self.count == self.values.len() {
-            // The pages of a large array cost nothing until they are used.
-            let factor = if self.count * size_of::<T>() < 1 << 17 { 4 } else { 16 };
-            let mut values = Zeroed::new((self.count * factor).min(MOST_VALUES))?;
-            values[..self.count].copy_from_slice(&self.values);
-            self.values = values;
-        }
+        self.values.make_room(self.count, 1)?;
         if 2 * self.count >= self.index.len() {
             let mut larger = Zeroed::<[u32; 2]>::new(2 * self.index.len())?;
             let index = &mut *larger;

@@ -10,11 +10,13 @@ mod leaf;
 mod memo;
 mod mosaic;
 mod nodes;
+mod race;
 mod run;
 mod runs;
 mod survey;
 #[cfg(test)]
 mod tests;
+mod tiles;
 mod tree;
 mod window;
 
@@ -22,10 +24,12 @@ pub(crate) use nodes::{Node, NodeBuilder};
 pub(crate) use runs::PlaneBuilder;
 
 use crate::{BigInt, BigUint, Error, Options, Result, Rule};
-use leaf::LEAF_LEVEL;
+use block::Stride;
 use memo::Memo;
 use mosaic::Mosaic;
+use race::Race;
 use std::fmt;
+use tiles::Tiles;
 use tree::Tree;
 
 /// A rectangle of cells anywhere on the plane.
@@ -67,8 +71,11 @@ impl Rect {
 /// # Ok::<(), inlife::Error>(())
 /// ```
 pub struct Plane {
+    /// The pattern, unless `tiles` has it, and the squares that `memo` names.
     tree: Tree,
     memo: Memo,
+    tiles: Option<Tiles>,
+    race: Race,
     rule: Rule,
     generation: BigUint,
 }
@@ -80,7 +87,15 @@ impl Plane {
     }
 
     fn from_tree(tree: Tree) -> Self {
-        Self { tree, memo: Memo::new(), rule: Rule::LIFE, generation: BigUint::ZERO }
+        let race = Race::default();
+        Self {
+            tree,
+            memo: Memo::new(),
+            race,
+            tiles: None,
+            rule: Rule::LIFE,
+            generation: BigUint::ZERO,
+        }
     }
 
     /// The plane on which the mosaic's `(0, 0)` is at `(x, y)`, as callers see it.
@@ -92,7 +107,7 @@ impl Plane {
 
     /// A copy, if there is memory for one. It starts without what HashLife has learnt.
     pub fn try_clone(&self) -> Result<Self> {
-        let copy = Self::from_tree(self.tree.compact()?);
+        let copy = Self::from_tree(self.with_tree(Tree::compact)?);
         Ok(Self { rule: self.rule, generation: self.generation.clone(), ..copy })
     }
 
@@ -104,7 +119,8 @@ impl Plane {
     /// Changes the rule.
     pub fn set_rule(&mut self, rule: Rule) {
         if rule != self.rule {
-            (self.rule, self.memo) = (rule, Memo::new());
+            (self.rule, self.memo, self.race) = (rule, Memo::new(), Race::default());
+            self.tiles.iter_mut().for_each(Tiles::forget);
         }
     }
 
@@ -120,23 +136,32 @@ impl Plane {
 
     /// The number of live cells.
     pub fn population(&self) -> BigUint {
-        self.tree.population()
+        self.tiles
+            .as_ref()
+            .map_or_else(|| self.tree.population(), |tiles| tiles.population().into())
     }
 
     /// The smallest rectangle that holds every live cell, if there is one.
     pub fn bounding_box(&self) -> Option<Rect> {
-        self.tree.bounding_box().map(|rect| Rect { y: rect.y + 1, ..rect })
+        let inner =
+            self.tiles.as_ref().map_or_else(|| self.tree.bounding_box(), Tiles::bounding_box);
+        inner.map(|rect| Rect { y: rect.y + 1, ..rect })
     }
 
     /// Whether the cell at `(x, y)` is alive.
     pub fn get(&self, x: impl Into<BigInt>, y: impl Into<BigInt>) -> bool {
-        let (x, y) = (x.into(), inner_y(&y.into()));
-        let leaf = self.tree.leaf(self.tree.square_at(&x, &y, LEAF_LEVEL));
-        leaf.row(low_bits(&y) as usize % 32) >> (low_bits(&x) % 32) & 1 == 1
+        let (x, y, mut alive) = (x.into(), inner_y(&y.into()), false);
+        let found = self.for_each_patch([&x, &y], [1, 1], &mut |left, top, rows| {
+            let inside = (-31..=0).contains(&left) && (-31..=0).contains(&top);
+            alive |= inside && rows[-top as usize] >> -left & 1 == 1;
+            Ok(())
+        });
+        found.is_ok() && alive
     }
 
     /// Sets the cell at `(x, y)`. For many cells, [`Plane::from_board`] is much faster.
     pub fn set(&mut self, x: impl Into<BigInt>, y: impl Into<BigInt>, alive: bool) -> Result<()> {
+        self.leave_tiles()?;
         self.tree.set(&x.into(), &inner_y(&y.into()), alive)
     }
 
@@ -152,7 +177,7 @@ impl Plane {
         generations: impl Into<BigUint>,
         options: &Options,
     ) -> Result<()> {
-        run::advance(self, generations.into(), options)
+        run::Run::new(self, generations.into(), options).finish()
     }
 
     /// Whether the cells far from the pattern are alive, some generations from now. With B0 they
@@ -162,9 +187,32 @@ impl Plane {
         self.rule.next_state(0) && (odd || self.rule.next_state(511))
     }
 
+    /// This many generations, from now.
+    fn stride(&self, generations: u32) -> Stride {
+        Stride { generations, background: [0, generations].map(|at| self.background_after(at)) }
+    }
+
+    /// Moves the pattern to tiles, if it is in the tree.
+    fn enter_tiles(&mut self, max_memory: Option<usize>) -> Result<&mut Tiles> {
+        let tiles = self.tiles.take().map_or_else(|| Tiles::new(&self.tree, max_memory), Ok)?;
+        Ok(self.tiles.insert(tiles))
+    }
+
     /// Lets `read` see the pattern as a tree.
     fn with_tree<T>(&self, read: impl FnOnce(&Tree) -> Result<T>) -> Result<T> {
-        read(&self.tree)
+        let Some(tiles) = &self.tiles else { return read(&self.tree) };
+        let mut tree = Tree::new();
+        tiles.plant(&mut tree)?;
+        read(&tree)
+    }
+
+    /// Moves the pattern to the tree, if it is on tiles.
+    fn leave_tiles(&mut self) -> Result<()> {
+        if let Some(tiles) = &self.tiles {
+            tiles.plant(&mut self.tree)?;
+            self.tiles = None;
+        }
+        Ok(())
     }
 }
 

@@ -2,38 +2,55 @@
 //! the number of different squares.
 
 use super::leaf::{LEAF_LEVEL, shadows};
-use super::tree::{EMPTY, Id, Tree, is_leaf, level_to_reach, quarter, root_quarter};
+use super::tree::{EMPTY, Id, Quad, Tree, is_leaf, level_to_reach, quarter, root_quarter};
 use super::{Rect, low_bits};
 use crate::{BigInt, BigUint, Result};
 use foldhash::HashMap;
-use std::sync::{MutexGuard, PoisonError};
+use std::sync::MutexGuard;
 
-/// Counts live cells, and remembers what it has counted.
+/// What a square holds. A count is exact if it is under 2^53.
+#[derive(Clone, Copy, Default)]
+pub struct Tally {
+    pub cells: f64,
+    /// Those that are not empty, each as often as it occurs.
+    pub leaves: f64,
+}
+
+/// Counts, and remembers what it has counted.
 pub struct Census<'a> {
     tree: &'a Tree,
-    known: MutexGuard<'a, HashMap<Id, f64>>,
+    known: MutexGuard<'a, HashMap<Id, Tally>>,
 }
 
 impl Census<'_> {
-    /// The population of a square: exact if it is under 2^53.
-    pub fn estimate(&mut self, id: Id) -> f64 {
+    pub fn tally(&mut self, id: Id) -> Tally {
         if id == EMPTY {
-            return 0.0;
+            return Tally::default();
         } else if is_leaf(id) {
-            return self.tree.leaf(id).population().into();
-        } else if let Some(&count) = self.known.get(&id) {
-            return count;
+            return Tally { cells: self.tree.leaf(id).population().into(), leaves: 1.0 };
+        } else if let Some(&tally) = self.known.get(&id) {
+            return tally;
         }
-        let mut count = 0.0;
-        for &quarter in self.tree.quad(id) {
-            count += self.estimate(quarter);
+        let tally = self.sum(self.tree.quad(id));
+        self.known.insert(id, tally);
+        tally
+    }
+
+    pub fn tally_of_root(&mut self) -> Tally {
+        self.sum(&self.tree.root)
+    }
+
+    fn sum(&mut self, quad: &Quad) -> Tally {
+        let mut sum = Tally::default();
+        for &quarter in quad {
+            let Tally { cells, leaves } = self.tally(quarter);
+            sum = Tally { cells: sum.cells + cells, leaves: sum.leaves + leaves };
         }
-        self.known.insert(id, count);
-        count
+        sum
     }
 
     fn exact(&mut self, id: Id, large: &mut HashMap<Id, BigUint>) -> BigUint {
-        let estimate = self.estimate(id);
+        let estimate = self.tally(id).cells;
         if estimate < (1u64 << 53) as f64 {
             return (estimate as u64).into();
         } else if let Some(count) = large.get(&id) {
@@ -50,7 +67,7 @@ impl Census<'_> {
 
 impl Tree {
     pub fn census(&self) -> Census<'_> {
-        let known = self.populations.lock().unwrap_or_else(PoisonError::into_inner);
+        let known = crate::parallel::lock(&self.tallies);
         Census { tree: self, known }
     }
 

@@ -68,6 +68,8 @@ fn a_square_of_2_to_the_74_blocks_is_never_expanded() {
     assert_eq!(plane.population(), BigUint::from(1u8) << 76);
     let bounds = plane.bounding_box().unwrap();
     assert_eq!((bounds.x, bounds.y), ((1 - (1i64 << 39)).into(), (2 - (1i64 << 39)).into()));
+    let tiles = Options { engine: Engine::Tiles, ..Options::default() };
+    assert!(matches!(plane.advance_with(1u8, &tiles), Err(Error::TooBig(_))));
 }
 
 #[test]

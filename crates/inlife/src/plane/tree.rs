@@ -6,6 +6,7 @@
 
 use super::intern::{Interned, Key};
 use super::leaf::{LEAF_LEVEL, Leaf};
+use super::survey::Tally;
 use crate::{BigInt, Error, Result};
 use foldhash::HashMap;
 use std::sync::Mutex;
@@ -28,8 +29,8 @@ pub struct Tree {
     pub root: Quad,
     /// The level of each of the root's quarters.
     pub level: u32,
-    /// The population of each quad that has been counted: exact if it is under 2^53.
-    pub populations: Mutex<HashMap<Id, f64>>,
+    /// The quads that have been counted.
+    pub tallies: Mutex<HashMap<Id, Tally>>,
 }
 
 pub fn is_leaf(id: Id) -> bool {
@@ -59,8 +60,8 @@ pub fn root_quarter(x: &BigInt, y: &BigInt) -> usize {
 
 impl Tree {
     pub fn new() -> Self {
-        let (leaves, quads, populations) = (Interned::new(), Interned::new(), Mutex::default());
-        Self { leaves, quads, root: [EMPTY; 4], level: LEAF_LEVEL, populations }
+        let (leaves, quads, tallies) = (Interned::new(), Interned::new(), Mutex::default());
+        Self { leaves, quads, root: [EMPTY; 4], level: LEAF_LEVEL, tallies }
     }
 
     #[inline(always)]

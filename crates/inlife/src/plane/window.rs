@@ -77,41 +77,58 @@ impl Plane {
                 pixels[y as usize * width + x as usize] += share;
             }
         };
-        let drawn = if zoom >= LEAF_LEVEL {
-            let mut census = self.tree.census();
-            self.tree.for_each_square(corner, zoom, size, &mut |x, y, id| {
-                add(x, y, census.estimate(id));
+        let drawn = if zoom < LEAF_LEVEL || (self.tiles.is_some() && zoom < 32) {
+            self.for_each_patch(corner, size.map(|side| side << zoom), &mut |left, top, rows| {
+                count_cells(rows, zoom, |x, y, cells| {
+                    add((left + x) >> zoom, (top + y) >> zoom, cells.into());
+                });
                 Ok(())
             })
         } else {
-            self.for_each_patch(corner, size.map(|side| side << zoom), &mut |x, top, rows| {
-                for (y, &row) in (top..).zip(rows) {
-                    let mut row = row;
-                    while row != 0 {
-                        add((x + i64::from(row.trailing_zeros())) >> zoom, y >> zoom, 1.0);
-                        row &= row - 1;
-                    }
-                }
-                Ok(())
+            self.with_tree(|tree| {
+                let mut census = tree.census();
+                tree.for_each_square(corner, zoom, size, &mut |x, y, id| {
+                    add(x, y, census.tally(id).cells);
+                    Ok(())
+                })
             })
         };
-        drawn.expect("drawing a square cannot fail");
+        drawn.expect("the pattern is in memory already, so a tree of it fits");
         pixels
     }
 
     /// Visits squares of 32×32 cells that together hold, once each, every live cell in a rectangle
-    /// of this size. `visit` gets their corners, relative to the rectangle's.
+    /// of this size. `visit` gets their corners, relative to the rectangle's. On the plane
+    /// they lie on multiples of 8.
     pub(super) fn for_each_patch(
         &self,
         corner: [&BigInt; 2],
         size: [u64; 2],
         visit: &mut dyn FnMut(i64, i64, &Rows) -> Result<()>,
     ) -> Result<()> {
+        if let Some(tiles) = &self.tiles {
+            return tiles.for_each_patch(corner, size, visit);
+        }
         let skipped = corner.map(|at| low_bits(at) % 32);
         let squares = [0, 1].map(|axis| (skipped[axis] + size[axis]).div_ceil(32));
         self.tree.for_each_square(corner, LEAF_LEVEL, squares, &mut |column, row, id| {
             let rows = self.tree.leaf(id).rows();
             visit(32 * column - skipped[0] as i64, 32 * row - skipped[1] as i64, &rows)
         })
+    }
+}
+
+/// Calls `add(x, y, cells)` for squares that are not empty, and no larger than a pixel.
+fn count_cells(rows: &Rows, zoom: u32, mut add: impl FnMut(i64, i64, u32)) {
+    let side = 1 << zoom.min(3);
+    for (y, band) in (0..).step_by(side).zip(rows.chunks(side)) {
+        let mut columns = band.iter().fold(0, |any, row| any | row);
+        while columns != 0 {
+            let x = columns.trailing_zeros() & !(side as u32 - 1);
+            let mask = (1 << side) - 1;
+            let cells = band.iter().fold(0, |cells, row| cells << 8 | u64::from(row >> x & mask));
+            add(x.into(), y, cells.count_ones());
+            columns &= !(mask << x);
+        }
     }
 }

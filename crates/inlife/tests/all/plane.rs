@@ -1,6 +1,8 @@
 //! The infinite plane, on every engine, against the reference and against known answers.
 
-use inlife::{Backend, BigInt, BigUint, Board, Edges, Engine, Options, Plane, Rect, Rule};
+use inlife::{Backend, BigInt, BigUint, Board, Edges, Engine, Error, Options, Plane, Rect, Rule};
+use std::ops::ControlFlow;
+use std::sync::Mutex;
 
 const ENGINES: [Engine; 3] = [Engine::Tiles, Engine::HashLife, Engine::Auto];
 const GLIDER: &str = ".o./..o/ooo";
@@ -151,6 +153,14 @@ fn a_glider_flies_on_past_any_machine_word() {
 }
 
 #[test]
+fn a_glider_that_passes_the_last_level_is_refused_and_kept() {
+    let mut plane = picture(GLIDER);
+    let outcome = plane.advance_with(BigUint::from(1u8) << 5000, &Options::default());
+    assert!(matches!(outcome, Err(Error::TooBig(_))));
+    assert_eq!(plane.population(), 5u8.into());
+}
+
+#[test]
 fn cells_far_apart_and_on_either_side_of_every_border_keep_their_places() {
     let far: BigInt = BigInt::from(1) << 200;
     let mut places = [-65, -64, -33, -32, -1, 0, 1, 2, 32, 33, 64, 65].map(BigInt::from).to_vec();
@@ -190,6 +200,26 @@ fn a_pattern_that_outgrows_the_cap_is_left_at_a_whole_generation() {
         assert!(outcome.unwrap_err().to_string().contains("memory limit"), "{engine:?}");
         let reached = plane.generation().try_into().unwrap();
         assert!(reached > 0 && contents(&plane) == contents(&after(&start, reached, &on(engine))));
+    }
+}
+
+#[test]
+fn an_interrupted_run_is_left_at_a_whole_generation() {
+    let start = soup(300, 300, 6);
+    for engine in ENGINES {
+        let shares = Mutex::new(Vec::new());
+        let progress = |share: f64| {
+            shares.lock().unwrap().push(share);
+            if share > 0.01 { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        };
+        let mut plane = start.try_clone().unwrap();
+        let outcome =
+            plane.advance_with(4000u32, &Options { progress: Some(&progress), ..on(engine) });
+        assert!(matches!(outcome, Err(Error::Interrupted)), "{engine:?}");
+        assert!(shares.lock().unwrap().is_sorted());
+        let reached = plane.generation().try_into().unwrap();
+        assert!((1..4000).contains(&reached));
+        assert!(contents(&plane) == contents(&after(&start, reached, &on(Engine::Tiles))));
     }
 }
 
