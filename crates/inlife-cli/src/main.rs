@@ -10,6 +10,7 @@ mod output;
 mod progress;
 mod random;
 mod run;
+mod view;
 
 use clap::{CommandFactory, Parser};
 use failure::Result;
@@ -26,6 +27,8 @@ enum Command {
     Info(info::Args),
     /// Write a board of random cells
     Random(random::Args),
+    /// Watch a pattern in the terminal; ? lists the keys
+    View(view::Args),
     /// Print a script that completes commands in a shell
     Completions {
         /// The shell that will read the script
@@ -50,6 +53,7 @@ fn parse_and_run() -> Result<ExitCode> {
         Command::Run(args) => run::main(args)?,
         Command::Info(args) => info::main(args)?,
         Command::Random(args) => random::main(args)?,
+        Command::View(args) => view::main(args)?,
         Command::Completions { shell } => {
             // The generator panics if it cannot write, as when a pipe is closed.
             let mut script = Vec::new();

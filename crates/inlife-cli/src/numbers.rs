@@ -37,6 +37,17 @@ pub fn generations(text: &str) -> Parsed<BigUint> {
     (count <= BigUint::from(1u8) << MOST_GENERATIONS_LOG2).then_some(count).ok_or_else(too_many)
 }
 
+/// A number of generations other than 0.
+pub fn frame_step(text: &str) -> Parsed<BigUint> {
+    Some(generations(text)?).filter(|step| step.bits() > 0).ok_or("expected 1 or more".into())
+}
+
+/// A rate that a GIF can hold and that browsers keep to.
+pub fn frame_rate(text: &str) -> Parsed<f64> {
+    let rate = text.parse().ok().filter(|rate| (0.01..=50.0).contains(rate));
+    rate.ok_or("expected a number from 0.01 to 50".into())
+}
+
 /// `640x480`.
 pub fn size(text: &str) -> Parsed<(usize, usize)> {
     let side = |text: &str| text.trim().replace('_', "").parse().ok().filter(|&side| side > 0);

@@ -3,7 +3,7 @@
 use crate::failure::{Failure, InFile, Result, printable};
 use crate::interrupt;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use inlife::format::{self, Format, Style};
+use inlife::format::{self, Format, Picture, Scale, Style};
 use inlife::{Options, Pattern};
 use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
@@ -17,6 +17,10 @@ pub struct Output {
     /// The format to write [default: the one that FILE's extension names, else the input's]
     #[arg(long, ignore_case = true, value_parser = format_names())]
     format: Option<Format>,
+
+    /// Pixels along a cell in a PNG or a GIF, such as 8; or 1/4, 1/64 and so on for densities
+    #[arg(long, help_heading = "Pictures")]
+    scale: Option<Scale>,
 }
 
 fn format_names() -> impl TypedValueParser<Value = Format> {
@@ -30,14 +34,24 @@ impl Output {
         self.output.as_deref().filter(|&name| name != "-")
     }
 
-    /// The style for what was read in the style `input`.
-    pub fn style(&self, input: &Style) -> Style {
-        input.for_output(self.format, self.path())
+    /// The style for what was read in the style `input`. `animation` is for a GIF.
+    pub fn style(&self, input: &Style, animation: Picture) -> Result<Style> {
+        let style = input.for_output(self.format, self.path());
+        let format = style.format();
+        if self.scale.is_some() && !matches!(format, Format::Png | Format::Gif) {
+            return Err(Failure::new(format!("--scale is for png and gif, not {format}")));
+        }
+        if (animation.frame_step.is_some() || animation.frame_rate.is_some())
+            && format != Format::Gif
+        {
+            return Err(Failure::new(format!("--frame-step and --fps are for gif, not {format}")));
+        }
+        Ok(style.with_picture(Picture { scale: self.scale, ..animation }))
     }
 
-    /// Whether `--format`, if it is given, names the format of `input`.
+    /// Whether `--format` and `--scale` leave a file in the style `input` as it is.
     pub fn keeps_format(&self, input: &Style) -> bool {
-        self.format.is_none_or(|format| format == input.format())
+        self.scale.is_none() && self.format.is_none_or(|format| format == input.format())
     }
 }
 
@@ -72,7 +86,8 @@ impl<'a> Target<'a> {
             let lines = notes.name.iter_mut().chain(&mut notes.author).chain(&mut notes.comments);
             lines.for_each(|line| *line = printable(line));
         }
-        let options = Options { progress: Some(&|_| interrupt::check()), ..*options };
+        let options =
+            Options { progress: options.progress.or(Some(&|_| interrupt::check())), ..*options };
         match self.path {
             Some(path) => format::save(pattern, &self.style, path, &options).in_file(path),
             None => format::write(pattern, &self.style, io::stdout().lock(), &options)

@@ -4,7 +4,7 @@ use crate::failure::Result;
 use crate::memory::Memory;
 use crate::numbers;
 use crate::output::{Output, Target};
-use inlife::format::Format;
+use inlife::format::{Format, Picture};
 use inlife::{Board, Options};
 use std::hash::{BuildHasher, RandomState};
 
@@ -33,7 +33,10 @@ pub struct Args {
 }
 
 pub fn main(args: Args) -> Result {
-    let target = Target::new(args.output.path(), args.output.style(&Format::Json.into()))?;
+    let target = Target::new(
+        args.output.path(),
+        args.output.style(&Format::Json.into(), Picture::default())?,
+    )?;
     let seed = args.seed.unwrap_or_else(|| RandomState::new().hash_one(()));
     let options = Options { max_memory: args.memory.limit(), ..Options::default() };
     let board = Board::random(args.size.0, args.size.1, args.density, seed, options.max_memory)?;

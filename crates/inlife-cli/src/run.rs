@@ -5,7 +5,7 @@ use crate::input::{Input, Resources, World};
 use crate::output::{Output, Target};
 use crate::{numbers, progress};
 use inlife::BigUint;
-use inlife::format::Loaded;
+use inlife::format::{Format, Loaded, Picture};
 use std::path::Path;
 
 #[derive(clap::Args)]
@@ -22,8 +22,16 @@ pub struct Args {
     output: Output,
 
     /// Replace INPUT, keeping its format, dtype, separator, header and comments
-    #[arg(long, conflicts_with_all = ["output", "format"])]
+    #[arg(long, conflicts_with_all = ["output", "format", "scale"])]
     in_place: bool,
+
+    /// Generations from one frame of a GIF to the next [default: 1, or more to keep to 500 frames]
+    #[arg(long, value_name = "N", value_parser = numbers::frame_step, help_heading = "Pictures")]
+    frame_step: Option<BigUint>,
+
+    /// Frames a second in a GIF [default: 20]
+    #[arg(long, value_name = "N", value_parser = numbers::frame_rate, help_heading = "Pictures")]
+    fps: Option<f64>,
 
     #[command(flatten)]
     world: World,
@@ -39,6 +47,10 @@ pub fn main(args: Args) -> Result {
     let options = args.resources.options();
     let mut loaded = args.input.load(&args.world, &options)?;
     let target = args.target(&loaded)?;
+    if target.style.format() == Format::Gif {
+        // Here writing is running.
+        return progress::watch(&options, |options| target.write(&mut loaded.pattern, options));
+    }
     progress::watch(&options, |options| {
         loaded.pattern.advance_with(args.generations.clone(), options)
     })?;
@@ -47,7 +59,9 @@ pub fn main(args: Args) -> Result {
 
 impl Args {
     fn target(&self, loaded: &Loaded) -> Result<Target<'_>> {
-        let style = self.output.style(&loaded.style);
+        let (generations, frame_step) = (self.generations.clone(), self.frame_step.clone());
+        let animation = Picture { generations, frame_step, frame_rate: self.fps, scale: None };
+        let style = self.output.style(&loaded.style, animation)?;
         // Naming the input as the output is another way to say --in-place.
         let real = |path: Option<&Path>| path?.canonicalize().ok().filter(|path| path.is_file());
         let is_input =

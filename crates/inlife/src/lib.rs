@@ -1,6 +1,7 @@
 //! Conway's Game of Life, advanced exactly, in place, and fast.
 
 mod board;
+mod draw;
 mod edges;
 mod error;
 pub mod format;
@@ -16,6 +17,7 @@ pub mod reference;
 mod rule;
 
 pub use board::Board;
+pub use draw::Window;
 pub use edges::{Axis, Edges};
 pub use error::{Error, Result};
 pub use grid::{Array, Cell, Encoding, Grid, GridRow, step, step_with};

@@ -146,3 +146,19 @@ fn bash_completes_flags_from_the_script() {
         _inlife inlife --in run; echo $COMPREPLY";
     assert_eq!(Folder::new().ok(line), "--in-place\n");
 }
+
+#[test]
+fn picture_flags_reach_the_picture_and_are_refused_for_anything_else() {
+    let folder = Folder::new();
+    folder.ok("inlife run board.json -g 0 -o a.png --scale 5; inlife run a.png --in-place
+        inlife run board.json -g 9 -o a.gif --scale 2 --frame-step 3 --fps 4");
+    assert_eq!(folder.ok("inlife run a.png -g 0 --format json"), NEXT_BOARD);
+    let [png, gif] = ["a.png", "a.gif"].map(|name| std::fs::read(folder.path(name)).unwrap());
+    assert_eq!(png[16..24], [0, 0, 0, 15, 0, 0, 0, 20]);
+    assert_eq!(gif[..10], *b"GIF89a\x06\0\x08\0");
+    let quarter_second = b"\x21\xF9\x04\x04\x19\0";
+    assert_eq!(gif.windows(6).filter(|block| block == quarter_second).count(), 4);
+    folder.refuses("inlife run board.json --scale 2", "--scale is for png and gif");
+    folder.refuses("inlife run board.json -o b.png --fps 2", "for gif");
+    folder.refuses("inlife run board.json -o b.png --scale 1/3", "1/2, 1/4");
+}

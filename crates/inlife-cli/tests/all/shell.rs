@@ -83,7 +83,7 @@ impl Folder {
 pub fn wait_until(mut condition: impl FnMut() -> bool) {
     let start = Instant::now();
     while !condition() {
-        assert!(start.elapsed() < Duration::from_secs(120), "it never happened");
+        assert!(start.elapsed() < Duration::from_secs(60), "it never happened");
         std::thread::sleep(Duration::from_millis(2));
     }
 }

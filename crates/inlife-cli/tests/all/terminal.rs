@@ -23,8 +23,12 @@ impl Terminal {
             echo \"[status $?, terminal $([ $was = $(stty -g) ] && echo restored)]\"; read"
         );
         let shell = Command::new("bash").args(["-c", &script]).current_dir(folder.path(""));
-        let child =
-            shell.env("PATH", Folder::search_path()).env("TERM", "xterm").spawn(other_end).unwrap();
+        let child = shell
+            .env("PATH", Folder::search_path())
+            .env("TERM", "xterm")
+            .env_remove("NO_COLOR")
+            .spawn(other_end)
+            .unwrap();
         let emulator = vt100::Parser::new(24.try_into().unwrap(), 80.try_into().unwrap(), 0);
         let (pty, emulator) = (Arc::new(pty), Arc::new(Mutex::new(emulator)));
         let (source, sink) = (pty.clone(), emulator.clone());

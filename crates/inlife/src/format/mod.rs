@@ -14,15 +14,19 @@
 //! # Ok::<(), inlife::Error>(())
 //! ```
 
+mod gif;
 mod npy;
 mod output;
 mod pattern;
 mod pbm;
+mod picture;
+mod png;
 mod rows;
 mod style;
 mod text;
 
 pub use output::check_target;
+pub use picture::{Picture, Scale};
 pub use style::{Format, Style};
 
 use crate::{Board, Error, Options, Pattern, Result};
@@ -104,15 +108,21 @@ fn read_unpacked(
     if pbm::begins(head) {
         return pbm::read(input, max_memory);
     }
-    check_is_text(head)?;
+    let is_png = head.starts_with(png::MAGIC);
+    if !is_png {
+        check_is_text(head)?;
+    }
     // The other half is for the cells.
     let most_bytes = max_memory.map_or(u64::MAX, |bytes| (bytes as u64 / 2).max(1 << 20));
     let mut bytes = Vec::new();
     if input.take(most_bytes).read_to_end(&mut bytes)? as u64 == most_bytes {
         return Err(Error::TooBig(format!(
-            "the text is longer than {} MiB, which is half of the memory limit",
+            "the file is longer than {} MiB, which is half of the memory limit",
             most_bytes >> 20
         )));
+    }
+    if is_png {
+        return png::read(&bytes, max_memory);
     }
     let (text, encoding, malformed) = encoding_rs::UTF_8.decode(&bytes);
     let mut loaded = read_text(&text, max_memory)?;
@@ -163,11 +173,19 @@ pub fn write(
     options: &Options,
 ) -> Result<()> {
     let grid = || grid_of(pattern, options.max_memory);
-    output::stream(&mut out, style.gzip, options, |out| match &style.layout {
-        Layout::Text(layout) => text::write(&*grid()?, layout, out),
-        Layout::Npy(layout) => npy::write(&*grid()?, layout, out),
-        Layout::Pbm { plain } => pbm::write(&*grid()?, pattern.notes(), *plain, out),
-        Layout::Fixed => pattern::write(pattern, style.format, out),
+    // A GIF is a run, which reports its own progress.
+    let progress = options.progress.filter(|_| style.format != Format::Gif);
+    output::stream(&mut out, style.gzip, &Options { progress, ..*options }, |out| {
+        match &style.layout {
+            Layout::Picture(picture) if style.format == Format::Gif => {
+                gif::write(pattern, picture, out, options)
+            }
+            Layout::Picture(picture) => png::write(pattern, picture, out, options.max_memory),
+            Layout::Text(layout) => text::write(&*grid()?, layout, out),
+            Layout::Npy(layout) => npy::write(&*grid()?, layout, out),
+            Layout::Pbm { plain } => pbm::write(&*grid()?, pattern.notes(), *plain, out),
+            Layout::Fixed => pattern::write(pattern, style.format, out),
+        }
     })
 }
 

@@ -1,6 +1,6 @@
 //! The names of the formats, and the choices that a format leaves to its writer.
 
-use super::{npy, text};
+use super::{Picture, npy, text};
 use crate::{Error, Result};
 use std::fmt;
 use std::path::Path;
@@ -97,6 +97,7 @@ pub(super) enum Layout {
     Pbm {
         plain: bool,
     },
+    Picture(Picture),
     /// The format has one spelling.
     Fixed,
 }
@@ -114,8 +115,19 @@ impl Style {
     /// Whether the result is for programs only, and would garble a terminal.
     pub fn is_binary(&self) -> bool {
         self.gzip
-            || matches!(self.format, Format::Png | Format::Gif)
-            || matches!(self.layout, Layout::Npy(_) | Layout::Pbm { plain: false })
+            || matches!(
+                self.layout,
+                Layout::Npy(_) | Layout::Pbm { plain: false } | Layout::Picture(_)
+            )
+    }
+
+    /// The same style, but a PNG or a GIF is drawn as `picture` says. If that gives no scale, a
+    /// picture that was read keeps its own.
+    pub fn with_picture(mut self, picture: Picture) -> Self {
+        if let Layout::Picture(old) = &mut self.layout {
+            *old = Picture { scale: picture.scale.or(old.scale), ..picture };
+        }
+        self
     }
 
     pub(super) fn gzipped(self, gzip: bool) -> Self {
@@ -154,6 +166,7 @@ impl From<Format> for Style {
             Format::Txt => text::Layout::lines(" ").into_style(),
             Format::Npy => Self::new(format, Layout::Npy(npy::Layout::default())),
             Format::Pbm => Self::new(format, Layout::Pbm { plain: false }),
+            Format::Png | Format::Gif => Self::new(format, Layout::Picture(Picture::default())),
             _ => Self::new(format, Layout::Fixed),
         }
     }

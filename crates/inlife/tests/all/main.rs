@@ -7,6 +7,7 @@ mod grid;
 mod grid_files;
 mod pattern_files;
 mod patterns;
+mod pictures;
 mod plane;
 mod rules;
 mod soups;

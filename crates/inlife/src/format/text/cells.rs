@@ -165,7 +165,7 @@ impl<'a> Rows<'a> {
                 format!("expected {} cells, as in the first row, found {length}", self.width);
             return Err(error(self.text, at, message));
         }
-        if length % 64 != 0 {
+        if !length.is_multiple_of(64) {
             self.words.push(std::mem::take(&mut self.word));
         }
         self.height += 1;

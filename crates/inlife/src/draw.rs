@@ -1,0 +1,126 @@
+//! Any part of a pattern as shades of grey, at any distance, for pictures and the viewer.
+
+use crate::kernel::with_cpu;
+use crate::{Backend, BigInt, BigUint, Board, Pattern, Plane, Rect};
+use num_traits::{Signed, ToPrimitive};
+
+/// The shade of a pixel with very few live cells: faint, but plain to see.
+const FAINTEST: f32 = 80.0;
+
+/// A rectangle of pixels laid over a pattern.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Window {
+    /// A column of cells in the leftmost pixels.
+    pub x: BigInt,
+    /// A row of cells in the top pixels.
+    pub y: BigInt,
+    /// A pixel is 2^`zoom` cells on a side.
+    pub zoom: u32,
+    /// The number of pixels in a row.
+    pub width: usize,
+    /// The number of rows of pixels.
+    pub height: usize,
+}
+
+impl Pattern {
+    /// The window's pixels, row by row: 0 if all cells are dead, 255 if all are alive, and between
+    /// those by density. The time follows the window and what is in it, not the whole pattern.
+    ///
+    /// ```
+    /// let pattern = inlife::format::read("1100\n1100".as_bytes(), None)?.pattern;
+    /// let window = inlife::Window { x: 0.into(), y: 0.into(), zoom: 1, width: 2, height: 1 };
+    /// assert_eq!(pattern.draw(&window), [255, 0]);
+    /// # Ok::<(), inlife::Error>(())
+    /// ```
+    pub fn draw(&self, window: &Window) -> Vec<u8> {
+        let Window { x, y, zoom, width, height } = window;
+        let shares = match (self.as_plane(), self.as_board().zip(self.board_rect())) {
+            (Some(plane), _) => plane.density((x, y), *zoom, (*width, *height)),
+            (_, Some((board, rect))) => board.density([x - rect.x, y - rect.y], window),
+            (None, None) => unreachable!("a pattern is on the plane or on a board"),
+        };
+        let shade = |share: f32| FAINTEST + (255.0 - FAINTEST) * share.sqrt();
+        shares.into_iter().map(|share| if share > 0.0 { shade(share) as u8 } else { 0 }).collect()
+    }
+
+    /// The pixels that `area` touches at this zoom, as a rectangle of pixels whose corner is a cell.
+    pub(crate) fn pixels_over(&self, area: &Rect, zoom: u32) -> Rect {
+        let (x, y) = match self.as_plane() {
+            Some(_) => Plane::pixel_corner(&area.x, &area.y, zoom),
+            None => (area.x.clone(), area.y.clone()),
+        };
+        // A strip's board moves as it runs, and its pixels with it.
+        let slack = if self.as_plane().is_none() && self.frame().is_none() { 1u8 } else { 0 };
+        let count = |skipped: BigInt, length: &BigUint| {
+            ((skipped.magnitude() + length - 1u8) >> zoom) + 1u8 + slack * u8::from(zoom > 0)
+        };
+        Rect {
+            width: count(&area.x - &x, &area.width),
+            height: count(&area.y - &y, &area.height),
+            x,
+            y,
+        }
+    }
+
+    /// The whole grid, if it has four sides.
+    pub(crate) fn frame(&self) -> Option<Rect> {
+        self.bounds().and_then(|bounds| bounds.width.and(bounds.height)).and(self.board_rect())
+    }
+}
+
+impl Board {
+    /// The share of live cells in each pixel. `corner` is on the board's own axes, and the board's
+    /// top left cell starts a pixel, so that a pixel is part of one word or some whole words.
+    fn density(&self, corner: [BigInt; 2], window: &Window) -> Vec<f32> {
+        let mut pixels = vec![0.0; window.width * window.height];
+        let far = |at: &BigInt| if at.is_negative() { -1 << 62 } else { 1 << 62 };
+        let [left, top] =
+            corner.map(|at| at >> window.zoom).map(|at| at.to_i64().unwrap_or(far(&at)));
+        // No board is this wide, so it lies within one pixel from here on.
+        let zoom = window.zoom.min(62);
+        let seen = |first: i64, pixels: usize, cells: usize| {
+            let clamp = |at: i64| (at.max(0) as usize).min(cells.div_ceil(1 << zoom));
+            clamp(first)..clamp(first.saturating_add(pixels as i64))
+        };
+        let columns = seen(left, window.width, self.width());
+        if columns.is_empty() {
+            return pixels;
+        }
+        let cell_share = 0.25f32.powi(zoom as i32);
+        let mut counts = vec![0; columns.len()];
+        for row in seen(top, window.height, self.height()) {
+            counts.fill(0);
+            with_cpu!(Backend::default(), |_cpu| {
+                for y in row << zoom..self.height().min((row + 1) << zoom) {
+                    add_counts(self.row(y), columns.start, zoom, &mut counts);
+                }
+            });
+            let start =
+                (row as i64 - top) as usize * window.width + (columns.start as i64 - left) as usize;
+            for (pixel, &count) in pixels[start..].iter_mut().zip(&counts) {
+                *pixel = count as f32 * cell_share;
+            }
+        }
+        pixels
+    }
+}
+
+/// Adds the live cells of one row to each pixel's count, from pixel `first` on.
+#[inline(always)]
+fn add_counts(row: &[u64], first: usize, zoom: u32, counts: &mut [u64]) {
+    if let Some(log2_words) = zoom.checked_sub(6) {
+        for (count, words) in
+            counts.iter_mut().zip(row[first << log2_words..].chunks(1 << log2_words))
+        {
+            for word in words {
+                *count += u64::from(word.count_ones());
+            }
+        }
+    } else {
+        let mask = (1 << (1 << zoom)) - 1;
+        for (count, pixel) in counts.iter_mut().zip(first..) {
+            let x = pixel << zoom;
+            *count += u64::from((row[x / 64] >> (x % 64) & mask).count_ones());
+        }
+    }
+}

@@ -1,0 +1,156 @@
+//! A run as an animation, in a steady frame that holds all of it.
+//!
+//! On the plane the run is made twice: first to find the frame, then to draw. Each picture after
+//! the first holds only the rectangle that changed.
+
+use super::picture::{self, Picture, Scale};
+use crate::{BigInt, BigUint, Error, Options, Pattern, Rect, Result};
+use ::gif::{DisposalMethod, Encoder, EncodingError, Frame, Repeat};
+use num_traits::ToPrimitive;
+use std::io::Write;
+use std::ops::{ControlFlow, Range};
+
+/// A run of up to this many generations gets a frame for each. A longer one gets about as many.
+const USUAL_STEPS: u32 = 500;
+const MOST_STEPS: u32 = 100_000;
+const LONGEST_SIDE: u32 = 1024;
+const USUAL_FRAME_RATE: f64 = 20.0;
+
+pub(super) fn write(
+    pattern: &Pattern,
+    picture: &Picture,
+    out: &mut dyn Write,
+    options: &Options,
+) -> Result<()> {
+    let run = Run::new(pattern, picture, options)?;
+    let mut area = picture::area(pattern);
+    let mut share_done = 0.0;
+    if pattern.frame().is_none() {
+        share_done = 0.5;
+        run.for_each_frame(0.0..share_done, |pattern| {
+            area = area.take().into_iter().chain(pattern.bounding_box()).reduce(union);
+            Ok(())
+        })?;
+    }
+    let area = area.unwrap_or_else(picture::one_cell);
+    let scale = picture.scale.unwrap_or_else(|| Scale::fitting(&area, LONGEST_SIDE, LONGEST_SIDE));
+    let window = picture::window(pattern, &area, scale)?;
+    // Few colours pack better: two for whole cells, and 16 for densities.
+    let unused_bits = if scale.zoom == 0 { 7 } else { 4 };
+    let darkest = 255 >> unused_bits;
+    let palette =
+        Vec::from_iter((0..=darkest).flat_map(|shade| [255 - shade * (255 / darkest); 3]));
+    let pixels = |cells: usize| (cells * scale.pixels) as u16;
+    let mut gif =
+        Encoder::new(out, pixels(window.width), pixels(window.height), &palette).map_err(fault)?;
+    gif.set_repeat(Repeat::Infinite).map_err(fault)?;
+    // In hundredths of a second. Browsers slow down anything shorter than two.
+    let delay = ((100.0 / picture.frame_rate.unwrap_or(USUAL_FRAME_RATE)).round() as u16).max(2);
+    let mut shown = Vec::new();
+    run.for_each_frame(share_done..1.0, |pattern| {
+        let mut shades = pattern.draw(&window);
+        shades.iter_mut().for_each(|shade| *shade >>= unused_bits);
+        let (columns, rows) = changed(&shown, &shades, window.width);
+        let part = rows.clone().map(|y| &shades[y * window.width..][columns.clone()]);
+        let frame = Frame {
+            delay,
+            dispose: DisposalMethod::Keep,
+            left: pixels(columns.start),
+            top: pixels(rows.start),
+            width: pixels(columns.len()),
+            height: pixels(rows.len()),
+            buffer: picture::magnified(part, scale.pixels).into(),
+            ..Frame::default()
+        };
+        shown = shades;
+        gif.write_frame(&frame).map_err(fault)
+    })?;
+    gif.into_inner().map(drop).map_err(fault)
+}
+
+struct Run<'a> {
+    start: &'a Pattern,
+    generations: &'a BigUint,
+    step: BigUint,
+    steps: u32,
+    options: Options<'a>,
+}
+
+impl<'a> Run<'a> {
+    fn new(start: &'a Pattern, picture: &'a Picture, options: &Options<'a>) -> Result<Self> {
+        let generations = &picture.generations;
+        let usual = || (generations + (USUAL_STEPS - 1)) / USUAL_STEPS;
+        let step = picture.frame_step.clone().unwrap_or_else(usual).max(1u8.into());
+        let steps = (generations + &step - 1u8) / &step;
+        let Some(steps) = steps.to_u32().filter(|&steps| steps <= MOST_STEPS) else {
+            let message =
+                format!("{steps} frames are over {MOST_STEPS}: choose a longer frame step");
+            return Err(Error::TooBig(message));
+        };
+        if let Some(board) = start.as_board() {
+            // The copy that runs must fit beside it.
+            let bytes = board.stride() * board.height() * 8;
+            if options.max_memory.is_some_and(|most| bytes > most / 2) {
+                return Err(Error::TooBig("a GIF needs two boards within the memory limit".into()));
+            }
+        }
+        Ok(Self { start, generations, step, steps, options: *options })
+    }
+
+    /// Runs a copy of the pattern, as the part `shares` of the whole job. The last frame is the
+    /// last generation, even if that makes a short step.
+    fn for_each_frame(
+        &self,
+        shares: Range<f64>,
+        mut visit: impl FnMut(&Pattern) -> Result<()>,
+    ) -> Result<()> {
+        let mut pattern = self.start.try_clone()?;
+        let end = pattern.generation() + self.generations;
+        visit(&pattern)?;
+        for step in 0..self.steps {
+            let report = |share_of_step: f64| {
+                let share = (f64::from(step) + share_of_step) / f64::from(self.steps);
+                let share = shares.start + share * (shares.end - shares.start);
+                self.options.progress.map_or(ControlFlow::Continue(()), |progress| progress(share))
+            };
+            let options = Options { progress: Some(&report), ..self.options };
+            options.report(0.0)?;
+            pattern.advance_with((&end - pattern.generation()).min(self.step.clone()), &options)?;
+            visit(&pattern)?;
+        }
+        Ok(())
+    }
+}
+
+fn union(a: Rect, b: Rect) -> Rect {
+    let span = |a: BigInt, a_length: BigUint, b: BigInt, b_length: BigUint| {
+        let end = (&a + BigInt::from(a_length)).max(&b + BigInt::from(b_length));
+        let start = a.min(b);
+        ((end - &start).into_parts().1, start)
+    };
+    let ((width, x), (height, y)) =
+        (span(a.x, a.width, b.x, b.width), span(a.y, a.height, b.y, b.height));
+    Rect { x, y, width, height }
+}
+
+/// The columns and rows in which `new` differs from `old`: all if there is no old picture, and one
+/// pixel if they are the same.
+fn changed(old: &[u8], new: &[u8], width: usize) -> (Range<usize>, Range<usize>) {
+    if old.is_empty() {
+        return (0..width, 0..new.len() / width);
+    }
+    let rows = old.chunks(width).zip(new.chunks(width)).enumerate();
+    let spans = rows.filter(|(_, (old, new))| old != new).filter_map(|(y, (old, new))| {
+        let differs = |&x: &usize| old[x] != new[x];
+        Some(((0..width).find(differs)?..(0..width).rfind(differs)? + 1, y..y + 1))
+    });
+    let join = |a: Range<usize>, b: Range<usize>| a.start.min(b.start)..a.end.max(b.end);
+    spans.reduce(|a, b| (join(a.0, b.0), join(a.1, b.1))).unwrap_or((0..1, 0..1))
+}
+
+fn fault(error: EncodingError) -> Error {
+    match error {
+        EncodingError::Io(cause) => cause.into(),
+        error => Error::Invalid(error.to_string()),
+    }
+}
