@@ -4,7 +4,7 @@ use super::Board;
 use super::border::Border;
 use super::layout::{Layout, Shape};
 use super::panel::Panel;
-use super::tiling::{self, MARGIN, Tiling};
+use super::tiling::{self, Tiling};
 use crate::kernel::Kernel;
 use crate::{BigUint, Device, Edges, Error, Options, Result};
 use num_traits::{ToPrimitive, Zero};
@@ -12,8 +12,10 @@ use num_traits::{ToPrimitive, Zero};
 /// Copying a board into panels and out again pays from this many generations on.
 const PANEL_GENERATIONS: u64 = 3;
 
-/// A thread needs this many cells to earn back its margins and the time that it takes to wake.
-const CELLS_A_THREAD: usize = 1 << 20;
+/// A thread needs this many cells to earn back its margins, and the work of this many generations on
+/// them to earn back its memory and the time that it takes to wake.
+const CELLS_A_THREAD: usize = 1 << 19;
+const GENERATIONS_A_THREAD: usize = 512;
 
 /// The board is compared with an earlier one this often, which costs about 1%.
 const COMPARE_EVERY: u64 = 512;
@@ -33,7 +35,10 @@ impl Stepper {
         if options.device == Device::Gpu {
             return Err(Error::Invalid("this build of inlife has no GPU support".into()));
         }
-        let threads = options.threads_for(board.words.len() * 64 / CELLS_A_THREAD);
+        let shares = board.words.len() * 64 / CELLS_A_THREAD;
+        let threads = options.threads_for(
+            shares.min(shares * generations.min(1024) as usize / GENERATIONS_A_THREAD),
+        );
         Ok(match Shape::of(board.width, board.height, board.edges) {
             Some(shape) if generations >= PANEL_GENERATIONS => {
                 if threads == 1 && tiling::fits_one_panel(shape) {
@@ -55,16 +60,12 @@ impl Stepper {
                 done
             }
             Self::Panel(panel) => {
-                panel.load(0, &board.words);
+                panel.load(0, 0, &board.words);
                 panel.advance(kernel, generations);
-                panel.store(0, &mut board.words);
+                panel.store(0, 0, &mut board.words);
                 generations
             }
-            Self::Tiles(tiling) => {
-                let done = generations.min(MARGIN as u64);
-                tiling.pass(kernel, &mut board.words, done);
-                done
-            }
+            Self::Tiles(tiling) => tiling.advance(kernel, &mut board.words, generations),
         }
     }
 }

@@ -67,7 +67,7 @@ impl Batch<'_> {
             done += round.iter().map(work).sum::<u64>();
             parallel::for_each_with(&mut panels, round.chunks_mut(LANES), |panel, group| {
                 for (lane, (words, _)) in group.iter().enumerate() {
-                    panel.load(lane, words);
+                    panel.load(lane, 0, words);
                 }
                 let mut now = 0;
                 for (lane, (words, generations)) in group.iter_mut().enumerate() {
@@ -75,7 +75,7 @@ impl Batch<'_> {
                         panel.advance(&kernel, *generations - now);
                         now = *generations;
                     }
-                    panel.store(lane, words);
+                    panel.store(lane, 0, words);
                 }
             });
         }

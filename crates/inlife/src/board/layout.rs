@@ -13,9 +13,6 @@
 
 use crate::kernel::{Cpu, LANES, Vector, Wires, Words};
 
-/// How many vectors a band may touch and stay in a 48 KiB L1 cache.
-const CACHED_VECTORS: usize = 560;
-
 /// The size of a board in cells, and whether each pair of opposite sides is joined.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Shape {
@@ -161,8 +158,8 @@ impl Layout {
         let choices = [1, 2, 4, 8].map(|pieces| {
             let (across, down) = Self::cuts(shape, pieces, LANES / pieces);
             // A row's links cost a little more than a vector, and wide rows crowd the cache.
-            let row = across.length * 10 + across.length.pow(2) / 12 + 12;
-            let row = if shape.width <= 64 && pieces == 1 { 12 } else { row };
+            let row = across.length * 10 + across.length.pow(2) / 64 + across.length % 2 * 2 + 12;
+            let row = if shape.width <= 128 && pieces == 1 { 12 * across.length } else { row };
             (row * (down.length + Self::depth(&down) + 1), across, down)
         });
         choices.into_iter().min_by_key(|choice| choice.0).unwrap_or(choices[0])
@@ -180,7 +177,7 @@ impl Layout {
 
     /// Deeper passes keep a tall piece in the cache for longer, but repeat more of its border.
     fn depth(down: &Cut) -> usize {
-        (down.length / 24).clamp(1, 8).min(down.last_length)
+        (down.length / 160).clamp(1, 8).min(down.last_length)
     }
 
     fn new(shape: Shape, across: Cut, down: Cut) -> Self {
@@ -197,23 +194,15 @@ impl Layout {
         Self { shape, across, down, depth, column_links, row_links, walls }
     }
 
-    /// Whether a row is one word, so that it needs no columns beside it.
+    /// Whether a row is one or two words, so that it needs no columns beside it.
     #[inline(always)]
     pub fn is_narrow(&self) -> bool {
-        self.shape.width <= 64 && self.across.pieces == 1
+        self.shape.width <= 128 && self.across.pieces == 1
     }
 
     /// The distance in vectors from one row to the next.
     #[inline(always)]
     pub fn stride(&self) -> usize {
-        if self.is_narrow() { 1 } else { self.across.length + 2 }
-    }
-
-    /// The number of rows, an even one, that go through a whole pass before the next are begun.
-    pub fn band(&self) -> usize {
-        match self.depth {
-            1 => 64,
-            depth => (CACHED_VECTORS / self.stride()).saturating_sub(2 * depth).max(16) & !1,
-        }
+        self.across.length + if self.is_narrow() { 0 } else { 2 }
     }
 }

@@ -11,6 +11,7 @@ mod layout;
 mod panel;
 mod random;
 pub(crate) mod stream;
+mod sweep;
 mod tiling;
 
 pub(crate) use layout::Shape;

@@ -12,11 +12,15 @@ use std::ops::Range;
 use std::sync::Mutex;
 
 /// The margin in cells, which is one word, and so the most generations in a pass.
-pub const MARGIN: usize = 64;
+const MARGIN: usize = 64;
 
 /// The most words in a tile, and in one of its rows. Larger ones fall out of the cache.
-const TILE_WORDS: usize = 5 << 16;
-const ROW_WORDS: usize = 96;
+const TILE_WORDS: usize = 1 << 19;
+const ROW_WORDS: usize = 256;
+const TILE_ROWS: usize = 16384;
+
+/// A tile's rows are far apart in the board, so each is asked for this many rows ahead.
+const ROWS_AHEAD: usize = 8;
 
 /// A board's tiles, and the memory to run them in.
 pub struct Tiling {
@@ -34,20 +38,23 @@ struct Tile {
     padded_rows: Range<isize>,
     padded_words: Range<isize>,
     layout: Layout,
-    /// The words of the margin, in reading order.
-    margin: Vec<u64>,
+    /// The saved rows of margin above it, and then those below it.
+    ends: Vec<u64>,
+    /// The saved words of margin beside its own rows, in reading order.
+    sides: Vec<u64>,
 }
 
 /// Whether a board is small enough to run as one panel.
 pub fn fits_one_panel(shape: Shape) -> bool {
-    shape.stride() <= ROW_WORDS && shape.stride() * shape.height <= TILE_WORDS
+    shape.stride() <= ROW_WORDS && shape.height <= TILE_ROWS.min(TILE_WORDS / shape.stride())
 }
 
 impl Tiling {
     pub fn new(shape: Shape, threads: usize) -> Result<Self> {
         let tile_words = Self::tile_words(shape);
         let columns = shape.stride().div_ceil(tile_words);
-        let mut slabs = shape.height.div_ceil(TILE_WORDS / tile_words);
+        let tile_words = shape.stride().div_ceil(columns);
+        let mut slabs = shape.height.div_ceil(TILE_ROWS.min(TILE_WORDS / tile_words));
         while (slabs * columns) % threads != 0
             && shape.height / slabs > 6 * MARGIN
             && slabs * columns < 16 * threads
@@ -79,21 +86,56 @@ impl Tiling {
         };
         match stride <= ROW_WORDS {
             true => stride,
-            false => (ROW_WORDS / 2 - 2..ROW_WORDS).step_by(8).min_by_key(cost).unwrap_or(stride),
+            false => (ROW_WORDS / 2 - 2..ROW_WORDS).step_by(16).min_by_key(cost).unwrap_or(stride),
         }
     }
 
-    /// Advances the board by no more than [`MARGIN`] generations.
-    pub fn pass(&mut self, kernel: &Kernel, words: &mut [u64], generations: u64) {
+    /// Advances by some or all of `generations`, and returns by how many.
+    pub fn advance(&mut self, kernel: &Kernel, words: &mut [u64], generations: u64) -> u64 {
+        if self.tiles.len() == self.panels.len() && self.tiles[0].words.len() == self.shape.stride()
+        {
+            self.advance_in_panels(kernel, words, generations);
+            return generations;
+        }
         let (shape, slab_rows, threads) = (self.shape, self.slab_rows, self.panels.len());
+        let generations = generations.min(MARGIN as u64);
         parallel::for_each(threads, self.tiles.iter_mut(), |tile| tile.save_margin(shape, words));
         let slabs: Vec<_> = words.chunks_mut(slab_rows * shape.stride()).map(Mutex::new).collect();
         parallel::for_each_with(&mut self.panels, self.tiles.iter(), |panel, tile| {
             let slab = &slabs[tile.rows.start / slab_rows];
+            panel.reshape(&tile.layout);
+            tile.load_ends(panel);
             tile.load(shape, &parallel::lock(slab), panel);
             panel.advance(kernel, generations);
             tile.store(shape, &mut parallel::lock(slab), panel);
         });
+        generations
+    }
+
+    /// When each slab has a panel to itself it stays there, and only margins pass through the board.
+    fn advance_in_panels(&mut self, kernel: &Kernel, words: &mut [u64], generations: u64) {
+        let (shape, threads) = (self.shape, self.panels.len());
+        for done in (0..generations).step_by(MARGIN) {
+            let pass = (generations - done).min(MARGIN as u64);
+            self.tiles.iter_mut().for_each(|tile| tile.save_margin(shape, words));
+            let slabs = words.chunks_mut(self.slab_rows * shape.stride());
+            let work = self.tiles.iter().zip(&mut self.panels).zip(slabs);
+            parallel::for_each(threads, work, |((tile, panel), slab)| {
+                if done == 0 {
+                    panel.reshape(&tile.layout);
+                    tile.load(shape, slab, panel);
+                }
+                tile.load_ends(panel);
+                panel.advance(kernel, pass);
+                if done + pass == generations {
+                    return tile.store(shape, slab, panel);
+                }
+                for y in [0, tile.rows.len() - MARGIN] {
+                    let rows = &mut slab[y * shape.stride()..][..MARGIN * shape.stride()];
+                    panel.store(0, tile.rows_above() + y, rows);
+                }
+            });
+        }
     }
 }
 
@@ -119,64 +161,89 @@ impl Tile {
             wraps_x,
             wraps_y: board.wraps_y && rows.len() == board.height,
         });
-        Self { rows, words, padded_rows, padded_words, layout, margin: Vec::new() }
+        Self { rows, words, padded_rows, padded_words, layout, ends: Vec::new(), sides: Vec::new() }
     }
 
-    /// The words of row `y` that come straight from the board, and are not in the saved margin.
+    /// The words of its rows that come straight from the board, and are not in the saved margin.
     /// A last word that wraps round a torus holds cells of the first tile too.
-    fn direct_words(&self, board: Shape, y: isize) -> Range<isize> {
-        let wraps_within_word =
-            self.padded_words.end > board.stride() as isize && board.width % 64 != 0;
-        match self.rows.contains(&(y as usize)) {
-            true => {
-                self.words.start as isize..self.words.end as isize - isize::from(wraps_within_word)
-            }
-            false => self.padded_words.end..self.padded_words.end,
-        }
+    fn direct_words(&self, board: Shape) -> Range<usize> {
+        let wraps = self.padded_words.end > board.stride() as isize;
+        self.words.start..if wraps { board.width / 64 } else { self.words.end }
+    }
+
+    fn rows_above(&self) -> usize {
+        (self.rows.start as isize - self.padded_rows.start) as usize
+    }
+
+    fn words_west(&self) -> usize {
+        (self.words.start as isize - self.padded_words.start) as usize
     }
 
     fn save_margin(&mut self, board: Shape, words: &[u64]) {
-        self.margin.clear();
-        for y in self.padded_rows.clone() {
-            let row = y.rem_euclid(board.height as isize) as usize;
-            let row = &words[row * board.stride()..][..board.stride()];
-            let direct = self.direct_words(board, y);
-            for part in [self.padded_words.start..direct.start, direct.end..self.padded_words.end] {
-                self.margin.extend(part.map(|x| wrapped_word(row, board.width, x)));
+        let row = |y: usize| &words[y * board.stride()..][..board.stride()];
+        let (padded, direct) = (self.padded_words.clone(), self.direct_words(board));
+        let outer = (self.padded_rows.start..self.rows.start as isize)
+            .chain(self.rows.end as isize..self.padded_rows.end);
+        self.ends.clear();
+        self.ends.reserve_exact((self.padded_rows.len() - self.rows.len()) * padded.len());
+        for row in outer.map(|y| row(y.rem_euclid(board.height as isize) as usize)) {
+            let word = |x| wrapped_word(row, board.width, x);
+            self.ends.extend((padded.start..direct.start as isize).map(word));
+            self.ends.extend(&row[direct.clone()]);
+            self.ends.extend((direct.end as isize..padded.end).map(word));
+        }
+        self.sides.clear();
+        let beside: Vec<isize> = padded.filter(|&x| !direct.contains(&(x as usize))).collect();
+        if !beside.is_empty() {
+            self.sides.reserve_exact(self.rows.len() * beside.len());
+            for row in self.rows.clone().map(row) {
+                self.sides.extend(beside.iter().map(|&x| wrapped_word(row, board.width, x)));
             }
         }
     }
 
+    fn load_ends(&self, panel: &mut Panel) {
+        let (above, below) = self.ends.split_at(self.rows_above() * self.padded_words.len());
+        panel.load(0, 0, above);
+        panel.load(0, self.rows_above() + self.rows.len(), below);
+    }
+
     fn load(&self, board: Shape, slab: &[u64], panel: &mut Panel) {
-        panel.reshape(&self.layout);
-        let (mut margin, mut line) =
-            (&self.margin[..], Vec::with_capacity(self.padded_words.len()));
-        let mut take = |count: isize| margin.split_off(..count as usize).unwrap_or_default();
-        for (index, y) in self.padded_rows.clone().enumerate() {
-            let direct = self.direct_words(board, y);
+        let (top, west, direct) = (self.rows_above(), self.words_west(), self.direct_words(board));
+        if self.sides.is_empty() {
+            return panel.load(0, top, slab);
+        }
+        let sides = self.sides.chunks_exact(self.padded_words.len() - direct.len());
+        let mut line = Vec::with_capacity(self.padded_words.len());
+        for (y, (row, sides)) in slab.chunks_exact(board.stride()).zip(sides).enumerate() {
+            prefetch_ahead(&row[direct.clone()], board.stride());
             line.clear();
-            line.extend_from_slice(take(direct.start - self.padded_words.start));
-            if !direct.is_empty() {
-                let start = (y as usize - self.rows.start) * board.stride() + direct.start as usize;
-                line.extend_from_slice(&slab[start..][..direct.len()]);
-            }
-            line.extend_from_slice(take(self.padded_words.end - direct.end));
-            panel.set_row(0, index, &line);
+            line.extend(&sides[..west]);
+            line.extend(&row[direct.clone()]);
+            line.extend(&sides[west..]);
+            panel.load(0, top + y, &line);
         }
     }
 
     fn store(&self, board: Shape, slab: &mut [u64], panel: &Panel) {
+        if self.sides.is_empty() {
+            return panel.store(0, self.rows_above(), slab);
+        }
         let mut line = vec![0; self.padded_words.len()];
-        let above = (self.rows.start as isize - self.padded_rows.start) as usize;
-        let west = (self.words.start as isize - self.padded_words.start) as usize;
         for (y, row) in slab.chunks_exact_mut(board.stride()).enumerate() {
-            panel.get_row(0, above + y, &mut line);
-            row[self.words.clone()].copy_from_slice(&line[west..][..self.words.len()]);
+            prefetch_ahead(&row[self.words.clone()], board.stride());
+            panel.store(0, self.rows_above() + y, &mut line);
+            row[self.words.clone()].copy_from_slice(&line[self.words_west()..][..self.words.len()]);
             if self.words.end == row.len() {
                 row[row.len() - 1] &= super::last_word_mask(board.width);
             }
         }
     }
+}
+
+#[inline]
+fn prefetch_ahead(words: &[u64], stride: usize) {
+    crate::kernel::prefetch(words.as_ptr().wrapping_add(ROWS_AHEAD * stride), words.len());
 }
 
 /// Word `x` of a row that repeats in both directions; `x` is at most one word outside it.

@@ -3,6 +3,7 @@
 //! Every type is seen as bytes, so one copy of this code serves integers, floats and either byte
 //! order: they differ only in their size and in which bits mean 1.
 
+use crate::board::last_word_mask;
 use crate::kernel::{Cpu, with_cpu};
 use crate::{Backend, Error, Result};
 use fearless_simd::{prelude::*, u8x16, u8x64, u16x32, u32x16, u64x8};
@@ -125,6 +126,77 @@ impl Encoding {
     }
 }
 
+/// Rows of fewer than 64 cells that lie end to end, to and from a word each. Each row is handled by
+/// whole vectors that run on into the rows after it, so these stop short of the last few rows, and
+/// return how many they did.
+impl Encoding {
+    #[inline(always)]
+    pub(super) fn pack_short_rows<C: Cpu>(
+        &self,
+        cpu: C,
+        cells: &[u8],
+        width: usize,
+        words: &mut [u64],
+    ) -> usize {
+        by_size!(self.pack_overlapping::<C>(cpu, cells, width, words) else 0)
+    }
+
+    #[inline(always)]
+    pub(super) fn unpack_short_rows<C: Cpu>(
+        &self,
+        cpu: C,
+        words: &[u64],
+        width: usize,
+        cells: &mut [u8],
+    ) -> usize {
+        by_size!(self.unpack_overlapping::<C>(cpu, words, width, cells) else 0)
+    }
+
+    #[inline(always)]
+    fn pack_overlapping<C: Cpu, V: WideLanes<C>>(
+        &self,
+        cpu: C,
+        cells: &[u8],
+        width: usize,
+        words: &mut [u64],
+    ) -> usize {
+        let (live, rows) =
+            (V::repeat(cpu, self.live), words.len().saturating_sub(V::LEN.div_ceil(width)));
+        for (y, word) in words[..rows].iter_mut().enumerate() {
+            let mut bits = 0;
+            for part in 0..if V::SIZE == 1 { 1 } else { width.div_ceil(V::LEN) } {
+                bits |= V::pack(cpu, &cells[y * width * V::SIZE + 64 * part..], live)
+                    << (part * V::LEN);
+            }
+            *word = bits & last_word_mask(width);
+        }
+        rows
+    }
+
+    #[inline(always)]
+    fn unpack_overlapping<C: Cpu, V: WideLanes<C>>(
+        &self,
+        cpu: C,
+        words: &[u64],
+        width: usize,
+        cells: &mut [u8],
+    ) -> usize {
+        let states = [V::repeat(cpu, self.zero), V::repeat(cpu, self.one)];
+        let rows = words.len().saturating_sub(V::LEN.div_ceil(width));
+        for (y, word) in words[..rows].iter().enumerate() {
+            for part in 0..if V::SIZE == 1 { 1 } else { width.div_ceil(V::LEN) } {
+                V::unpack(
+                    cpu,
+                    word >> (part * V::LEN),
+                    states,
+                    &mut cells[y * width * V::SIZE + 64 * part..],
+                );
+            }
+        }
+        rows
+    }
+}
+
 /// One cell at a time.
 impl Encoding {
     #[inline(always)]
@@ -232,16 +304,30 @@ impl<C: Cpu, V> WideLanes<C> for V where
 impl Encoding {
     #[inline(always)]
     fn check_vectors<C: Cpu, V: WideLanes<C>>(&self, cpu: C, cells: &[u8]) -> bool {
-        let Some(last) = cells.last_chunk::<64>() else {
+        let (Some(first), Some(last)) = (cells.first_chunk::<64>(), cells.last_chunk::<64>())
+        else {
             return self.check_each(cells, V::SIZE);
         };
         let (zero, one) = (V::repeat(cpu, self.zero), V::repeat(cpu, self.one));
-        let (unsigned, none) = (V::repeat(cpu, !self.sign), V::repeat(cpu, 0));
-        let mut faults = none;
-        for vector in cells.as_chunks().0.iter().chain([last]) {
-            let vector = V::read(cpu, vector);
-            faults |= vector.simd_eq(one).select(none, (vector ^ zero) & unsigned);
-        }
+        // Whole cache lines are read fastest. Going backwards leaves the start in the cache, for
+        // whoever asked to read next.
+        let skipped = cells.as_ptr().addr().wrapping_neg() % 64 / V::SIZE * V::SIZE;
+        let lines = cells[skipped..].as_chunks().0.iter().rev();
+        let none = V::repeat(cpu, 0);
+        let faults = if self.sign == 0 {
+            let mut seen = (V::read(cpu, first) ^ zero) | (V::read(cpu, last) ^ zero);
+            for line in lines {
+                seen |= V::read(cpu, line) ^ zero;
+            }
+            seen & !(one ^ zero)
+        } else {
+            let (unsigned, mut faults) = (V::repeat(cpu, !self.sign), none);
+            for line in lines.chain([first, last]) {
+                let vector = V::read(cpu, line);
+                faults |= vector.simd_eq(one).select(none, vector & unsigned);
+            }
+            faults
+        };
         faults.simd_eq(none).all_true()
     }
 
@@ -251,10 +337,11 @@ impl Encoding {
         let whole = cells.chunks_exact(64 * V::SIZE);
         let (rest, count) = (whole.remainder(), whole.len());
         for (cells, word) in whole.zip(&mut *words) {
-            *word = 0;
+            let mut bits = 0;
             for part in 0..V::SIZE {
-                *word |= V::pack(cpu, &cells[64 * part..], live) << (part * V::LEN);
+                bits |= V::pack(cpu, &cells[64 * part..], live) << (part * V::LEN);
             }
+            *word = bits;
         }
         if let Some(last) = rest.len().checked_sub(16) {
             let live = V::Block::repeat(cpu, self.live);

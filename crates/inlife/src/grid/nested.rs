@@ -2,8 +2,8 @@
 
 use super::cell::sealed::{Cell as _, Inside};
 use super::view::{Memory, Nested, View};
-use super::{Cell, Grid, Job, sealed};
-use crate::{Error, Result};
+use super::{Cell, Grid, Job, sealed, tiny};
+use crate::{Device, Edges, Error, Result};
 
 /// One row of a [`Grid`]: a `Vec`, an array, or a boxed or borrowed slice of [cells](Cell).
 pub trait GridRow: private::GridRow {}
@@ -51,6 +51,14 @@ fn run<R: GridRow>(mut rows: &mut [R], generations: u64, job: &Job) -> Result<()
     let mut lengths = rows.iter_mut().map(|row| row.cells().len()).enumerate();
     if let Some((row, length)) = lengths.find(|&(_, length)| length != width) {
         return Err(Error::Ragged { row, length, expected: width });
+    }
+    let ordinary =
+        generations == 1 && job.edges == Edges::Dead && job.options.device == Device::Cpu;
+    if ordinary
+        && (1..=tiny::MOST_CELLS).contains(&(width * height))
+        && tiny::step(&mut rows, &R::Cell::ENCODING, height, &job.rule)
+    {
+        return Ok(());
     }
     let memory = Memory::Nested(&mut rows);
     View { encoding: &R::Cell::ENCODING, width, height, memory }.advance(generations, job)

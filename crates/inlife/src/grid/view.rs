@@ -99,16 +99,13 @@ impl View<'_> {
 
     pub fn is_valid(&mut self, backend: Backend) -> bool {
         let (encoding, width, height) = (self.encoding, self.width, self.height);
-        let row_bytes = width * encoding.size();
         with_cpu!(backend, |cpu| {
-            // Rows that touch are checked as one.
-            let rows = match &self.memory {
-                Memory::Strided(_, strides) if strides.down == row_bytes as isize => height,
-                _ => 1,
-            };
+            if let Some(cells) = self.whole() {
+                return encoding.all_valid(cpu, cells);
+            }
             let mut valid = true;
-            for y in (0..height).step_by(rows) {
-                valid &= match self.run(0..width * rows, y) {
+            for y in (0..height).rev() {
+                valid &= match self.run(0..width, y) {
                     Some(cells) => encoding.all_valid(cpu, cells),
                     None => return self.scattered_are_valid(),
                 };
@@ -142,16 +139,28 @@ impl View<'_> {
 
     /// Packs every row, as a board holds them.
     pub fn pack(&mut self, backend: Backend, words: &mut [u64]) {
-        let stride = self.width.div_ceil(64);
-        with_cpu!(backend, |cpu| for y in 0..self.height {
-            self.read(cpu, 0..self.width, y, &mut words[y * stride..][..stride]);
+        let (encoding, width, stride) = (*self.encoding, self.width, self.width.div_ceil(64));
+        with_cpu!(backend, |cpu| {
+            let done = match self.whole() {
+                Some(cells) if width < 64 => encoding.pack_short_rows(cpu, cells, width, words),
+                _ => 0,
+            };
+            for y in done..self.height {
+                self.read(cpu, 0..width, y, &mut words[y * stride..][..stride]);
+            }
         })
     }
 
     pub fn unpack(&mut self, backend: Backend, words: &[u64]) {
-        let stride = self.width.div_ceil(64);
-        with_cpu!(backend, |cpu| for y in 0..self.height {
-            self.write(cpu, 0..self.width, y, &words[y * stride..][..stride]);
+        let (encoding, width, stride) = (*self.encoding, self.width, self.width.div_ceil(64));
+        with_cpu!(backend, |cpu| {
+            let done = match self.whole() {
+                Some(cells) if width < 64 => encoding.unpack_short_rows(cpu, words, width, cells),
+                _ => 0,
+            };
+            for y in done..self.height {
+                self.write(cpu, 0..width, y, &words[y * stride..][..stride]);
+            }
         })
     }
 }
@@ -202,6 +211,15 @@ impl View<'_> {
             Memory::Strided(bytes, strides) => &mut bytes[strides.offset(x, y)..][..size],
             Memory::Nested(rows) => &mut rows.row(y)[x * size..][..size],
         }
+    }
+
+    /// All the cells, if they lie side by side.
+    #[inline(always)]
+    fn whole(&mut self) -> Option<&mut [u8]> {
+        let row_bytes = (self.width * self.encoding.size()) as isize;
+        let rows_touch =
+            matches!(self.memory, Memory::Strided(_, strides) if strides.down == row_bytes);
+        if rows_touch { self.run(0..self.width * self.height, 0) } else { None }
     }
 
     /// These columns of a row, if they lie side by side.

@@ -3,7 +3,7 @@
 //! Each takes four rows and gives the next generation of the middle two, since those two share
 //! most of their neighbours and so most of their gates.
 
-use super::gates::{MAJORITY, PARITY, Wires};
+use super::gates::{AND_XOR, MAJORITY, PARITY, Wires};
 use crate::rule::{Counts, Rule};
 
 /// Some cells, with their neighbours on either side. The compiler drops what a circuit ignores.
@@ -21,14 +21,18 @@ pub struct Row<W> {
 impl<W: Wires> Row<W> {
     #[inline(always)]
     pub fn new(west: W, cells: W, east: W) -> Self {
-        let ones = W::gate::<PARITY>(west, cells, east);
-        let twos = W::gate::<MAJORITY>(west, cells, east);
+        let ones = W::gate::<PARITY>(east, west, cells);
+        let twos = match W::THREE_INPUTS {
+            // The majority, but without `west`, so that its register need not be copied.
+            true => W::gate::<0xB2>(east, ones, cells),
+            false => W::gate::<MAJORITY>(east, west, cells),
+        };
         Self { west, cells, east, ones, twos }
     }
 }
 
 /// A rule, as gates.
-pub trait Circuit {
+pub trait Circuit: Copy {
     /// Whether it is small enough to leave registers free for a second column of vectors.
     const SMALL: bool = false;
 
@@ -36,63 +40,92 @@ pub trait Circuit {
     fn next<W: Wires>(&self, rows: [Row<W>; 4]) -> [W; 2];
 }
 
-/// B3/S23 in eight gates a row: two in [`Row::new`], half of the four that two rows share, and four
-/// more. A SAT search found it, so its inner wires count nothing that has a name; the tests prove
-/// it on every 4×3 block.
+/// B3/S23: a cell is alive if its 3×3 square adds up to 3, or to 4 with a live centre.
 #[derive(Clone, Copy)]
 pub struct Life;
 
 impl Life {
+    /// Plain addition, in 19½ two-input gates a row.
     #[inline(always)]
-    fn finish<W: Wires>(shared: [W; 3], outer: Row<W>, cells: W) -> W {
-        let g = W::gate::<0xB6>(shared[1], outer.twos, cells);
-        let h = W::gate::<0xB2>(shared[2], outer.ones, g);
-        let k = W::gate::<0x26>(shared[0], outer.twos, h);
-        W::gate::<0x26>(shared[0], shared[1], k)
+    fn by_adding<W: Wires>(upper: Row<W>, lower: Row<W>, outer: Row<W>, cells: W) -> W {
+        let (ones, carry) = (upper.ones ^ lower.ones, upper.ones & lower.ones);
+        let twos = W::gate::<PARITY>(upper.twos, carry, lower.twos);
+        let fours = W::gate::<MAJORITY>(upper.twos, carry, lower.twos);
+        // The sum is 3 or 4 if half of it, rounded up, is 2.
+        let rounded_carry = ones | outer.ones;
+        let half_is_odd = W::gate::<PARITY>(rounded_carry, twos, outer.twos);
+        let half_has_two = W::gate::<MAJORITY>(rounded_carry, twos, outer.twos) ^ fours;
+        half_has_two & !half_is_odd & (ones ^ outer.ones | cells)
+    }
+
+    /// Eight three-input gates a row: two in [`Row::new`], half of the first four here, and the last
+    /// four. A SAT search found them, so the wires count nothing that has a name.
+    #[inline(always)]
+    fn by_search<W: Wires>(upper: Row<W>, lower: Row<W>, outer: Row<W>, cells: W) -> W {
+        let q = W::gate::<0x36>(upper.ones, upper.twos, lower.ones);
+        let p = [q.select(lower.twos, upper.twos), lower.twos ^ q, upper.ones ^ lower.ones];
+        let g = W::gate::<0xB6>(p[1], outer.twos, cells);
+        let h = W::gate::<0xB2>(p[2], outer.ones, g);
+        let k = W::gate::<0x26>(p[0], outer.twos, h);
+        W::gate::<0x26>(p[0], p[1], k)
     }
 }
 
 impl Circuit for Life {
     const SMALL: bool = true;
 
+    /// The gates that see only `upper` and `lower` are the same in both calls, and are built once.
     #[inline(always)]
     fn next<W: Wires>(&self, [above, upper, lower, below]: [Row<W>; 4]) -> [W; 2] {
-        let q = W::gate::<0x36>(upper.ones, upper.twos, lower.ones);
-        let shared = [q.select(lower.twos, upper.twos), lower.twos ^ q, upper.ones ^ lower.ones];
-        [Self::finish(shared, above, upper.cells), Self::finish(shared, below, lower.cells)]
+        match W::THREE_INPUTS {
+            true => [
+                Self::by_search(upper, lower, above, upper.cells),
+                Self::by_search(upper, lower, below, lower.cells),
+            ],
+            false => [
+                Self::by_adding(upper, lower, above, upper.cells),
+                Self::by_adding(upper, lower, below, lower.cells),
+            ],
+        }
     }
 }
 
 /// Adds up the 3×3 square, and lets the bits of the sum choose among the rule's answers.
 #[derive(Clone, Copy)]
 pub struct LifeLike {
-    /// All ones or all zeros, by the sum of the square and then by the state of its centre.
-    answers: [[u64; 2]; 10],
+    /// For each even sum and the odd one after it, the next state as `a ^ b·odd ^ c·centre ^
+    /// d·odd·centre`. Each factor is all ones or all zeros.
+    factors: [[u64; 4]; 5],
 }
 
 impl LifeLike {
     pub fn new(counts: Counts) -> Self {
-        // A live centre adds one to the sum.
-        let sets = [counts.birth, counts.survival << 1];
         let answer = |set: u16, sum: usize| u64::from(set >> sum & 1).wrapping_neg();
-        Self { answers: std::array::from_fn(|sum| sets.map(|set| answer(set, sum))) }
+        let factors = [0, 2, 4, 6, 8].map(|even| {
+            // A live centre adds one to the sum.
+            let [dead, alive] = [counts.birth, counts.survival << 1]
+                .map(|set| [answer(set, even), answer(set, even + 1)]);
+            let (a, b, c) = (dead[0], dead[0] ^ dead[1], dead[0] ^ alive[0]);
+            let d = a ^ b ^ c ^ alive[1];
+            // No live centre has a sum of 0, and no dead one a sum of 9, which spares a gate.
+            match even {
+                0 => [a, b, c ^ d, 0],
+                8 => [a, b ^ d, c, 0],
+                _ => [a, b, c, d],
+            }
+        });
+        Self { factors }
     }
 
-    /// The next state of `cells`, supposing that their squares add up to `sum`.
-    #[inline(always)]
-    fn given<W: Wires>(&self, sum: usize, cells: W) -> W {
-        let [dead, alive] = self.answers[sum];
-        match sum {
-            0 => cells.constant(dead),
-            9 => cells.constant(alive),
-            _ => cells.select(cells.constant(alive), cells.constant(dead)),
-        }
-    }
-
-    /// The same, supposing that the sum is `even + odd`.
+    /// The next state of `cells`, supposing that their squares add up to `even + odd`.
     #[inline(always)]
     fn near<W: Wires>(&self, even: usize, odd: W, cells: W) -> W {
-        odd.select(self.given(even + 1, cells), self.given(even, cells))
+        let [a, b, c, d] = self.factors[even / 2];
+        let b = match even {
+            0 | 8 => cells.constant(b),
+            _ => W::gate::<AND_XOR>(cells.constant(d), cells, cells.constant(b)),
+        };
+        W::gate::<AND_XOR>(cells, cells.constant(c), W::gate::<AND_XOR>(b, odd, cells.constant(a)))
     }
 
     #[inline(always)]

@@ -67,11 +67,22 @@ macro_rules! with_cpu {
 }
 pub(crate) use with_cpu;
 
+/// Asks for the `count` values from `start` on, without waiting. They need not exist.
+#[inline(always)]
+pub fn prefetch<T>(start: *const T, count: usize) {
+    let cpu = baseline(Level::baseline());
+    for offset in (0..count * size_of::<T>()).step_by(64) {
+        cpu.prefetch(start.wrapping_byte_add(offset));
+    }
+}
+
 /// Proof that an instruction set is present, with the operations that differ between them.
 pub trait Cpu: Simd {
     const NAME: &str;
     /// Whether 32 vectors fit in registers.
     const ROOMY: bool = false;
+    /// Whether `gate` is one instruction.
+    const THREE_INPUTS: bool = false;
 
     #[inline(always)]
     fn gate<const TABLE: i32>(a: Vector<Self>, b: Vector<Self>, c: Vector<Self>) -> Vector<Self> {
@@ -139,6 +150,7 @@ mod x86 {
     impl Cpu for Avx512 {
         const NAME: &str = "avx512";
         const ROOMY: bool = true;
+        const THREE_INPUTS: bool = true;
 
         #[inline(always)]
         fn gate<const TABLE: i32>(a: Wide, b: Wide, c: Wide) -> Wide {

@@ -9,6 +9,8 @@ use std::ops::{BitAnd, BitOr, BitXor, Not};
 pub const PARITY: i32 = 0x96;
 /// At least two are set: the high bit of the sum.
 pub const MAJORITY: i32 = 0xE8;
+/// `(a & b) ^ c`.
+pub const AND_XOR: i32 = 0x6A;
 /// `if a { b } else { c }`.
 pub const SELECT: i32 = 0xCA;
 
@@ -16,6 +18,9 @@ pub const SELECT: i32 = 0xCA;
 pub trait Wires:
     Copy + BitAnd<Output = Self> + BitOr<Output = Self> + BitXor<Output = Self> + Not<Output = Self>
 {
+    /// Whether any gate of three inputs costs no more than one of two.
+    const THREE_INPUTS: bool;
+
     /// Wires like these that carry `bits`, over and over.
     fn constant(self, bits: u64) -> Self;
 
@@ -35,17 +40,14 @@ pub trait Wires:
     }
 }
 
-/// Each gate that the circuits use, for hardware whose gates have two inputs.
+/// The named gates, for hardware whose gates have two inputs.
 #[inline(always)]
 pub fn from_two_input_gates<const TABLE: i32, W: Wires>(a: W, b: W, c: W) -> W {
     match TABLE {
         PARITY => a ^ c ^ b,
         MAJORITY => (a & c) | ((a ^ c) & b),
         SELECT => c ^ (a & (b ^ c)),
-        0x26 => (b ^ c) & !(a & b),
-        0x36 => b ^ (a | c),
-        0xB2 => (a & c) | ((a ^ c) & !b),
-        0xB6 => (a & c) | (a ^ c ^ b),
-        _ => unreachable!("no circuit uses this gate"),
+        AND_XOR => (a & b) ^ c,
+        _ => unreachable!("this gate is only for hardware with three inputs"),
     }
 }

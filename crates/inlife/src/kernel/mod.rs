@@ -17,7 +17,7 @@ pub(crate) mod vector;
 
 pub(crate) use circuit::{Circuit, Row};
 pub use cpu::Backend;
-pub(crate) use cpu::{Cpu, with_cpu};
+pub(crate) use cpu::{Cpu, prefetch, with_cpu};
 pub(crate) use gates::Wires;
 pub(crate) use vector::{LANES, Vector, Words};
 

@@ -78,6 +78,8 @@ impl<C: Cpu> Vector<C> {
 }
 
 impl<C: Cpu> Wires for Vector<C> {
+    const THREE_INPUTS: bool = C::THREE_INPUTS;
+
     #[inline(always)]
     fn constant(self, bits: u64) -> Self {
         Self::splat(self.0.simd, bits)

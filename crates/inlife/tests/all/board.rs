@@ -48,14 +48,14 @@ fn boards_either_side_of_each_word_and_piece_match_the_reference() {
 #[test]
 fn boards_either_side_of_a_band_and_a_deep_pass_match_the_reference() {
     let sizes = [
-        (5, 383),
-        (64, 384),
-        (33, 1541),
-        (130, 385),
-        (1030, 50),
-        (1536, 49),
-        (520, 200),
-        (2049, 73),
+        (5, 511),
+        (64, 513),
+        (33, 2555),
+        (128, 3841),
+        (130, 2560),
+        (1030, 62),
+        (1536, 65),
+        (2049, 321),
     ];
     for (index, (width, height)) in sizes.into_iter().enumerate() {
         for edges in [Edges::Dead, Edges::Torus] {
@@ -66,7 +66,7 @@ fn boards_either_side_of_a_band_and_a_deep_pass_match_the_reference() {
 
 #[test]
 fn boards_either_side_of_a_strip_and_a_tile_match_the_reference() {
-    for (index, width) in [6144, 6145, 16383, 16384, 16385, 32770].into_iter().enumerate() {
+    for (index, width) in [16383, 16384, 16385, 32770].into_iter().enumerate() {
         for edges in [Edges::Dead, Edges::Torus] {
             check(width, 5, rules()[index % 3], edges, &[1, 4]);
         }
@@ -84,7 +84,7 @@ fn a_panel_that_slides_to_the_start_of_its_buffer_is_moved_back() {
 #[test]
 fn large_boards_on_any_number_of_threads_match_single_steps() {
     let sizes =
-        [(2048, 1030), (1500, 2200), (100, 170_000), (20_001, 130), (6400, 900), (7000, 3700)];
+        [(2048, 4100), (4500, 2200), (100, 170_000), (20_001, 130), (16448, 900), (17_000, 4000)];
     for (index, (width, height)) in sizes.into_iter().enumerate() {
         for edges in [Edges::Dead, Edges::Torus] {
             let rule = rules()[index % 2];
@@ -140,7 +140,7 @@ fn empty_boards_count_their_generations() {
 fn a_stopped_run_leaves_a_whole_generation() {
     let progress =
         |share: f64| if share > 0.0 { ControlFlow::Break(()) } else { ControlFlow::Continue(()) };
-    for (width, height) in [(100, 100), (7000, 70)] {
+    for (width, height) in [(100, 100), (17_000, 70)] {
         let mut board = soup(width, height, 1);
         let result = board
             .advance_with(100_000u32, &Options { progress: Some(&progress), ..Options::default() });

@@ -168,10 +168,18 @@ fn a_stopped_run_changes_nothing() {
 
 #[test]
 fn each_board_of_a_batch_runs_for_its_own_count() {
-    for (index, (width, height, count)) in
-        [(1, 1, 9), (25, 25, 200), (64, 7, 17), (65, 50, 8), (130, 3, 7), (1100, 250, 2)]
-            .into_iter()
-            .enumerate()
+    for (index, (width, height, count)) in [
+        (1, 1, 9),
+        (1, 70, 3),
+        (63, 2, 5),
+        (25, 25, 200),
+        (64, 7, 17),
+        (65, 50, 8),
+        (130, 3, 7),
+        (1100, 250, 2),
+    ]
+    .into_iter()
+    .enumerate()
     {
         for (edges, most) in [(Edges::Dead, 2), (Edges::Torus, 6), (Edges::CrossSurface, 2)] {
             let rule = rules()[index % 3];
