@@ -1,5 +1,6 @@
 //! `inlife info`: facts about a pattern, for people or as JSON.
 
+use crate::classify::Classify;
 use crate::failure::{InFile, Result, printable};
 use crate::input::{Input, Resources, World};
 use crate::{numbers, progress};
@@ -20,6 +21,9 @@ pub struct Args {
     /// Print one line of JSON
     #[arg(long)]
     json: bool,
+
+    #[command(flatten)]
+    classify: Classify,
 
     #[command(flatten)]
     world: World,
@@ -50,7 +54,8 @@ pub fn main(args: Args) -> Result {
     let options = args.resources.options();
     let mut pattern = args.input.load(&args.world, &options)?.pattern;
     progress::watch(&options, |options| pattern.advance_with(args.generations, options))?;
-    let facts = facts(&pattern);
+    let mut facts = facts(&pattern);
+    facts.extend(args.classify.facts(&pattern, &options)?);
     let report = if args.json { json(&facts) } else { table(&pattern, &facts) };
     std::io::stdout().write_all(report.as_bytes()).in_file("<stdout>")
 }

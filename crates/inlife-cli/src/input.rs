@@ -12,9 +12,15 @@ use std::path::{Path, PathBuf};
 
 #[derive(clap::Args)]
 pub struct Input {
-    /// A file of any format; - or nothing for standard input
+    /// A file of any format, a built-in pattern or an apgcode; - or nothing for standard input
     #[arg(value_name = "INPUT")]
     name: Option<PathBuf>,
+}
+
+impl From<PathBuf> for Input {
+    fn from(name: PathBuf) -> Self {
+        Self { name: Some(name) }
+    }
 }
 
 impl Input {
@@ -43,7 +49,7 @@ pub fn read(path: Option<&Path>, max_memory: Option<usize>) -> inlife::Result<Lo
         }
         return format::read(io::stdin().lock(), max_memory);
     };
-    format::load(path, max_memory)
+    inlife::builtin::load(path, max_memory)
 }
 
 // The flags that change what the cells do.

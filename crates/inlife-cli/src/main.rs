@@ -1,9 +1,12 @@
 //! The command `inlife`. Each subcommand has a module; the work is done by the library.
 
+mod check;
+mod classify;
 mod failure;
 mod info;
 mod input;
 mod interrupt;
+mod list;
 mod memory;
 mod numbers;
 mod output;
@@ -27,8 +30,12 @@ enum Command {
     Info(info::Args),
     /// Write a board of random cells
     Random(random::Args),
+    /// Say whether AFTER is what BEFORE becomes, and if not, where and why
+    Check(check::Args),
     /// Watch a pattern in the terminal; ? lists the keys
     View(view::Args),
+    /// List the built-in patterns, whose names can be given as INPUT
+    List,
     /// Print a script that completes commands in a shell
     Completions {
         /// The shell that will read the script
@@ -53,7 +60,9 @@ fn parse_and_run() -> Result<ExitCode> {
         Command::Run(args) => run::main(args)?,
         Command::Info(args) => info::main(args)?,
         Command::Random(args) => random::main(args)?,
+        Command::Check(args) => return check::main(args),
         Command::View(args) => view::main(args)?,
+        Command::List => list::main()?,
         Command::Completions { shell } => {
             // The generator panics if it cannot write, as when a pipe is closed.
             let mut script = Vec::new();

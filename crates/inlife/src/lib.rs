@@ -1,6 +1,8 @@
 //! Conway's Game of Life, advanced exactly, in place, and fast.
 
+mod analysis;
 mod board;
+pub mod builtin;
 mod draw;
 mod edges;
 mod error;
@@ -16,6 +18,7 @@ mod quote;
 pub mod reference;
 mod rule;
 
+pub use analysis::{Cause, Classification, Kind, Mistake, Verdict, WrongCell, check};
 pub use board::Board;
 pub use draw::Window;
 pub use edges::{Axis, Edges};

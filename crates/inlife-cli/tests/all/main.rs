@@ -1,5 +1,6 @@
 //! The command, tested as a real process. One binary keeps linking short.
 
+mod analysis;
 mod commands;
 mod faults;
 mod shell;

@@ -27,7 +27,7 @@ impl<T> Deref for Held<'_, T> {
 }
 
 impl Rule {
-    fn has_b0(&self) -> bool {
+    pub(crate) fn has_b0(&self) -> bool {
         self.next_state(0)
     }
 
@@ -50,7 +50,7 @@ impl Rule {
 }
 
 /// Turns literal cells into those that differ from the background, and back.
-pub(super) fn flip_by_background(board: &mut Board) {
+pub(crate) fn flip_by_background(board: &mut Board) {
     if board.rule().background(board.generation()) {
         for y in 0..board.height() {
             board.edit_row(y, |words| words.iter_mut().for_each(|word| *word = !*word));
@@ -138,7 +138,10 @@ impl Pattern {
             Some(bounded) => {
                 let mut copy = Bounded { literal: false, ..bounded.try_clone()? };
                 flip_by_background(&mut copy.board);
-                Ok(Held::Made(Self { world: World::Bounded(copy), notes: self.notes.clone() }))
+                Ok(Held::Made(Self {
+                    notes: self.notes.clone(),
+                    ..Self::new(World::Bounded(copy))
+                }))
             }
         }
     }

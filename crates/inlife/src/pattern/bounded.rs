@@ -43,6 +43,19 @@ impl Bounded {
         Rect { x, y, width: columns.len().into(), height: rows.len().into() }
     }
 
+    pub fn is_alive_at(&self, x: BigInt, y: BigInt) -> bool {
+        let Self { board, corner, endless, .. } = self;
+        let within = |at: BigInt, side: usize, axis| {
+            let beyond = i64::from(*endless != Some(axis));
+            i64::try_from(at).ok().filter(|at| (-beyond..side as i64 + beyond).contains(at))
+        };
+        let x = within(x - &corner.0, board.width(), Axis::X);
+        let y = within(y - &corner.1, board.height(), Axis::Y);
+        let cell =
+            x.zip(y).and_then(|(x, y)| board.edges().cell_at(x, y, board.width(), board.height()));
+        cell.is_some_and(|(x, y)| board.get(x, y))
+    }
+
     pub fn advance(&mut self, generations: BigUint, options: &Options) -> Result<()> {
         match self.endless {
             Some(axis) => self.advance_strip(axis, generations, options),

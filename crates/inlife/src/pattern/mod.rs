@@ -8,13 +8,17 @@
 mod background;
 mod bounded;
 mod reshape;
+mod runs;
 mod strip;
 mod window;
 
+pub(crate) use background::flip_by_background;
 pub use reshape::Extent;
 pub(crate) use reshape::centred;
 
-use crate::{BigUint, Board, BoundedRule, Bounds, Edges, Options, Plane, Rect, Result, Rule};
+use crate::{
+    BigInt, BigUint, Board, BoundedRule, Bounds, Edges, Options, Plane, Rect, Result, Rule,
+};
 use bounded::Bounded;
 
 /// What a file says about its pattern.
@@ -48,6 +52,8 @@ pub struct Notes {
 pub struct Pattern {
     world: World,
     notes: Notes,
+    /// Whether the cells came from a file that did not say where on the plane they lie.
+    pub(crate) unplaced: bool,
 }
 
 enum World {
@@ -57,24 +63,33 @@ enum World {
 
 impl From<Board> for Pattern {
     fn from(board: Board) -> Self {
-        Self { world: World::Bounded(Bounded::grid(board)), notes: Notes::default() }
+        Self::new(World::Bounded(Bounded::grid(board)))
     }
 }
 
 impl From<Plane> for Pattern {
     fn from(plane: Plane) -> Self {
-        Self { world: World::Plane(plane), notes: Notes::default() }
+        Self::new(World::Plane(plane))
     }
 }
 
 impl Pattern {
+    fn new(world: World) -> Self {
+        Self { world, notes: Notes::default(), unplaced: false }
+    }
+
     /// A copy, if there is memory for one.
     pub fn try_clone(&self) -> Result<Self> {
+        Ok(Self { notes: self.notes.clone(), unplaced: self.unplaced, ..self.clone_cells()? })
+    }
+
+    /// A copy without the notes.
+    pub(crate) fn clone_cells(&self) -> Result<Self> {
         let world = match &self.world {
             World::Plane(plane) => World::Plane(plane.try_clone()?),
             World::Bounded(bounded) => World::Bounded(bounded.try_clone()?),
         };
-        Ok(Self { world, notes: self.notes.clone() })
+        Ok(Self::new(world))
     }
 
     /// The name, author and comments.
@@ -190,6 +205,19 @@ impl Pattern {
     /// The rectangle that [`Pattern::as_board`] covers.
     pub fn board_rect(&self) -> Option<Rect> {
         self.bounded().map(Bounded::rect)
+    }
+
+    /// Whether the cell at `(x, y)` is alive. One step beyond a board is where its edges lead.
+    pub(crate) fn is_alive_at(&self, x: BigInt, y: BigInt) -> bool {
+        match &self.world {
+            World::Plane(plane) => plane.get(x, y),
+            World::Bounded(bounded) => bounded.is_alive_at(x, y),
+        }
+    }
+
+    /// Whether this is a grid, whose cells mean themselves under any rule.
+    pub(crate) fn is_grid(&self) -> bool {
+        self.bounded().is_some_and(|bounded| bounded.literal)
     }
 
     fn bounded(&self) -> Option<&Bounded> {

@@ -113,7 +113,7 @@ impl Pattern {
             source.y += kept.y - centred(kept.height);
         }
         let board = self.cut_out(&source, max_memory)?;
-        let literal = finite && self.bounded().is_some_and(|bounded| bounded.literal);
+        let literal = finite && self.is_grid();
         let corner = if literal { Default::default() } else { (frame.x, frame.y) };
         self.settle_on(board, bounds, corner, literal)
     }
@@ -129,7 +129,7 @@ impl Pattern {
     /// Fails for a grid whose dead cells, without end, would not be the rule's background.
     fn check_background_is_dead(&self) -> Result<()> {
         let rule = self.rule();
-        if self.bounded().is_some_and(|it| it.literal) && rule.background(self.generation()) {
+        if self.is_grid() && rule.background(self.generation()) {
             return Err(Error::Invalid(format!(
                 "under {rule}, endless space is alive in this generation, and a grid's is dead: \
                  keep the grid bounded, or give the cells as a pattern file"
@@ -138,12 +138,13 @@ impl Pattern {
         Ok(())
     }
 
-    /// A copy of the cells in `rect`, which on a board must touch it.
-    fn cut_out(&self, rect: &Rect, max_memory: Option<usize>) -> Result<Board> {
+    /// A copy of the cells in `rect`.
+    pub(crate) fn cut_out(&self, rect: &Rect, max_memory: Option<usize>) -> Result<Board> {
         match &self.world {
             World::Plane(plane) => plane.to_board(rect, max_memory),
             World::Bounded(Bounded { board, corner, .. }) => {
-                let offset = |at: &BigInt, corner: &BigInt| (at - corner).to_i64().unwrap_or(0);
+                let offset =
+                    |at: &BigInt, corner: &BigInt| (at - corner).to_i64().unwrap_or(i64::MIN);
                 let length = |length: &BigUint| length.to_usize().unwrap_or(usize::MAX);
                 let corner = (offset(&rect.x, &corner.0), offset(&rect.y, &corner.1));
                 board.window(corner, (length(&rect.width), length(&rect.height)), max_memory)

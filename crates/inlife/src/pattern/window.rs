@@ -16,7 +16,7 @@ impl Board {
         window.set_rule(self.rule());
         window.set_generation(self.generation().clone());
         let (first_word, shift) = (left.div_euclid(64), left.rem_euclid(64));
-        for y in top.max(0)..(top + height as i64).min(self.height() as i64) {
+        for y in top.max(0)..top.saturating_add(height as i64).min(self.height() as i64) {
             let row = self.row(y as usize);
             let word = |at: i64| u128::from(row.get(at as usize).copied().unwrap_or(0));
             window.edit_row((y - top) as usize, |words| {

@@ -50,3 +50,19 @@ pub(super) fn orientations(square: usize) -> [usize; 8] {
     }
     all
 }
+
+impl super::Rule {
+    /// For each of eight orientations, whether the rule acts the same in it. Each is the one before
+    /// it, mirrored left to right and transposed by turns.
+    pub(crate) fn symmetries(&self) -> [bool; 8] {
+        let mut same = [true; 8];
+        if self.counts().is_none() {
+            for square in 0..512 {
+                for (same, turned) in same.iter_mut().zip(orientations(square)) {
+                    *same &= self.next_state(turned) == self.next_state(square);
+                }
+            }
+        }
+        same
+    }
+}

@@ -1,7 +1,9 @@
 //! The integration tests, in one binary to keep linking short.
 
 mod allocation;
+mod analysis;
 mod board;
+mod check;
 mod golly;
 mod grid;
 mod grid_files;

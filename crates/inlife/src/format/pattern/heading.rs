@@ -151,6 +151,7 @@ impl Heading {
             None => cells.into(),
         };
         *pattern.notes_mut() = self.notes;
+        pattern.unplaced = matches!(format, Format::Rle | Format::Cells) && self.position.is_none();
         let lost = self.marks.map(|_| "the marks of its History or Super rule");
         Ok(Loaded { lost, ..Loaded::new(pattern, format) })
     }

@@ -12,7 +12,7 @@
 //! One reader takes both blocks of rows and coordinates. An empty line means nothing.
 
 use super::heading::{Heading, Label, write_comments};
-use super::listing::{check_size, for_each_run, frame, spill};
+use super::listing::{check_size, frame, spill};
 use super::plaintext::read_row;
 use super::source::{Source, after, comment_text, split_before, split_point};
 use super::{Format, Loaded};
@@ -104,7 +104,7 @@ pub(super) fn write_105(pattern: &Pattern, out: &mut dyn Write) -> Result<()> {
     // The blocks of one band of rows, by column, with a bit for each cell.
     let mut blocks = BTreeMap::<u64, [u128; BLOCK_SIDE as usize]>::new();
     let mut band = 0;
-    for_each_run(pattern, |mut x, y, length| {
+    pattern.for_each_run(|mut x, y, length| {
         if y / BLOCK_SIDE > band {
             write_band(&frame, band, std::mem::take(&mut blocks), out)?;
             band = y / BLOCK_SIDE;
@@ -152,7 +152,7 @@ pub(super) fn write_106(pattern: &Pattern, out: &mut dyn Write) -> Result<()> {
     let near_left = left.to_i32();
     let (mut bytes, mut digits) = (Vec::new(), itoa::Buffer::new());
     let (mut row, mut line_end) = (None, String::new());
-    for_each_run(pattern, |x, y, length| {
+    pattern.for_each_run(|x, y, length| {
         if row.replace(y) != Some(y) {
             line_end = format!(" {}\n", &top + y);
         }

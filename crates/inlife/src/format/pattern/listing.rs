@@ -1,8 +1,8 @@
-//! A pattern's live cells, listed in reading order for the formats that spell them all out.
+//! What the formats that spell out every live cell have in common.
 
 use crate::pattern::centred;
 use crate::plane::PlaneBuilder;
-use crate::{BigUint, Board, Error, Pattern, Rect, Result};
+use crate::{BigUint, Error, Pattern, Rect, Result};
 use std::io::Write;
 
 /// The largest file, by estimate, that is begun.
@@ -25,39 +25,6 @@ pub(super) fn frame(pattern: &Pattern) -> Result<Rect> {
     frame.x = bounds.width.map_or(frame.x, centred);
     frame.y = bounds.height.map_or(frame.y, centred);
     Ok(frame)
-}
-
-/// Calls `visit(x, y, length)` for each run of live cells, counting from the corner of [`frame`].
-pub(super) fn for_each_run(
-    pattern: &Pattern,
-    visit: impl FnMut(u64, u64, u64) -> Result<()>,
-) -> Result<()> {
-    match pattern.as_plane() {
-        Some(plane) => plane.for_each_run(visit),
-        None => pattern.as_board().map_or(Ok(()), |board| for_each_board_run(board, visit)),
-    }
-}
-
-fn for_each_board_run(
-    board: &Board,
-    mut visit: impl FnMut(u64, u64, u64) -> Result<()>,
-) -> Result<()> {
-    for y in 0..board.height() {
-        let (mut start, mut carry) = (None, 0);
-        for (&word, left) in board.row(y).iter().chain(&[0]).zip((0..).step_by(64)) {
-            let mut changes = word ^ (word << 1 | carry);
-            carry = word >> 63;
-            while changes != 0 {
-                let x = left + u64::from(changes.trailing_zeros());
-                changes &= changes - 1;
-                match start.take() {
-                    Some(start) => visit(start, y as u64, x - start)?,
-                    None => start = Some(x),
-                }
-            }
-        }
-    }
-    Ok(())
 }
 
 /// Refuses a file of about `bytes` if that is absurd.

@@ -2,7 +2,7 @@
 //! An empty line is a dead row.
 
 use super::heading::{Heading, Label, usual_corner, write_comments};
-use super::listing::{check_size, for_each_run, frame, spill};
+use super::listing::{check_size, frame, spill};
 use super::source::Source;
 use super::{Format, Loaded};
 use crate::plane::PlaneBuilder;
@@ -87,7 +87,7 @@ pub(super) fn write(pattern: &Pattern, out: &mut dyn Write) -> Result<()> {
     out.write_all(if comments.is_empty() { b"!\n" } else { &comments })?;
 
     let mut picture = Picture { width, at: (0, 0), bytes: Vec::new(), out };
-    for_each_run(pattern, |x, y, length| {
+    pattern.for_each_run(|x, y, length| {
         picture.move_to(x, y)?;
         picture.draw(b'O', length)
     })?;

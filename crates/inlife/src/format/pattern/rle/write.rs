@@ -1,7 +1,7 @@
 //! Writing RLE. A board is written whole, so that it keeps its place on the grid in any reader.
 
 use crate::format::pattern::heading::{printable, usual_corner, write_plain_comments};
-use crate::format::pattern::listing::{check_size, for_each_run, frame, spill};
+use crate::format::pattern::listing::{check_size, frame, spill};
 use crate::{Pattern, Rect, Result};
 use num_traits::{ToPrimitive, Zero};
 use std::io::Write;
@@ -28,7 +28,7 @@ pub fn write(pattern: &Pattern, out: &mut dyn Write) -> Result<()> {
 
     let mut body = Body::default();
     let (mut column, mut row) = (0, 0);
-    for_each_run(pattern, |x, y, length| {
+    pattern.for_each_run(|x, y, length| {
         if y > row {
             body.push(y - row, b'$');
             (column, row) = (0, y);

@@ -1,0 +1,49 @@
+//! `inlife check`: whether one file is the right future of another.
+
+use crate::failure::{Failure, InFile, Result};
+use crate::input::{self, Resources, World};
+use crate::{numbers, progress};
+use inlife::BigUint;
+use std::io::Write;
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The cells that your program was given; - for standard input
+    before: PathBuf,
+
+    /// The cells that it made of them; - for standard input
+    after: PathBuf,
+
+    /// How many generations lie between them
+    #[arg(short, long, value_name = "N", default_value = "1")]
+    #[arg(value_parser = numbers::generations, allow_negative_numbers = true)]
+    generations: BigUint,
+
+    #[command(flatten)]
+    world: World,
+
+    #[command(flatten)]
+    resources: Resources,
+}
+
+pub fn main(args: Args) -> Result<ExitCode> {
+    let options = args.resources.options();
+    let [before, after] = [args.before, args.after].map(input::Input::from);
+    if before.path().or(after.path()).is_none() {
+        return Err(Failure::new("only one of BEFORE and AFTER can be standard input"));
+    }
+    let before = before.load(&args.world, &options)?.pattern;
+    let after = input::read(after.path(), options.max_memory).in_file(after.name())?.pattern;
+    let verdict = progress::watch(&options, |options| {
+        inlife::check(&before, &after, args.generations, options)
+    })?;
+    // The exit status is the answer, even if nobody reads the report to its end.
+    match std::io::stdout().write_all(verdict.to_string().as_bytes()) {
+        Err(cause) if cause.kind() != std::io::ErrorKind::BrokenPipe => {
+            Err(cause).in_file("<stdout>")
+        }
+        _ => Ok(ExitCode::from(u8::from(!verdict.is_right()))),
+    }
+}

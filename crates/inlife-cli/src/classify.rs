@@ -1,0 +1,50 @@
+//! `inlife info --classify`: what a pattern turns into.
+
+use crate::failure::Result;
+use crate::info::Fact;
+use crate::{numbers, progress};
+use inlife::{Classification, Kind, Options, Pattern};
+
+#[derive(clap::Args)]
+pub struct Classify {
+    /// Find out whether it dies, stands still, oscillates or travels
+    #[arg(long)]
+    classify: bool,
+
+    /// The latest generation at which it may settle, and the longest period, that --classify finds
+    #[arg(long, value_name = "N", requires = "classify", value_parser = limit)]
+    #[arg(default_value_t = Classification::DEFAULT_LIMIT)]
+    limit: u64,
+}
+
+fn limit(text: &str) -> Result<u64, String> {
+    let limit = u64::try_from(numbers::generations(text)?).ok();
+    limit.filter(|limit| (1..=1 << 62).contains(limit)).ok_or("expected 1 to 2^62".into())
+}
+
+impl Classify {
+    /// Nothing, unless the flag is given.
+    pub fn facts(&self, pattern: &Pattern, options: &Options) -> Result<Vec<Fact>> {
+        if !self.classify {
+            return Ok(Vec::new());
+        }
+        let found = progress::watch(options, |options| pattern.classify(self.limit, options))?;
+        let mut kind = Fact::word("kind", found.kind);
+        if found.kind == Kind::Unknown {
+            kind.text += &format!(" (no repeat within {} generations: see --limit)", self.limit);
+        }
+        let displacement = |(dx, dy)| Fact {
+            key: "displacement",
+            text: format!("({dx}, {dy})"),
+            json: format!("[{dx},{dy}]"),
+        };
+        let facts = [
+            Some(kind),
+            found.period.map(|period| Fact::number("period", period)),
+            found.displacement.map(displacement),
+            found.settles_at.map(|generation| Fact::number("settles_at", generation)),
+            found.apgcode.map(|code| Fact::word("apgcode", code)),
+        ];
+        Ok(facts.into_iter().flatten().collect())
+    }
+}

@@ -1,0 +1,135 @@
+//! apgcodes, Catagolue's names for objects: `xs4_33` is the block, and `xq4_153` the glider.
+//!
+//! After the `_`, the cells are cut into strips five rows high, joined by `z`. Each column of a
+//! strip is a digit from `0` to `v`, with the top cell in the lowest bit. `w` and `x` are two and
+//! three empty columns, and `y0` to `yz` are 4 to 39. Of all phases and orientations, the code is
+//! the shortest, and then the first in ASCII order.
+
+use super::Kind;
+use crate::plane::PlaneBuilder;
+use crate::quote::quoted;
+use crate::{BigInt, Error, Options, Pattern, Result};
+
+const DIGITS: &[u8; 36] = b"0123456789abcdefghijklmnopqrstuvwxyz";
+
+/// The most live cells, and the longest side, of a phase that gets a code.
+const MOST_CELLS: u16 = 10_000;
+
+pub(super) fn is_small(pattern: &Pattern) -> bool {
+    let rect = pattern.bounding_box().unwrap_or_default();
+    pattern.population().max(rect.width).max(rect.height) <= MOST_CELLS.into()
+}
+
+/// The code of an object on the plane, unless some phase is too large. Orientations in which the
+/// rule would act differently are left out.
+pub(super) fn encode(
+    mut object: Pattern,
+    kind: Kind,
+    period: u64,
+    options: &Options,
+) -> Result<Option<String>> {
+    let symmetries = object.rule().symmetries();
+    let (mut cells, mut keys) = (Vec::<[u16; 2]>::new(), Vec::new());
+    let (mut best, mut code) = (Vec::new(), Vec::new());
+    for phase in 0..period {
+        if phase > 0 {
+            object.advance_with(1_u8, options)?;
+        }
+        if !is_small(&object) {
+            return Ok(None);
+        }
+        cells.clear();
+        object.for_each_run(|x, y, length| {
+            cells.extend((x..x + length).map(|x| [x as u16, y as u16]));
+            Ok(())
+        })?;
+        for (turn, symmetric) in symmetries.into_iter().enumerate() {
+            if turn % 2 == 1 {
+                let right = cells.iter().map(|cell| cell[0]).max().unwrap_or(0);
+                cells.iter_mut().for_each(|cell| cell[0] = right - cell[0]);
+            } else if turn > 0 {
+                cells.iter_mut().for_each(|cell| cell.reverse());
+            }
+            if symmetric {
+                spell(&cells, &mut keys, &mut code);
+                if best.is_empty() || (code.len(), &code) < (best.len(), &best) {
+                    std::mem::swap(&mut best, &mut code);
+                }
+            }
+        }
+    }
+    let code = String::from_utf8_lossy(&best);
+    Ok(Some(match kind {
+        Kind::Still => format!("xs{}_{code}", cells.len()),
+        Kind::Spaceship => format!("xq{period}_{code}"),
+        _ => format!("xp{period}_{code}"),
+    }))
+}
+
+/// Spells `cells` as they lie into `code`. `keys` is room to work in.
+fn spell(cells: &[[u16; 2]], keys: &mut Vec<u32>, code: &mut Vec<u8>) {
+    // From the top bits down: the strip, the column, and the row within the strip.
+    let key = |&[x, y]: &[u16; 2]| u32::from(y / 5) << 19 | u32::from(x) << 3 | u32::from(y % 5);
+    keys.clear();
+    keys.extend(cells.iter().map(key));
+    keys.sort_unstable();
+    code.clear();
+    let (mut strip, mut next_x) = (0, 0);
+    for column in keys.chunk_by(|a, b| a >> 3 == b >> 3) {
+        while strip < column[0] >> 19 {
+            code.push(b'z');
+            (strip, next_x) = (strip + 1, 0);
+        }
+        let x = (column[0] >> 3 & 0xFFFF) as usize;
+        let mut gap = x - next_x;
+        while gap >= 4 {
+            code.extend([b'y', DIGITS[gap.min(39) - 4]]);
+            gap -= gap.min(39);
+        }
+        code.extend_from_slice([&b""[..], b"0", b"w", b"x"][gap]);
+        code.push(DIGITS[column.iter().map(|key| 1 << (key & 7)).sum::<usize>()]);
+        next_x = x + 1;
+    }
+}
+
+/// The cells that `code` names, with their corner at (0, 0). `None` if it does not begin as a code.
+pub(crate) fn decode(code: &str) -> Option<Result<Pattern>> {
+    let (prefix, strips) = code.split_once('_')?;
+    let (kind, number) = prefix.split_at_checked(2)?;
+    let pattern = match (kind, number.parse::<u64>().ok()?) {
+        ("xp" | "xq", _) => cells(strips),
+        ("xs", claimed) => cells(strips).and_then(|still| match still.population() {
+            found if found == claimed.into() => Ok(still),
+            found => Err(Error::Invalid(format!("it has {found} cells, not {claimed}"))),
+        }),
+        ("yl", _) => Err(Error::Invalid("only xs, xp and xq codes hold a shape".into())),
+        _ => return None,
+    };
+    Some(pattern.map_err(|why| Error::Invalid(format!("apgcode {}: {why}", quoted(code)))))
+}
+
+fn cells(strips: &str) -> Result<Pattern> {
+    let mut cells = PlaneBuilder::new(None);
+    let (mut x, mut top) = (0, 0);
+    let mut digits = strips.chars().map(|c| c.to_digit(36).map(i64::from).ok_or(c));
+    let unexpected = |c| Error::Invalid(format!("expected a letter or a digit, found {c:?}"));
+    let cut_short = || Error::Invalid("it is cut short".into());
+    if strips.is_empty() {
+        return Err(cut_short());
+    }
+    while let Some(digit) = digits.next() {
+        match digit.map_err(unexpected)? {
+            32 => x += 2,
+            33 => x += 3,
+            34 => x += 4 + digits.next().ok_or_else(cut_short)?.map_err(unexpected)?,
+            35 => (x, top) = (0, top + 5),
+            column => {
+                for row in (0..5).filter(|row| column >> row & 1 == 1) {
+                    cells.add_run(x, top + row, 1)?;
+                }
+                x += 1;
+            }
+        }
+    }
+    cells.finish(BigInt::ZERO, BigInt::ZERO).map(Pattern::from)
+}

@@ -1,0 +1,238 @@
+//! Finding out whether a pattern dies, stands still, oscillates or travels.
+//!
+//! Looking at a generation costs far more than running one, so few are looked at. To find a period
+//! of up to n, the search notes √n generations in a row and then strides on √n at a time: if the
+//! pattern repeats, some stride lands on a noted one. It tries this at once, and again later and
+//! with a larger n. A match of fingerprints is always confirmed cell by cell.
+
+use super::{apgcode, later, shape};
+use crate::{BigInt, BigUint, Board, Extent, Options, Pattern, Result};
+use foldhash::HashMap;
+use std::fmt;
+use std::ops::ControlFlow;
+
+/// The least and the most generations in a row that are noted.
+const STRIDES: [u64; 2] = [64, 1 << 20];
+
+/// How much further each round of the search looks than the last.
+const GROWTH: u64 = 8;
+
+/// What a pattern does in the end. It prints as one word in lower case.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Kind {
+    /// No live cell is left.
+    Dies,
+    /// It no longer changes.
+    Still,
+    /// It repeats where it is. On a bounded board, so does a glider that goes round a torus.
+    Oscillator,
+    /// It repeats, further on each time.
+    Spaceship,
+    /// It did not repeat within the limit. A pattern that sheds gliders never does.
+    #[default]
+    Unknown,
+}
+
+impl fmt::Display for Kind {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.pad(match self {
+            Self::Dies => "dies",
+            Self::Still => "still",
+            Self::Oscillator => "oscillator",
+            Self::Spaceship => "spaceship",
+            Self::Unknown => "unknown",
+        })
+    }
+}
+
+/// What [`Pattern::classify`] found. Whatever does not apply is `None`.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Classification {
+    /// What the pattern does in the end.
+    pub kind: Kind,
+    /// The generations from one repeat to the next; 1 for a still life.
+    pub period: Option<u64>,
+    /// How far a spaceship moves in a period, to the right and down.
+    pub displacement: Option<(i64, i64)>,
+    /// The first generation, from the pattern's present one on, that is empty or comes again.
+    pub settles_at: Option<BigUint>,
+    /// Catagolue's name for what it settles into, if that does the same on the plane, has at most
+    /// 10,000 cells in each phase, and spans at most 10,000.
+    pub apgcode: Option<String>,
+}
+
+impl Classification {
+    /// The usual limit of the search, in generations.
+    pub const DEFAULT_LIMIT: u64 = 10_000;
+}
+
+impl Board {
+    /// As [`Pattern::classify`].
+    pub fn classify(&self, limit: u64, options: &Options) -> Result<Classification> {
+        Pattern::from(self.try_clone()?).classify(limit, options)
+    }
+}
+
+impl Pattern {
+    /// What the pattern turns into. The answer is [`Kind::Unknown`] unless it settles within
+    /// `limit` generations, with a period of at most `limit`.
+    ///
+    /// ```
+    /// use inlife::{Classification, Kind, builtin};
+    ///
+    /// let glider = builtin::pattern("glider")?;
+    /// let found = glider.classify(Classification::DEFAULT_LIMIT, &Default::default())?;
+    /// assert_eq!((found.kind, found.period), (Kind::Spaceship, Some(4)));
+    /// assert_eq!(found.apgcode.as_deref(), Some("xq4_153"));
+    /// # Ok::<(), inlife::Error>(())
+    /// ```
+    pub fn classify(&self, limit: u64, options: &Options) -> Result<Classification> {
+        // Even no generations at all trim a strip to its live cells.
+        let start = later(self, 0_u8, options)?;
+        let mut advanced: Option<Pattern> = None;
+        let (mut age, mut longest) = (0, STRIDES[0].min(limit));
+        loop {
+            let done = age as f64 / (2.0 * limit as f64).max(1.0);
+            let progress =
+                |_| options.progress.map_or(ControlFlow::Continue(()), |show| show(done));
+            let search = Search(Options { progress: Some(&progress), ..*options });
+            let base = advanced.as_ref().unwrap_or(&start);
+            if let Some(repeat) = search.repeat(base, longest)? {
+                let Repeat { period, from, .. } = repeat;
+                let (settled, delay) = search.first_settled(start, period, age + from)?;
+                if delay.max(period) > limit {
+                    break;
+                }
+                return search.describe(settled, repeat);
+            } else if age == limit {
+                break;
+            }
+            longest = longest.saturating_mul(GROWTH).min(limit);
+            advanced = Some(later(base, longest - age, &search.0)?);
+            age = longest;
+        }
+        Ok(Classification::default())
+    }
+}
+
+struct Repeat {
+    period: u64,
+    displacement: (BigInt, BigInt),
+    /// A number of generations after which the pattern is known to have settled.
+    from: u64,
+}
+
+struct Search<'a>(Options<'a>);
+
+impl Search<'_> {
+    /// A repeat with its least period. One is found for sure if `base` has settled, with a period
+    /// of at most `longest`.
+    fn repeat(&self, base: &Pattern, longest: u64) -> Result<Option<Repeat>> {
+        let stride = longest.isqrt().next_power_of_two().clamp(STRIDES[0], STRIDES[1]);
+        match self.first_match(base, stride, longest)? {
+            // Had `base` not settled, the strides may have passed over some repeats.
+            Some(Repeat { period, from, .. }) if from + period > stride => {
+                let again = self.first_match(&later(base, from, &self.0)?, stride, period)?;
+                Ok(again.map(|again| Repeat { from, ..again }))
+            }
+            found => Ok(found),
+        }
+    }
+
+    fn first_match(&self, base: &Pattern, stride: u64, longest: u64) -> Result<Option<Repeat>> {
+        let mut noted = HashMap::<u64, Vec<u64>>::default();
+        let (mut now, mut age) = (base.clone_cells()?, 0);
+        loop {
+            self.0.report(0.0)?;
+            let fingerprint = shape::fingerprint(&now)?;
+            for &from in noted.get(&fingerprint).into_iter().flatten().rev() {
+                let earlier = (from > 0).then(|| later(base, from, &self.0)).transpose()?;
+                if let Some(displacement) = self.offset(earlier.as_ref().unwrap_or(base), &now)? {
+                    return Ok(Some(Repeat { period: age - from, displacement, from }));
+                }
+            }
+            if age >= longest {
+                return Ok(None);
+            } else if age < stride {
+                noted.entry(fingerprint).or_default().push(age);
+            }
+            let step = if age < stride { 1 } else { stride };
+            now.advance_with(step, &self.0)?;
+            age += step;
+        }
+    }
+
+    /// How far `to` has moved, if it is `from` again and so has the same future.
+    fn offset(&self, from: &Pattern, to: &Pattern) -> Result<Option<(BigInt, BigInt)>> {
+        let background = |it: &Pattern| !it.is_grid() && it.rule().background(it.generation());
+        if background(from) != background(to) {
+            return Ok(None);
+        }
+        shape::offset(from, to, self.0.max_memory)
+    }
+
+    /// The first generation of `pattern` that comes again, and how far on it is: at most `settled`.
+    fn first_settled(
+        &self,
+        mut pattern: Pattern,
+        period: u64,
+        mut settled: u64,
+    ) -> Result<(Pattern, u64)> {
+        // `pattern` is at `age`, and no generation before that has settled. Most start settled.
+        let (mut age, mut probe) = (0, 0);
+        while age < settled {
+            let mut probed = later(&pattern, probe - age, &self.0)?;
+            if self.offset(&probed, &later(&probed, period, &self.0)?)?.is_some() {
+                settled = probe;
+            } else {
+                probed.advance_with(1_u8, &self.0)?;
+                (pattern, age) = (probed, probe + 1);
+            }
+            probe = age.midpoint(settled);
+        }
+        Ok((pattern, age))
+    }
+
+    fn describe(&self, settled: Pattern, repeat: Repeat) -> Result<Classification> {
+        let Repeat { period, displacement: (dx, dy), .. } = repeat;
+        let settles_at = Some(settled.generation().clone());
+        // Under B0, an empty grid may come alive.
+        if settled.bounding_box().is_none() && (period == 1 || !settled.is_grid()) {
+            return Ok(Classification { kind: Kind::Dies, settles_at, ..Default::default() });
+        }
+        let moved = i64::try_from(dx).ok().zip(i64::try_from(dy).ok());
+        let displacement = moved.filter(|&moved| moved != (0, 0));
+        let kind = match displacement {
+            Some(_) => Kind::Spaceship,
+            None if period == 1 => Kind::Still,
+            None => Kind::Oscillator,
+        };
+        let apgcode = self.apgcode(settled, kind, period)?;
+        Ok(Classification { kind, period: Some(period), displacement, settles_at, apgcode })
+    }
+
+    /// A code names an object on the plane, where no edge holds it in shape or brings it back. So
+    /// one from a board must go through the same phases there.
+    fn apgcode(&self, mut settled: Pattern, kind: Kind, period: u64) -> Result<Option<String>> {
+        if settled.rule().has_b0() || !apgcode::is_small(&settled) {
+            return Ok(None);
+        }
+        if settled.bounds().is_some() {
+            let mut bounded = settled.clone_cells()?;
+            settled.reshape(Some(Extent::Infinite), None, None)?;
+            let mut free = settled.clone_cells()?;
+            for _ in 0..period {
+                bounded.advance_with(1_u8, &self.0)?;
+                free.advance_with(1_u8, &self.0)?;
+                let rect = free.bounding_box().unwrap_or_default();
+                if bounded.bounding_box().as_ref() != Some(&rect)
+                    || bounded.cut_out(&rect, None)? != free.cut_out(&rect, None)?
+                {
+                    return Ok(None);
+                }
+            }
+        }
+        apgcode::encode(settled, kind, period, &self.0)
+    }
+}
