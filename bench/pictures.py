@@ -4,6 +4,7 @@ Needs `cargo build --release`, NumPy and Pillow.
 """
 
 import argparse
+import subprocess
 import tempfile
 from pathlib import Path
 
@@ -36,11 +37,15 @@ def gun_gif(folder: Path) -> None:
 
 
 def png(folder: Path, pattern: Path) -> None:
-    """Loading is timed as a run that draws the pattern's smallest picture: one or a few pixels."""
+    """Loading alone is timed by a command that is refused as soon as it has loaded."""
     out = folder / "out.png"
     draw = (INLIFE, "run", pattern, "-g", 0, "-o", out)
-    load = seconds(lambda: run(*draw, "--scale", f"1/{2**100}"), out, 5)
-    both = seconds(lambda: run(*draw), out, 5)
+    def refused() -> None:
+        words = [*map(str, draw), "--fps", "1"]
+        assert b"for gif" in subprocess.run(words, check=False, capture_output=True).stderr
+
+    load = seconds(refused, out, 15)
+    both = seconds(lambda: run(*draw), out, 15)
     picture = Image.open(out)
     assert np.asarray(picture.convert("L")).min() < 255
     row(f"{pattern.name} in {picture.width}x{picture.height}", both - load, "loading it", load)

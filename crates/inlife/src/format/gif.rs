@@ -3,6 +3,7 @@
 //! On the plane the run is made twice: first to find the frame, then to draw. Each picture after
 //! the first holds only the rectangle that changed.
 
+use super::lzw;
 use super::picture::{self, Picture, Scale};
 use crate::{BigInt, BigUint, Error, Options, Pattern, Rect, Result};
 use ::gif::{DisposalMethod, Encoder, EncodingError, Frame, Repeat};
@@ -36,8 +37,8 @@ pub(super) fn write(
     let scale = picture.scale.unwrap_or_else(|| Scale::fitting(&area, LONGEST_SIDE, LONGEST_SIDE));
     let window = picture::window(pattern, &area, scale)?;
     // Few colours pack better: two for whole cells, and 16 for densities.
-    let unused_bits = if scale.zoom == 0 { 7 } else { 4 };
-    let darkest = 255 >> unused_bits;
+    let bits = if scale.zoom == 0 { 1 } else { lzw::MOST_BITS };
+    let darkest = (1 << bits) - 1;
     let palette =
         Vec::from_iter((0..=darkest).flat_map(|shade| [255 - shade * (255 / darkest); 3]));
     let pixels = |cells: usize| (cells * scale.pixels) as u16;
@@ -49,7 +50,7 @@ pub(super) fn write(
     let mut shown = Vec::new();
     run.for_each_frame(share_done..1.0, |pattern| {
         let mut shades = pattern.draw(&window);
-        shades.iter_mut().for_each(|shade| *shade >>= unused_bits);
+        shades.iter_mut().for_each(|shade| *shade >>= 8 - bits);
         let (columns, rows) = changed(&shown, &shades, window.width);
         let part = rows.clone().map(|y| &shades[y * window.width..][columns.clone()]);
         let frame = Frame {
@@ -59,11 +60,11 @@ pub(super) fn write(
             top: pixels(rows.start),
             width: pixels(columns.len()),
             height: pixels(rows.len()),
-            buffer: picture::magnified(part, scale.pixels).into(),
+            buffer: lzw::compress(&picture::magnified(part, scale.pixels), bits).into(),
             ..Frame::default()
         };
         shown = shades;
-        gif.write_frame(&frame).map_err(fault)
+        gif.write_lzw_pre_encoded_frame(&frame).map_err(fault)
     })?;
     gif.into_inner().map(drop).map_err(fault)
 }

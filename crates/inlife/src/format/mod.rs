@@ -15,6 +15,7 @@
 //! ```
 
 mod gif;
+mod lzw;
 mod npy;
 mod output;
 mod pattern;

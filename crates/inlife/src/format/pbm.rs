@@ -2,7 +2,8 @@
 //! the top bit. The plain form, `P1`, has a digit a cell instead.
 
 use super::{Format, Layout, Loaded, Style, rows};
-use crate::{Board, Error, Notes, Result};
+use crate::kernel::with_cpu;
+use crate::{Backend, Board, Error, Notes, Result};
 use std::io::{BufRead, Read, Write};
 
 /// The longest header, comments and all.
@@ -130,20 +131,23 @@ fn read_digits(
 /// Turns the top-bit-first bytes of PBM and PNG into words.
 pub(super) fn pack(bytes: &[u8], words: &mut [u64]) {
     bytemuck::cast_slice_mut(words)[..bytes.len()].copy_from_slice(bytes);
-    words.iter_mut().for_each(|word| *word = mirror_bytes(u64::from_le(*word)));
+    with_cpu!(Backend::default(), |_cpu| for word in words {
+        *word = mirror_bytes(u64::from_le(*word));
+    });
 }
 
 /// The reverse of [`pack`].
 pub(super) fn unpack(words: &[u64], bytes: &mut [u8]) {
     let (whole, rest) = bytes.as_chunks_mut();
-    for (bytes, &word) in whole.iter_mut().zip(words) {
+    with_cpu!(Backend::default(), |_cpu| for (bytes, &word) in whole.iter_mut().zip(words) {
         *bytes = mirror_bytes(word).to_le_bytes();
-    }
+    });
     if let Some(&word) = words.get(whole.len()) {
         rest.copy_from_slice(&mirror_bytes(word).to_le_bytes()[..rest.len()]);
     }
 }
 
+#[inline(always)]
 fn mirror_bytes(word: u64) -> u64 {
     word.reverse_bits().swap_bytes()
 }

@@ -111,6 +111,9 @@ fn a_grid_as_people_type_it_is_read() {
         "\"\",\"V1\",\"V2\",\"V3\"\n\"1\",0,1,0\n\"2\",0,0,1\n\"3\",1,1,1\n\"4\",0,0,0\n",
         "0,1,0\r\n0,0,1\n1,1,1\r\n0,0,0\n",
         "0,1,0\n0,0,1\r\n1,1,1\n0,0,0\n",
+        "0,1,0\n\n0,0,1\n1,1,1\n \n0,0,0\n",
+        "```csv\n0,1,0\n0,0,1\n1,1,1\n0,0,0\n```\n",
+        "```json\n[[0,1,0],[0,0,1],[1,1,1],[0,0,0]]\n```\n",
         "P1 3 4 0 1 0 0 0 1 # half way\n1 1 1 0 0 0",
     ] {
         assert_eq!(cells(form), GLIDER, "{form:?}");
@@ -140,7 +143,7 @@ fn what_would_not_survive_being_written_back_is_named() {
         (Vec::from_iter(utf16.clone().flat_map(u16::to_le_bytes)), "encoding"),
         (Vec::from_iter(utf16.flat_map(u16::to_be_bytes)), "encoding"),
         (b"# caf\xe9\n010\n001\n111\n000".into(), "encoding"),
-        (b"010\n001\n# half way\n111\n000".into(), "comments"),
+        (b"010\n# a remark\n001\n111\n000".into(), "comments"),
         (b"0 1 0 # top\n0 0 1\n1 1 1\n0 0 0".into(), "comments"),
         (b"[[0,1,0], // top\n[0,0,1],[1,1,1],[0,0,0]]".into(), "comments"),
     ] {
@@ -174,8 +177,10 @@ fn a_faulty_text_grid_is_refused_with_its_place() {
         ("0,1,0\n0,,1\n", "2:3: expected 0 or 1, found an empty cell"),
         ("0\t1\t0\n\t1\t1\n", "2:1: expected 0 or 1, found an empty cell"),
         ("0,1,0\n0;1;0\n", "2:2: expected ',' between cells"),
-        ("01\n10\n\n11\n11\n", "4:1: an empty row"),
-        ("01\n\n10\n11\n", "4:1: expected an empty line"),
+        ("01\n10\n\n11\n11\n", "4:1: a second grid of 2 rows"),
+        ("0,1\n,\n1,1\n", "2:1: expected 0 or 1, found an empty cell"),
+        ("a,b,c\n0,1,\n1,1,\n", "2:5: expected 0 or 1, found an empty cell"),
+        ("0,1\n#N/A,1\n1,1\n", "2:1: expected 0 or 1"),
         ("0,1,0\n0,0,1\nTotal,1,1\n", "3:1: expected 0 or 1, found 'Total'"),
         (",0,1,2\n0,0,1,0\n2,0,0,1\n", "3:1: expected the row number 1"),
         ("0,1,2\n0,1\n", "2:4: expected 3 cells, as in the header"),
@@ -201,6 +206,8 @@ fn a_first_row_with_a_slip_is_never_dropped_as_a_title() {
         ",0,1",
         "0,1,NaN",
         "Ture,False,True",
+        "#DIV/0!,1,0",
+        "0,1,#REF!",
         "0,1 0",
     ] {
         let message = refusal(format!("{first}\n0,0,1\n1,1,1\n"));

@@ -175,6 +175,18 @@ fn a_gif_of_a_board_has_a_frame_for_each_generation_even_when_nothing_changes() 
 }
 
 #[test]
+fn a_gif_is_right_at_every_code_width_and_when_its_dictionary_fills() {
+    let strips = (1..300).map(|width| (width, 1, 0.5));
+    for (width, height, density) in
+        strips.chain([(700, 500, 0.5), (900, 900, 0.01), (900, 900, 0.0)])
+    {
+        let board = Board::random(width, height, density, 3, None).unwrap();
+        let expected = image(width, height, 1, |x, y| board.get(x, y));
+        assert!(decode_gif(&file(&board.into(), Format::Gif, scaled("1")).unwrap()) == [expected]);
+    }
+}
+
+#[test]
 fn a_gif_of_the_plane_has_a_steady_frame_and_ends_at_the_last_generation() {
     let picture = Picture { generations: 20u8.into(), frame_step: Some(7u8.into()), ..scaled("2") };
     let frames = decode_gif(&file(&glider(), Format::Gif, picture).unwrap());

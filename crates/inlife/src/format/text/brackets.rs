@@ -93,7 +93,7 @@ fn skip_filler(text: &str, mut at: usize) -> usize {
             [b' ' | b'\t' | b'\n' | b'\r', ..] => at += 1,
             // The no-break space, which comes with text that is copied from a web page.
             [0xC2, 0xA0, ..] => at += 2,
-            rest @ ([b'#', ..] | [b'/', b'/', ..]) => {
+            rest @ ([b'#', ..] | [b'/', b'/', ..] | [b'`', b'`', b'`', ..]) => {
                 at += memchr::memchr2(b'\n', b'\r', rest).unwrap_or(rest.len());
             }
             _ => return at,

@@ -20,12 +20,19 @@ pub fn next_filled(text: &str, mut at: usize) -> Option<Span> {
         at += bytes[at..].iter().take_while(|byte| matches!(byte, b'\n' | b'\r')).take(2).count();
         let end = memchr::memchr2(b'\n', b'\r', &bytes[at..]).map_or(bytes.len(), |end| at + end);
         let line = text[at..end].trim_start_matches(is_filler);
-        if !(line.is_empty() || line.starts_with('#') || line.starts_with("//")) || at > give_up {
+        if !(line.is_empty() || is_comment(line)) || at > give_up {
             return Some(at..end);
         }
         at = end;
     }
     None
+}
+
+/// Whether `text` starts with a comment or a Markdown fence, and not with a spreadsheet's error.
+fn is_comment(text: &str) -> bool {
+    const ERRORS: [&str; 7] = ["#DIV/0!", "#N/A", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#VALUE!"];
+    let starts_with = |marks: &[&str]| marks.iter().any(|mark| text.starts_with(mark));
+    starts_with(&["#", "//", "```"]) && !starts_with(&ERRORS)
 }
 
 fn is_filler(c: char) -> bool {
@@ -82,6 +89,14 @@ pub fn read(text: &str, title: Option<Span>, mut first: Span, rows: &mut Rows) -
     let separator = separator_of(&text[first.clone()]);
     let count =
         |line: &Span| separator.map_or(line.len(), |c| fields(&text[line.clone()], c).count());
+    if let Some((title, c)) = title.as_ref().zip(separator).filter(|_| numbered.is_none())
+        && c != ' '
+        && text[first.clone()].ends_with(c)
+        && count(title) == count(&first) + 1
+    {
+        // The header names a last column, so this is not just a separator after each cell.
+        return Err(rows.not_a_cell(first.end));
+    }
     let title = title.filter(|title| separator.is_some() || has_slip(&text[title.clone()], None));
     let title = title.filter(|title| count(title) == count(&first));
     let mut first_index = None;
@@ -144,6 +159,7 @@ fn read_rows(
     layout: &mut Layout,
     rows: &mut Rows,
 ) -> Result<()> {
+    let mut gaps = Vec::new();
     loop {
         let (cells, gap) = read_row(text, line.clone(), separator, layout.first_index, rows)?;
         let comment = text[cells.end..line.end].find('#').map(|at| cells.end + at);
@@ -158,26 +174,37 @@ fn read_rows(
         let end = comment.unwrap_or(line.end);
         let Some(next) = next_filled(text, line.end) else {
             layout.after = text[end..].into();
-            return Ok(());
+            return check_is_one_grid(text, &gaps, rows.height);
         };
         let between = &text[end..next.start];
-        let is_line_end = matches!(between, "\n" | "\r\n" | "\r");
-        if !is_line_end && between.contains(['#', '/']) {
+        if matches!(between, "\n" | "\r\n" | "\r") {
+            between.clone_into(&mut layout.between_rows);
+        } else if between.contains(['#', '/', '`']) {
             rows.has_comments = true;
-        } else if rows.height == 1 && !between.contains([',', ';']) {
-            layout.between_rows = between.into();
-        } else if !is_line_end && between != layout.between_rows {
-            let message =
-                "an empty row stands above this line: a file holds one grid, with no gaps";
-            return Err(error(text, next.start, message));
-        } else if is_line_end && layout.between_rows.matches('\n').count() > 1 {
-            return Err(error(
-                text,
-                next.start,
-                "expected an empty line here, as after the first row",
-            ));
+            gaps.extend(comment.is_none().then_some((rows.height, next.start)));
+        } else if let Some(at) = between.find([',', ';', '|']) {
+            return Err(rows.not_a_cell(end + at));
+        } else if rows.height == 1 {
+            between.clone_into(&mut layout.between_rows);
+        } else if between != layout.between_rows {
+            gaps.push((rows.height, next.start));
         }
         line = next;
+    }
+}
+
+/// Empty lines and comments between rows mean nothing, unless they make equal blocks, as a printed
+/// run does. Each gap is the number of rows above it, and the start of the row below.
+fn check_is_one_grid(text: &str, gaps: &[(usize, usize)], height: usize) -> Result<()> {
+    let ends = gaps.iter().map(|gap| gap.0).chain([height]);
+    match gaps.first() {
+        Some(&(rows @ 2.., at)) if ends.zip(1..).all(|(end, blocks)| end == blocks * rows) => {
+            let message = format!(
+                "a second grid of {rows} rows seems to start here: keep one grid, or remove the gap above"
+            );
+            Err(error(text, at, message))
+        }
+        _ => Ok(()),
     }
 }
 
@@ -216,7 +243,7 @@ fn read_row(
         let at = skip_blanks(end);
         let rest = text[at..line.end].trim_start_matches(is_filler);
         let next = match bytes.get(at) {
-            _ if rest.is_empty() || rest.starts_with('#') => return Ok(None),
+            _ if rest.is_empty() || rest.starts_with('#') && is_comment(rest) => return Ok(None),
             Some(&byte) if char::from(byte) == separator => skip_blanks(at + 1),
             _ if separator == ' ' && at > end => at,
             _ => return Err(expected(text, at, &format!("{separator:?} between cells"))),
