@@ -3,6 +3,7 @@
 
 mod board;
 mod grid;
+mod patterns;
 mod timing;
 
 const TOPICS: &[(&str, fn())] = &[
@@ -10,6 +11,8 @@ const TOPICS: &[(&str, fn())] = &[
     ("shapes", board::shapes),
     ("rules", board::rules),
     ("grids", grid::grids),
+    ("formats", patterns::formats),
+    ("classify", patterns::classify),
 ];
 
 fn main() {
