@@ -57,7 +57,7 @@ pub struct Pattern {
 }
 
 enum World {
-    Plane(Plane),
+    Plane(Box<Plane>),
     Bounded(Bounded),
 }
 
@@ -69,7 +69,7 @@ impl From<Board> for Pattern {
 
 impl From<Plane> for Pattern {
     fn from(plane: Plane) -> Self {
-        Self::new(World::Plane(plane))
+        Self::new(World::Plane(plane.into()))
     }
 }
 
@@ -86,7 +86,7 @@ impl Pattern {
     /// A copy without the notes.
     pub(crate) fn clone_cells(&self) -> Result<Self> {
         let world = match &self.world {
-            World::Plane(plane) => World::Plane(plane.try_clone()?),
+            World::Plane(plane) => World::Plane(plane.try_clone()?.into()),
             World::Bounded(bounded) => World::Bounded(bounded.try_clone()?),
         };
         Ok(Self::new(world))

@@ -21,6 +21,9 @@ const VON_NEUMANN: Neighbourhood = Neighbourhood { cells: 0o252, suffix: "V" };
 const HEXAGONAL: Neighbourhood = Neighbourhood { cells: 0o653, suffix: "H" };
 const NEIGHBOURHOODS: [Neighbourhood; 3] = [MOORE, VON_NEUMANN, HEXAGONAL];
 
+/// The longest rule string. Spelling out all of Hensel's letters takes about 120.
+const MOST_CHARACTERS: usize = 1000;
+
 const BASE64: &[u8; 64] = b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
 
 impl Neighbourhood {
@@ -52,7 +55,9 @@ impl FromStr for Rule {
 }
 
 fn parse(text: &str) -> Result<Rule, String> {
-    if text.contains(':') {
+    if text.len() > MOST_CHARACTERS {
+        return Err(format!("expected at most {MOST_CHARACTERS} characters"));
+    } else if text.contains(':') {
         return Err("a suffix for the edges has no place here; give the edges separately".into());
     }
     if text.get(..3).is_some_and(|start| start.eq_ignore_ascii_case("MAP")) {
@@ -61,7 +66,7 @@ fn parse(text: &str) -> Result<Rule, String> {
     let text = names::spelling(text).unwrap_or(text);
     let text: String = text.split_whitespace().collect::<String>().to_ascii_lowercase();
     match other_family(&text) {
-        Some(family) => Err(format!("{family}; only two-state rules on a 3x3 square can be run")),
+        Some(family) => Err(format!("{family}; only B/S and MAP rules can be run")),
         None => parse_conditions(&text),
     }
 }
@@ -85,7 +90,7 @@ fn other_family(text: &str) -> Option<&'static str> {
         _ if has_digit && text.starts_with(|c: char| c.is_ascii_digit() || "bs/".contains(c)) => {
             return None;
         }
-        _ => "this is not a known name, or it names a rule table (expected the like of B3/S23)",
+        _ => "this is not a known name, or it names a rule table",
     })
 }
 

@@ -235,6 +235,13 @@ fn bad_files_are_refused_with_the_place_and_the_cause() {
 }
 
 #[test]
+fn a_file_may_have_many_comments_but_not_millions() {
+    let commented = |lines| "#C note\n".repeat(lines) + "x = 1, y = 1\no!";
+    assert_eq!(read(&commented(100_000)).notes().comments.len(), 100_000);
+    assert!(refusal(&commented(3_000_000)).contains("comment lines"));
+}
+
+#[test]
 fn no_cut_or_slip_makes_a_reader_panic() {
     let mut pattern = read(&soup_rle("B36/S23:T20,20", (-3, -4), 6, 5, 1));
     pattern.notes_mut().name = Some("é".into());

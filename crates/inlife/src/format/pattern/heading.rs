@@ -3,14 +3,14 @@
 //! Whatever a format has no line of its own for goes in a labelled comment, such as
 //! `!Rule: B36/S23`. The first with each label counts, and any later one is only a comment.
 
-use super::source::{Source, after, split_point};
+use super::source::{Source, after, is_point, is_whole};
 use super::{Format, Loaded};
 use crate::pattern::centred;
 use crate::{BigInt, BigUint, BoundedRule, Error, Notes, Pattern, Plane, Result};
 use std::io::Write;
 
 /// The most comment lines of a file.
-const MOST_COMMENTS: usize = 1 << 20;
+pub(super) const MOST_COMMENTS: usize = 1 << 20;
 
 /// What a comment can stand for.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -26,13 +26,11 @@ impl Label {
     /// The value, if `comment` has this label and what follows is of its kind, not prose.
     fn value(self, comment: &str) -> Option<&str> {
         let value = after(comment.trim_start(), self.text())?.trim();
-        let whole = |text: &str| !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit());
-        let signed = |text: &str| whole(text.strip_prefix('-').unwrap_or(text));
         let fits = match self {
             Self::Name | Self::Author => true,
             Self::Rule => !value.contains(' ') || value.parse::<BoundedRule>().is_ok(),
-            Self::Generation => whole(value),
-            Self::Position => <[_; 2]>::from(split_point(value)).into_iter().all(signed),
+            Self::Generation => is_whole(value),
+            Self::Position => is_point(value),
         };
         (fits && !value.is_empty()).then_some(value)
     }

@@ -37,7 +37,7 @@ pub(super) fn read(text: &str, format: Format, max_memory: Option<usize>) -> Res
     let mut origin = Origin::default();
     let (mut left, mut y) = (0, 0);
     let mut in_empty_block = None;
-    for line in source.lines().map(str::trim_start).filter(|line| !line.is_empty()) {
+    for line in source.filled_lines() {
         match line.as_bytes()[0] {
             b'0'..=b'9' | b'-' | b'+' => {
                 let (x, y) = origin.offset_of(source, line)?;

@@ -25,7 +25,7 @@ pub(super) fn read(text: &str, max_memory: Option<usize>) -> Result<Loaded> {
     // Whether each node is part of a later one.
     let mut used = Vec::new();
     let mut has_frames = false;
-    for line in source.lines().map(str::trim_start).filter(|line| !line.is_empty()).skip(1) {
+    for line in source.filled_lines().skip(1) {
         let node = match line.as_bytes()[0] {
             b'#' => {
                 match split_before(line, char::is_whitespace) {

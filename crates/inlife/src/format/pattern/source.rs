@@ -22,12 +22,22 @@ impl<'a> Source<'a> {
         })
     }
 
+    /// The lines that are not blank, without blanks at either end.
+    pub fn filled_lines(self) -> impl Iterator<Item = &'a str> + Clone {
+        let mut rest = self.0;
+        std::iter::from_fn(move || {
+            let line;
+            (line, rest) = first_line(rest.trim_start());
+            Some(line.trim_end()).filter(|line| !line.is_empty())
+        })
+    }
+
     /// All the text from the start of `part`.
     pub fn from(self, part: &str) -> &'a str {
         &self.0[self.offset(part)..]
     }
 
-    /// An error at the start of `part`.
+    /// An error at the start of `part`. It counts the lines above, so make one only to return it.
     pub fn error(self, part: &str, message: impl ToString) -> Error {
         let before = &self.0[..self.offset(part)];
         let bytes = before.as_bytes();
@@ -75,6 +85,9 @@ impl<'a> Source<'a> {
 
 /// The first line of `text`, and what follows its end.
 pub(super) fn first_line(text: &str) -> (&str, &str) {
+    if let Some(rest) = text.strip_prefix('\n') {
+        return (&text[..0], rest);
+    }
     let Some(end) = memchr::memchr2(b'\n', b'\r', text.as_bytes()) else {
         return text.split_at(text.len());
     };
@@ -86,6 +99,16 @@ pub(super) fn split_point(text: &str) -> (&str, &str) {
     let parts = |c| matches!(c, ' ' | '\t' | ',' | ';');
     let (x, y) = split_before(text.trim_ascii(), parts);
     (x, y.trim_start_matches(parts))
+}
+
+/// Whether `text` is two whole numbers.
+pub(super) fn is_point(text: &str) -> bool {
+    let signed = |number: &str| is_whole(number.strip_prefix('-').unwrap_or(number));
+    <[_; 2]>::from(split_point(text)).into_iter().all(signed)
+}
+
+pub(super) fn is_whole(text: &str) -> bool {
+    !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
 }
 
 /// `text` up to the first character that `ends` it, and the rest.

@@ -7,6 +7,7 @@ use crate::Result;
 use crate::format::pattern::heading::Heading;
 use crate::format::pattern::source::{Source, comment_text, first_line};
 use crate::plane::PlaneBuilder;
+use std::cell::LazyCell;
 use std::hint::select_unpredictable;
 
 /// Where the next cell goes.
@@ -90,8 +91,10 @@ pub(super) fn read<'a>(
 ) -> Result<&'a str> {
     let bytes = text.as_bytes();
     // `B` and `O` are states 2 and 15, but with no `A` beside them they are just capitals.
-    let until_end = text.split_once('!').map_or(text, |(body, _)| body);
-    let capitals = heading.marks.is_none() && until_end.contains('O') && !until_end.contains('A');
+    let capitals = LazyCell::new(|| {
+        let body = text.split_once('!').map_or(text, |(body, _)| body);
+        body.contains('O') && !body.contains('A')
+    });
     let (mut pen, mut at) = (Pen::default(), 0);
     loop {
         at += pen.take_short_runs(&bytes[at..]);
@@ -131,7 +134,7 @@ pub(super) fn read<'a>(
                 at = start + line.len();
                 continue;
             }
-            b'B' | b'O' if capitals => u32::from(byte == b'O'),
+            b'B' | b'O' if heading.marks.is_none() && *capitals => u32::from(byte == b'O'),
             b'B'..=b'X' => u32::from(byte - b'A') + 1,
             b'p'..=b'y' if (b'A'..=b'X').contains(&next) => {
                 at += 1;

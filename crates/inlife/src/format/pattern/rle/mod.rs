@@ -15,8 +15,8 @@ mod write;
 pub(super) use write::write;
 
 use super::heading::{Heading, Label};
-use super::source::{Source, after, comment_text, first_line, split_before};
-use super::{Format, Loaded};
+use super::source::{Source, after, comment_text, first_line, is_point, is_whole, split_before};
+use super::{Format, Loaded, MOST_HEADING_LINES};
 use crate::Result;
 use crate::plane::PlaneBuilder;
 
@@ -25,8 +25,8 @@ const MOST_TITLE_LINES: usize = 8;
 
 /// Whether `text` has a header line above any cells.
 pub(super) fn has_header(text: &str) -> bool {
-    let lines = Source(text).lines().map(str::trim_start);
-    let lines = lines.filter(|line| !line.is_empty() && !line.starts_with('#'));
+    let lines = Source(text).filled_lines().take(MOST_HEADING_LINES);
+    let lines = lines.filter(|line| !line.starts_with('#'));
     lines.take(MOST_TITLE_LINES + 1).take_while(|line| !is_body(line)).any(is_header)
 }
 
@@ -87,7 +87,7 @@ pub(super) fn read(text: &str, max_memory: Option<usize>) -> Result<Loaded> {
     let mut cells = PlaneBuilder::new(max_memory);
     let rows = size[1].unwrap_or(u64::from(rest.is_empty()));
     let afterword = body::read(source, rest, rows, &mut heading, &mut cells)?;
-    for line in Source(afterword).lines().filter(|line| !line.is_empty()) {
+    for line in Source(afterword).filled_lines() {
         heading.add_comment(source, comment_text(line), &[])?;
     }
     let (x, y) = heading.corner(size[0].zip(size[1]));
@@ -108,7 +108,7 @@ fn read_header<'a>(
             value = rest[..rule_length(rest)].trim_end_matches(is_gap);
             heading.set_rule(source, value)?;
         } else if let Some(axis) = ["x", "y"].iter().position(|k| name.eq_ignore_ascii_case(k)) {
-            if value.is_empty() || !value.bytes().all(|byte| byte.is_ascii_digit()) {
+            if !is_whole(value) {
                 return Err(source.unexpected(value, ["a width", "a height"][axis]));
             }
             size[axis] = Some(value.parse().unwrap_or(u64::MAX));
@@ -136,16 +136,16 @@ fn read_hash_line(source: Source, line: &str, heading: &mut Heading) -> Result<(
         return read_extended(source, fields, heading);
     }
     let (marker, text) = split_before(line, char::is_whitespace);
-    match (marker, source.point(text)) {
-        ("", _) => Ok(()),
-        ("#N" | "#n", _) => heading.add_note(source, Label::Name, text),
-        ("#O" | "#o", _) => heading.add_note(source, Label::Author, text),
-        ("#P" | "#R", Ok(corner)) => {
-            heading.position.get_or_insert(corner);
+    match marker {
+        "" => Ok(()),
+        "#N" | "#n" => heading.add_note(source, Label::Name, text),
+        "#O" | "#o" => heading.add_note(source, Label::Author, text),
+        "#P" | "#R" if is_point(text) => {
+            heading.position.get_or_insert(source.point(text)?);
             Ok(())
         }
-        ("#r", _) if heading.rule.is_none() => heading.set_rule(source, text),
-        ("#R", _) if heading.rule.is_none() && heading.set_rule(source, text).is_ok() => Ok(()),
+        "#r" if heading.rule.is_none() => heading.set_rule(source, text),
+        "#R" if heading.rule.is_none() && text.contains('/') => heading.set_rule(source, text),
         _ => heading.add_comment(source, comment_text(line), &[]),
     }
 }
