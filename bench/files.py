@@ -61,7 +61,7 @@ def compare(folder: Path, kind: str, side: int, name: str, peer: Callable[..., N
     run(INLIFE, "random", f"{side}x{side}", "--seed", 42, "-o", source)
     times = []
     for job in (lambda: run(INLIFE, "run", source, "-g", 0, "-o", copy), lambda: peer(source, copy)):
-        times.append(seconds(job, copy, 3))
+        times.append(seconds(job, copy, 8 if peer is with_cp else 2))
         assert filecmp.cmp(source, copy, shallow=False)
     row(f"{kind}, {side}², read and write", times[0], name, times[1])
     source.unlink()

@@ -43,6 +43,12 @@ impl Pattern {
         shares.into_iter().map(|share| if share > 0.0 { shade(share) as u8 } else { 0 }).collect()
     }
 
+    /// The cells that a picture shows: the whole of a finite grid, or else the bounding box.
+    pub fn scene(&self) -> Option<Rect> {
+        let has_cells = |area: &Rect| area.width.bits() > 0 && area.height.bits() > 0;
+        self.frame().filter(has_cells).or_else(|| self.bounding_box())
+    }
+
     /// The pixels that `area` touches at this zoom, as a rectangle of pixels whose corner is a cell.
     pub(crate) fn pixels_over(&self, area: &Rect, zoom: u32) -> Rect {
         let (x, y) = match self.as_plane() {

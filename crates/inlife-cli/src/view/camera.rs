@@ -27,14 +27,13 @@ impl Camera {
 
     /// Shows the whole board, or else all live cells, as large as will fit.
     pub fn fit(&mut self, pattern: &Pattern) {
-        let has_four_sides = pattern.bounds().is_some_and(|it| it.width.and(it.height).is_some());
-        let area = if has_four_sides { pattern.board_rect() } else { pattern.bounding_box() };
-        let Rect { x, y, width, height } = area.unwrap_or_default();
+        let Rect { x, y, width, height } = pattern.scene().unwrap_or_default();
         let sides = [width, height].map(|side| BigInt::from(side) << CELL_LEVEL);
         let level =
             |axis: usize| (&sides[axis] / self.size[axis].saturating_sub(2).max(1)).bits() as u32;
         // On the plane, a small pattern needs room to move.
-        self.level = level(0).max(level(1)).max(if has_four_sides { 0 } else { CELL_LEVEL - 1 });
+        self.level =
+            level(0).max(level(1)).max(if pattern.bounds().is_some() { 0 } else { CELL_LEVEL - 1 });
         self.centre = [(x << CELL_LEVEL) + &sides[0] / 2, (y << CELL_LEVEL) + &sides[1] / 2];
     }
 

@@ -24,7 +24,7 @@ pub(super) fn write(
     options: &Options,
 ) -> Result<()> {
     let run = Run::new(pattern, picture, options)?;
-    let mut area = picture::area(pattern);
+    let mut area = pattern.scene();
     let mut share_done = 0.0;
     if pattern.frame().is_none() {
         share_done = 0.5;

@@ -150,6 +150,7 @@ fn check_is_text(head: &[u8]) -> Result<()> {
 }
 
 fn read_text(text: &str, max_memory: Option<usize>) -> Result<Loaded> {
+    text::check_has_content(text)?;
     pattern::read(text, max_memory).unwrap_or_else(|| text::read(text, max_memory))
 }
 

@@ -88,12 +88,6 @@ impl fmt::Display for Scale {
     }
 }
 
-/// The cells that a picture shows: a whole board, or else those that are alive.
-pub(super) fn area(pattern: &Pattern) -> Option<Rect> {
-    let has_cells = |area: &Rect| area.width.bits() > 0 && area.height.bits() > 0;
-    pattern.frame().filter(has_cells).or_else(|| pattern.bounding_box())
-}
-
 /// A picture cannot be empty, so that of nothing shows one dead cell.
 pub(super) fn one_cell() -> Rect {
     Rect { width: 1u8.into(), height: 1u8.into(), ..Rect::default() }

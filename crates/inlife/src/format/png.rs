@@ -25,7 +25,7 @@ const MOST_PIXELS: u64 = 1 << 32;
 impl Pattern {
     /// A PNG file that shows the whole pattern in under 800 pixels a side, as a notebook wants.
     pub fn thumbnail(&self) -> Result<Vec<u8>> {
-        let area = picture::area(self).unwrap_or_else(picture::one_cell);
+        let area = self.scene().unwrap_or_else(picture::one_cell);
         let mut bytes = Vec::new();
         write_shades(
             self,
@@ -43,7 +43,7 @@ pub(super) fn write(
     out: &mut dyn Write,
     max_memory: Option<usize>,
 ) -> Result<()> {
-    let area = picture::area(pattern);
+    let area = pattern.scene();
     let (is_empty, area) = (area.is_none(), area.unwrap_or_else(picture::one_cell));
     let whole_side = if pattern.frame().is_some() { WHOLE_BOARD_SIDE } else { DENSE_SIDE };
     let scale = picture.scale.unwrap_or_else(|| Scale::fitting(&area, whole_side, DENSE_SIDE));

@@ -328,6 +328,14 @@ fn a_gzip_bomb_is_refused_within_the_memory_limit() {
 }
 
 #[test]
+fn endless_comments_are_refused_without_a_memory_limit() {
+    let comments = format!("#{:999}\n", "").repeat(17_000) + "010";
+    assert!(
+        format::read(comments.as_bytes(), None).err().unwrap().to_string().contains("only blanks")
+    );
+}
+
+#[test]
 fn the_output_format_is_the_flag_else_the_extension_else_the_inputs() {
     let Loaded { pattern, style, .. } = read("A title\n0; 1\n");
     for (format, name, expected) in [

@@ -4,7 +4,7 @@
 //! that follow are only compared with those bytes, which is many times faster.
 
 use super::{error, expected};
-use crate::{Board, Error, Result};
+use crate::{Board, Encoding, Error, Result};
 
 /// The most bytes of titles above a grid, and of blanks or comments in one place.
 pub const MOST_FILLER_BYTES: usize = 16 << 20;
@@ -111,16 +111,20 @@ impl<'a> Rows<'a> {
         length
     }
 
-    /// Reads the bytes of `span` as one cell each.
+    /// Reads the bytes of `span` as a whole row, one cell each.
     pub fn read_digits(&mut self, span: std::ops::Range<usize>) -> Result<()> {
         let digits = &self.text.as_bytes()[span.clone()];
-        let good = count_alike(digits, [b'1']);
-        if good < digits.len() {
+        let first_word = self.words.len();
+self.words.resize(first_word + digits.len().div_ceil(64), 0);
+if let Err(good) = Encoding::DIGITS.pack(digits, &mut self.words[first_word..]) {
             let found = self.text[span.start + good..].chars().next().unwrap_or_default();
             let message = format!("expected 0 or 1, found {found:?}");
             return Err(error(self.text, span.start + good, message));
         }
-        self.push_digits(digits, 1);
+        self.column = digits.len();
+if !self.column.is_multiple_of(64) {
+self.word = self.words.pop().unwrap_or_default();
+}
         Ok(())
     }
 

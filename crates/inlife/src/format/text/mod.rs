@@ -70,6 +70,16 @@ impl Layout {
     }
 }
 
+/// Refuses at once a file that starts with more blanks and comments than any real one does.
+pub(super) fn check_has_content(text: &str) -> Result<()> {
+    let head = &text[..text.floor_char_boundary(cells::MOST_FILLER_BYTES)];
+    if head.len() < text.len() && lines::next_filled(head, 0).is_none() {
+        let most = cells::MOST_FILLER_BYTES >> 20;
+        return Err(Error::TooBig(format!("the first {most} MiB hold only blanks and comments")));
+    }
+    Ok(())
+}
+
 pub(super) fn read(text: &str, max_memory: Option<usize>) -> Result<Loaded> {
     let mut rows = cells::Rows::new(text, max_memory);
     let mut title = None;
