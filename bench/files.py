@@ -60,7 +60,10 @@ def compare(folder: Path, kind: str, side: int, name: str, peer: Callable[..., N
     source, copy = folder / f"soup.{kind}", folder / f"copy.{kind}"
     run(INLIFE, "random", f"{side}x{side}", "--seed", 42, "-o", source)
     times = []
-    for job in (lambda: run(INLIFE, "run", source, "-g", 0, "-o", copy), lambda: peer(source, copy)):
+    for job in (
+        lambda: run(INLIFE, "run", source, "-g", 0, "-o", copy),
+        lambda: peer(source, copy),
+    ):
         times.append(seconds(job, copy, 8 if peer is with_cp else 2))
         assert filecmp.cmp(source, copy, shallow=False)
     row(f"{kind}, {side}², read and write", times[0], name, times[1])
@@ -75,7 +78,9 @@ def start_up(folder: Path) -> str:
     times = []
     for command in (ours, ("bgolly", "-q", "-q", "-m", 1, "-o", out, glider)):
         words = [str(word) for word in command]
-        times.append(seconds(lambda w=words: subprocess.run(w, capture_output=True), out, 200))
+        times.append(
+            seconds(lambda w=words: subprocess.run(w, check=True, capture_output=True), out, 200)
+        )
         assert out.read_text().endswith("obo$b2o$bo!\n")
     row("a glider, one generation", times[0], "bgolly", times[1])
     return f"{peak_bytes(*ours) / 2**20:.1f} MiB for the glider"

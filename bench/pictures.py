@@ -26,7 +26,9 @@ def gun_gif(folder: Path) -> None:
     gun, ours, theirs = folder / "gun.rle", folder / "ours.gif", folder / "pillow.gif"
     gun.write_text(f"x = 36, y = 9\n{GUN}\n")
     taken = seconds(lambda: run(INLIFE, "run", gun, "-g", 199, "-o", ours), ours, 5)
-    cells = [np.asarray(frame.convert("L")) == 0 for frame in ImageSequence.Iterator(Image.open(ours))]
+    cells = [
+        np.asarray(frame.convert("L")) == 0 for frame in ImageSequence.Iterator(Image.open(ours))
+    ]
     # The gun has 36 cells, and a glider of five more every 30 generations.
     assert len(cells) == 200 and cells[180].sum() * 36 == cells[0].sum() * 66
     frames = [Image.fromarray(frame.astype(np.uint8)) for frame in cells]
@@ -37,13 +39,19 @@ def gun_gif(folder: Path) -> None:
         frames[0].save(theirs, save_all=True, append_images=frames[1:], optimize=False)
 
     width, height = frames[0].size
-    row(f"200 frames of {width}x{height}", taken, "Pillow, encoding only", seconds(encode, theirs, 3))
+    row(
+        f"200 frames of {width}x{height}",
+        taken,
+        "Pillow, encoding only",
+        seconds(encode, theirs, 3),
+    )
 
 
 def png(folder: Path, pattern: Path) -> None:
     """Loading alone is timed by a command that is refused as soon as it has loaded."""
     out = folder / "out.png"
     draw = (INLIFE, "run", pattern, "-g", 0, "-o", out)
+
     def refused() -> None:
         words = [*map(str, draw), "--fps", "1"]
         assert b"for gif" in subprocess.run(words, check=False, capture_output=True).stderr
@@ -79,14 +87,21 @@ def slowest_frame(pattern: Path) -> float:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("patterns", nargs="*", type=Path, help="patterns of 100,000 cells a side or more")
+    parser.add_argument(
+        "patterns", nargs="*", type=Path, help="patterns of 100,000 cells a side or more"
+    )
     patterns = parser.parse_args().patterns
     print("| work | inlife (ms) | peer | peer (ms) | ratio |\n|---|---|---|---|---|")
     with tempfile.TemporaryDirectory() as name:
         gun_gif(Path(name))
         for pattern in patterns:
             png(Path(name), pattern)
-            row(f"{pattern.name}, the viewer's slowest frame", slowest_frame(pattern), "30 fps", 1 / 30)
+            row(
+                f"{pattern.name}, the viewer's slowest frame",
+                slowest_frame(pattern),
+                "30 fps",
+                1 / 30,
+            )
 
 
 if __name__ == "__main__":

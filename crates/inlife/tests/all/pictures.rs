@@ -117,7 +117,7 @@ fn a_board_is_drawn_as_the_same_cells_on_the_plane_are() {
         }
     }
     let distant = Window { x: (-1).into(), y: 0.into(), zoom: 500, width: 3, height: 1 };
-    assert!(matches!(board.draw(&distant)[..], [0, 1..255, 0]));
+    assert!(matches!(board.draw(&distant)[..], [0, 1..=200, 0]));
 }
 
 #[test]

@@ -115,16 +115,16 @@ impl<'a> Rows<'a> {
     pub fn read_digits(&mut self, span: std::ops::Range<usize>) -> Result<()> {
         let digits = &self.text.as_bytes()[span.clone()];
         let first_word = self.words.len();
-self.words.resize(first_word + digits.len().div_ceil(64), 0);
-if let Err(good) = Encoding::DIGITS.pack(digits, &mut self.words[first_word..]) {
+        self.words.resize(first_word + digits.len().div_ceil(64), 0);
+        if let Err(good) = Encoding::DIGITS.pack(digits, &mut self.words[first_word..]) {
             let found = self.text[span.start + good..].chars().next().unwrap_or_default();
             let message = format!("expected 0 or 1, found {found:?}");
             return Err(error(self.text, span.start + good, message));
         }
         self.column = digits.len();
-if !self.column.is_multiple_of(64) {
-self.word = self.words.pop().unwrap_or_default();
-}
+        if !self.column.is_multiple_of(64) {
+            self.word = self.words.pop().unwrap_or_default();
+        }
         Ok(())
     }
 
