@@ -17,6 +17,8 @@ mod plane;
 mod quote;
 pub mod reference;
 mod rule;
+#[cfg(feature = "system-memory")]
+mod system;
 
 pub use analysis::{Cause, Classification, Kind, Mistake, Verdict, WrongCell, check};
 pub use board::Board;
@@ -30,3 +32,5 @@ pub use options::{Device, Engine, Options};
 pub use pattern::{Extent, Notes, Pattern};
 pub use plane::{Plane, Rect};
 pub use rule::{BoundedRule, Bounds, Rule};
+#[cfg(feature = "system-memory")]
+pub use system::safe_memory;

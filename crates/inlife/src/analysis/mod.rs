@@ -1,6 +1,7 @@
 //! Questions about patterns: what one turns into, and whether one follows from another.
 
 pub(crate) mod apgcode;
+mod batch;
 mod check;
 mod classify;
 mod mistakes;

@@ -44,6 +44,19 @@ impl Cause {
     }
 }
 
+impl fmt::Display for Cause {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(match self {
+            Self::UnderPopulation => "under-population",
+            Self::Survival => "survival",
+            Self::OverPopulation => "over-population",
+            Self::NoSurvival => "no survival",
+            Self::Reproduction => "reproduction",
+            Self::NoBirth => "no birth",
+        })
+    }
+}
+
 /// A cell that is not as it should be.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]

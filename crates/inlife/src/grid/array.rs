@@ -181,13 +181,8 @@ impl<'a> Array<'a> {
 
     /// A packed copy of an array that is one board.
     pub fn to_board(&mut self, options: &Options) -> Result<Board> {
-        let Geometry { width, height, .. } = self.only_board()?;
-        if width == 0 || height == 0 {
-            return Board::new(width, height);
-        }
-        let mut view = self.geometry.view(self.bytes, 0);
-        view.check(options)?;
-        view.to_board(options)
+        self.only_board()?;
+        self.stacked(options)
     }
 
     /// Overwrites an array that is one board with the cells of a board of the same size.
@@ -211,7 +206,7 @@ impl<'a> Array<'a> {
         }
     }
 
-    pub(super) fn boards(&self) -> usize {
+    pub(crate) fn boards(&self) -> usize {
         self.batch.iter().fold(1, |boards, axis| axis.0.saturating_mul(boards))
     }
 

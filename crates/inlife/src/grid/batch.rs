@@ -7,6 +7,7 @@ use super::array::{Array, Geometry};
 use super::view::{BYTES_A_THREAD, View};
 use super::{Encoding, Job, in_place};
 use crate::board::batch::Batch;
+use crate::kernel::LANES;
 use crate::{Board, Device, Error, Options, Result, parallel};
 use std::ops::Range;
 use std::sync::Mutex;
@@ -79,27 +80,17 @@ fn indices(batch: &[(usize, isize)], board: usize) -> impl Iterator<Item = usize
 
 impl Array<'_> {
     pub(super) fn advance_batch(&mut self, generations: &[u64], job: &Job) -> Result<()> {
-        let (Geometry { width, height, encoding, .. }, boards, options) =
+        let (Geometry { width, height, .. }, boards, options) =
             (self.geometry, self.boards(), job.options);
         let (words_each, longest) =
-            (width.div_ceil(64) * height, generations.iter().copied().max().unwrap_or(0));
-        let together = (CHUNK_WORDS / words_each).max(1).next_multiple_of(8);
-        let threads =
-            options.threads_for(boards * width * height * encoding.size() / BYTES_A_THREAD);
+            (self.words_each(), generations.iter().copied().max().unwrap_or(0));
+        let threads = self.threads(options);
         let of = |boards: Range<usize>| {
             if generations.len() == 1 { generations } else { &generations[boards] }
         };
         let one_thread = Options { threads: Some(1), progress: None, ..*options };
 
-        if encoding != Encoding::BOOL {
-            self.try_chunks(threads, together, std::iter::repeat(()), |chunk, ()| {
-                let mut result = Ok(());
-                chunk.for_each_view(|view, _| {
-                    result = std::mem::replace(&mut result, Ok(())).and(view.check(&one_thread))
-                });
-                result
-            })?;
-        }
+        self.check_batch(options)?;
         let work = longest as u128 * (64 * words_each * boards) as u128;
         if longest <= 1
             && words_each > CHUNK_WORDS
@@ -117,7 +108,7 @@ impl Array<'_> {
             && options.device == Device::Cpu
         {
             let threads = threads.max(options.threads_for((work >> 24) as usize));
-            self.try_chunks(threads, together, std::iter::repeat(()), |chunk, ()| {
+            self.try_chunks(threads, std::iter::repeat(()), |chunk, ()| {
                 let mut words = vec![0; chunk.boards.len() * words_each];
                 chunk.pack(options, &mut words);
                 let batch = Batch { width, height, generations: of(chunk.boards.clone()) };
@@ -126,21 +117,11 @@ impl Array<'_> {
                 Ok(())
             })
         } else {
-            let mut packed = Board::new_within(width, height * boards, options.max_memory)?;
-            self.try_chunks(
-                threads,
-                together,
-                packed.words_mut().chunks_mut(together * words_each),
-                |chunk, words| {
-                    chunk.pack(options, words);
-                    Ok(())
-                },
-            )?;
+            let mut packed = self.pack_batch(options)?;
             Batch { width, height, generations }.advance(packed.words_mut(), job)?;
             self.try_chunks(
                 threads,
-                together,
-                packed.words().chunks(together * words_each),
+                packed.words().chunks(self.together() * words_each),
                 |chunk, words| {
                     chunk.unpack(options, words);
                     Ok(())
@@ -149,15 +130,68 @@ impl Array<'_> {
         }
     }
 
-    /// Calls `work` on each chunk of `together` boards, with the next of `extras`.
+    /// A packed copy of all the boards, each below the one before.
+    pub(crate) fn stacked(&mut self, options: &Options) -> Result<Board> {
+        if self.words_each() == 0 {
+            return Board::new(
+                self.geometry.width,
+                self.geometry.height.saturating_mul(self.boards()),
+            );
+        }
+        self.check_batch(options).or_else(|_| self.find_fault())?;
+        self.pack_batch(options)
+    }
+
+    /// Fails at some cell that is neither 0 nor 1; [`Array::find_fault`] says where.
+    fn check_batch(&mut self, options: &Options) -> Result<()> {
+        if self.geometry.encoding == Encoding::BOOL {
+            return Ok(());
+        }
+        self.try_chunks(self.threads(options), std::iter::repeat(()), |chunk, ()| {
+            let mut valid = true;
+            chunk.for_each_view(|view, _| valid &= view.is_valid(options.backend));
+            valid.then_some(()).ok_or(Error::Cell { board: Vec::new(), row: 0, column: 0 })
+        })
+    }
+
+    fn pack_batch(&mut self, options: &Options) -> Result<Board> {
+        let Geometry { width, height, .. } = self.geometry;
+        let mut packed = Board::new_within(width, height * self.boards(), options.max_memory)?;
+        let parts = packed.words_mut().chunks_mut(self.together() * self.words_each());
+        self.try_chunks(self.threads(options), parts, |chunk, words| {
+            chunk.pack(options, words);
+            Ok(())
+        })?;
+        Ok(packed)
+    }
+
+    fn words_each(&self) -> usize {
+        self.geometry.width.div_ceil(64) * self.geometry.height
+    }
+
+    /// The number of boards in a chunk.
+    fn together(&self) -> usize {
+        match CHUNK_WORDS / self.words_each() {
+            0 => 1,
+            boards => boards.next_multiple_of(LANES),
+        }
+    }
+
+    /// The number of threads that it pays to pack and unpack with.
+    fn threads(&self, options: &Options) -> usize {
+        let Geometry { width, height, encoding, .. } = self.geometry;
+        options.threads_for(self.boards() * width * height * encoding.size() / BYTES_A_THREAD)
+    }
+
+    /// Calls `work` on each chunk, with the next of `extras`.
     fn try_chunks<T>(
         &mut self,
         threads: usize,
-        together: usize,
         extras: impl Iterator<Item = T> + Send,
         work: impl Fn(&mut Chunk, T) -> Result<()> + Sync,
     ) -> Result<()> {
         let (boards, geometry, batch) = (self.boards(), &self.geometry, &self.batch[..]);
+        let together = self.together();
         let ranges = (0..boards).step_by(together).map(|first| first..boards.min(first + together));
         if !self.boards_lie_in_order() {
             let bytes = &mut *self.bytes;

@@ -216,7 +216,7 @@ impl Pattern {
     }
 
     /// Whether this is a grid, whose cells mean themselves under any rule.
-    pub(crate) fn is_grid(&self) -> bool {
+    pub fn is_grid(&self) -> bool {
         self.bounded().is_some_and(|bounded| bounded.literal)
     }
 

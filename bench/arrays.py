@@ -1,0 +1,190 @@
+"""Stepping lists and NumPy arrays from Python, beside numba, JAX, OpenCV and NumPy.
+
+Needs the package inlife, numba, jax and opencv-python-headless.
+"""
+
+import resource
+import subprocess
+import sys
+import time
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+import cv2
+import inlife
+import jax
+import jax.numpy as jnp
+import numba
+import numpy as np
+
+Array = np.ndarray[Any, Any]
+
+
+@numba.njit(inline="always")
+def numba_row(above: Array, row: Array, below: Array, out: Array, wrap: bool) -> None:
+    width = len(row)
+    for x in range(width - 2):
+        sides = above[x] + above[x + 2] + row[x] + row[x + 2] + below[x] + below[x + 2]
+        out[x + 1] = np.uint8(np.uint8(sides + above[x + 1] + below[x + 1]) | row[x + 1]) == np.uint8(3)
+    for x, inner, outer in ((0, 1, width - 1), (width - 1, width - 2, 0)):
+        count = above[x] + below[x] + above[inner] + row[inner] + below[inner]
+        if wrap:
+            count += above[outer] + row[outer] + below[outer]
+        out[x] = (count | row[x]) == 3
+
+
+def numba_board(board: Array, spare: Array, dead: Array, generations: int) -> Array:
+    height = len(board)
+    for _ in range(generations):
+        for y in numba.prange(height):
+            above, below = board[y - 1] if y > 0 else dead, board[y + 1] if y < height - 1 else dead
+            numba_row(above, board[y], below, spare[y], False)
+        board, spare = spare, board
+    return board
+
+
+def numba_tori(batch: Array, spares: Array, dead: Array, generations: int) -> Array:
+    height = batch.shape[1]
+    for index in numba.prange(len(batch)):
+        board, spare = batch[index], spares[index]
+        for _ in range(generations):
+            for y in range(height):
+                numba_row(board[y - 1], board[y], board[y + 1 - height], spare[y], True)
+            board, spare = spare, board
+    return spares if generations % 2 else batch
+
+
+NUMBA = {
+    (ndim, threads): numba.njit(parallel=threads > 1)(function)
+    for ndim, function in ((2, numba_board), (3, numba_tori))
+    for threads in (1, 2)
+}
+
+
+def slices(board: Any, library: Any) -> Any:
+    """One generation: a single board has dead edges, and a batch is of tori."""
+    padded = library.pad(
+        board, [(0, 0)] * (board.ndim - 2) + [(1, 1)] * 2, "wrap" if board.ndim > 2 else "constant"
+    )
+    rows = padded[..., :-2, :] + padded[..., 1:-1, :] + padded[..., 2:, :]
+    return (((rows[..., :-2] + rows[..., 1:-1] + rows[..., 2:] - board) | board) == 3).astype(np.uint8)
+
+
+@partial(jax.jit, static_argnums=1)
+def with_jax(board: Any, generations: int) -> Any:
+    return jax.lax.fori_loop(0, generations, lambda _, board: slices(board, jnp), board)
+
+
+def with_opencv(board: Array) -> Array:
+    square = cv2.boxFilter(board, -1, (3, 3), normalize=False, borderType=cv2.BORDER_CONSTANT)
+    return (((square - board) | board) == 3).view(np.uint8)
+
+
+def seconds(run: Callable[[], Any], reset: Callable[[], Any], wanted: Any) -> float:
+    """The best time of one call. A call that takes microseconds is timed in a burst."""
+    reset()
+    assert np.array_equal(run(), wanted)
+    best, deadline, calls = float("inf"), time.perf_counter() + 0.3, 1
+    while time.perf_counter() < deadline or best == float("inf"):
+        reset()
+        start = time.perf_counter()
+        for _ in range(calls):
+            run()
+        best = min(best, (time.perf_counter() - start) / calls)
+        calls = 20 if best < 2e-4 else 1
+    return best
+
+
+def compare(shape: tuple[int, ...], generations: int) -> None:
+    start = np.random.default_rng(42).integers(0, 2, shape, np.uint8)
+    board, spare, dead = start.copy(), start.copy(), np.zeros(shape[-1], np.uint8)
+    edges, flags, on_jax = "torus" if len(shape) > 2 else "dead", start.astype(bool), jnp.asarray(start)
+    wanted = np.asarray(with_jax(on_jax, generations))
+
+    def reset() -> None:
+        board[...] = start
+        flags[...] = start
+
+    def ours(cells: Array, threads: int) -> Array:
+        inlife.step(cells, generations, edges=edges, threads=threads)
+        return cells
+
+    def theirs(threads: int) -> Array:
+        return function[threads](board, spare, dead, generations)
+
+    function = {threads: NUMBA[len(shape), threads] for threads in (1, 2)}
+    time_of = partial(seconds, reset=reset, wanted=wanted)
+    peers = {f"numba, {threads}": time_of(partial(theirs, threads)) for threads in (1, 2)}
+    peers["JAX"] = time_of(lambda: with_jax(on_jax, generations).block_until_ready())
+    if generations == 1:
+        peers["NumPy"] = time_of(lambda: slices(board, np))
+        if len(shape) == 2:
+            peers["OpenCV"] = time_of(lambda: with_opencv(board))
+    cells = ["×".join(map(str, shape)), str(generations)]
+    for threads in (1, 2):
+        times = [time_of(partial(ours, cells, threads)) for cells in (board, flags)]
+        cells += [f"{time * 1e6:,.1f} ({peers[f'numba, {threads}'] / time:.1f}×)" for time in times]
+    best = min(peers, key=peers.__getitem__)
+    cells += [f"{min(peers.values()) / times[0]:.1f}× {best}"]
+    cells += [f"{peers[name] * 1e6:,.1f}" if name in peers else "" for name in PEERS]
+    print(f"| {' | '.join(cells)} |", flush=True)
+
+
+def two_bit_loop(board: list[list[int]]) -> list[list[int]]:
+    height, width = len(board), len(board[0])
+    for y in range(height):
+        for x in range(width):
+            square = 0
+            for row in board[max(y - 1, 0) : y + 2]:
+                for cell in row[max(x - 1, 0) : x + 2]:
+                    square += cell & 1
+            if square == 3 or square - board[y][x] == 3:
+                board[y][x] |= 2
+    for row in board:
+        for x in range(width):
+            row[x] >>= 1
+    return board
+
+
+def lists() -> None:
+    start = np.random.default_rng(42).integers(0, 2, (25, 25), np.uint8)
+    board, wanted = start.tolist(), slices(start, np)
+
+    def reset() -> None:
+        board[:] = start.tolist()
+
+    ours = seconds(lambda: inlife.step(board) or board, reset, wanted)
+    plain = seconds(lambda: two_bit_loop(board), reset, wanted)
+    print(f"\nA 25×25 list of lists: {ours * 1e6:.1f} µs, {plain / ours:.0f}× the two-bit loop in Python.")
+
+
+def memory() -> None:
+    """Run in a process of its own, whose peak is not yet higher than the array."""
+    board = np.ones((32768, 32768), np.uint8)
+    before = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+    inlife.step(board)
+    extra = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss - before
+    assert np.count_nonzero(board) == 4
+    print(f"Extra memory for one generation on a 1 GiB array: {extra / 1024:.1f} MiB.")
+
+
+PEERS = ["numba, 1", "numba, 2", "JAX", "OpenCV", "NumPy"]
+
+
+def main() -> None:
+    if sys.argv[1:] == ["memory"]:
+        return memory()
+    subprocess.run([sys.executable, __file__, "memory"], check=True)
+    print("\nMicroseconds, and the ratio to numba on as many threads. Batches are tori.\n")
+    ours = [f"{dtype}, {threads}" for threads in (1, 2) for dtype in ("uint8", "bool")]
+    columns = ["shape", "generations", *ours, "uint8 against the best peer", *PEERS]
+    print(f"| {' | '.join(columns)} |\n|{'---|' * len(columns)}")
+    for generations in (1, 100):
+        for shape in [(25, 25), (1024, 1024), (8192, 8192), (10_000, 32, 32), (50_000, 25, 25)]:
+            compare(shape, generations)
+    lists()
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,89 @@
+"""The functions that return new arrays, and the NumPy conversions that the native half asks for."""
+
+import itertools
+import operator
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from ._core import step
+
+
+def evolve(
+    board: ArrayLike,
+    generations: int | ArrayLike = 1,
+    *,
+    rule: str = "B3/S23",
+    edges: str = "dead",
+    threads: int | None = None,
+    device: str = "cpu",
+) -> NDArray[Any]:
+    """Return the board after `generations`, as a new array of the same dtype.
+
+    It takes anything that NumPy can convert, and leaves it untouched. Otherwise it is like `step`.
+    """
+    array = as_array(board)
+    result = np.array(array, order="K" if array.ndim == 2 and 0 not in array.strides else "C")
+    step(result, generations, rule=rule, edges=edges, threads=threads, device=device)
+    return result
+
+
+def history(
+    board: ArrayLike,
+    generations: int,
+    *,
+    rule: str = "B3/S23",
+    edges: str = "dead",
+    threads: int | None = None,
+    device: str = "cpu",
+) -> NDArray[Any]:
+    """Return the board and each of its next `generations`, in shape (generations + 1, *board.shape)."""
+    if operator.index(generations) < 0:
+        raise ValueError(f"expected 0 or more generations, found {generations}")
+    first = evolve(board, 0, rule=rule, edges=edges, threads=threads, device=device)
+    frames = np.empty((generations + 1, *first.shape), first.dtype)
+    frames[0] = first
+    for before, frame in itertools.pairwise(frames):
+        frame[...] = before
+        step(frame, rule=rule, edges=edges, threads=threads, device=device)
+    return frames
+
+
+def as_array(board: ArrayLike) -> NDArray[Any]:
+    """The board as an array, without a copy if it is one."""
+    if np.ma.is_masked(board):
+        raise ValueError("a masked cell is neither alive nor dead: fill it first")
+    if not isinstance(board, list | tuple):
+        return np.asarray(board)
+    if len(board) == 0:
+        return np.zeros((0, 0), np.uint8)
+    try:
+        array = np.asarray(board)
+        if array.dtype.kind in "biuf":
+            return array
+    except ValueError:
+        pass
+    # NumPy does not say which row or cell is wrong, and step does.
+    rows = [list(row) for row in board]
+    step(rows, 0)
+    return np.asarray(rows, np.uint8)
+
+
+def writable(board: ArrayLike) -> NDArray[Any]:
+    """The board as an array that the native half can borrow."""
+    array = as_array(board)
+    return array if array.flags.writeable and array.flags.forc else np.array(array, order="C")
+
+
+def counts(generations: ArrayLike, batch: Sequence[int]) -> NDArray[np.uint64]:
+    """One count of generations for each board of a batch of this shape."""
+    array = np.asarray(generations)
+    if array.dtype.kind not in "iu" and array.size > 0:
+        raise TypeError(f"generations must be integers, not {array.dtype}")
+    if array.shape not in (tuple(batch), ()):
+        raise ValueError(f"expected generations of shape {tuple(batch)}, one a board, found {array.shape}")
+    if (array < 0).any():
+        raise ValueError(f"expected 0 or more generations, found {array.min()}")
+    return np.broadcast_to(array, batch).astype(np.uint64, order="C")

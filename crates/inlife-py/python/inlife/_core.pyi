@@ -1,0 +1,124 @@
+from collections.abc import Sequence
+from os import PathLike
+from typing import Any, final
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from . import BoundingBox
+
+__all__ = [
+    "Classification",
+    "Pattern",
+    "Verdict",
+    "WrongCell",
+    "__version__",
+    "builtin_patterns",
+    "classify_batch",
+    "load",
+    "loads",
+    "step",
+]
+
+__version__: str
+
+def step(
+    board: Any,
+    generations: int | ArrayLike = 1,
+    *,
+    rule: str = "B3/S23",
+    edges: str = "dead",
+    threads: int | None = None,
+    device: str = "cpu",
+) -> None: ...
+def load(path: str | PathLike[str], *, max_memory: int | None = None) -> Pattern: ...
+def loads(data: str | bytes, *, max_memory: int | None = None) -> Pattern: ...
+def builtin_patterns() -> dict[str, str]: ...
+def classify_batch(
+    boards: ArrayLike, limit: int, rule: str, edges: str, threads: int | None
+) -> list[Classification]: ...
+
+@final
+class Pattern:
+    rule: str
+    name: str | None
+    author: str | None
+    comments: Sequence[str]
+    def __new__(cls, board: ArrayLike, *, rule: str = "B3/S23", edges: str = "dead") -> Pattern: ...
+    @property
+    def population(self) -> int: ...
+    @property
+    def generation(self) -> int: ...
+    @property
+    def bounding_box(self) -> BoundingBox | None: ...
+    @property
+    def edges(self) -> str: ...
+    def advance(
+        self,
+        generations: int = 1,
+        *,
+        engine: str = "auto",
+        threads: int | None = None,
+        max_memory: int | None = None,
+        device: str = "cpu",
+    ) -> None: ...
+    def reshape(self, *, edges: str | None = None, size: tuple[int, int] | None = None) -> None: ...
+    def to_numpy(self) -> NDArray[np.uint8]: ...
+    def save(
+        self,
+        path: str | PathLike[str],
+        *,
+        format: str | None = None,
+        scale: int | str | None = None,
+        generations: int | None = None,
+        frame_step: int | None = None,
+        fps: float | None = None,
+    ) -> None: ...
+    def dumps(self, format: str = "rle") -> str: ...
+    def classify(self, limit: int = 10000) -> Classification: ...
+    def check(self, after: Pattern, generations: int = 1) -> Verdict: ...
+    def copy(self) -> Pattern: ...
+    def __copy__(self) -> Pattern: ...
+    def __deepcopy__(self, _memo: Any) -> Pattern: ...
+
+@final
+class Classification:
+    def __new__(
+        cls,
+        kind: str,
+        period: int | None,
+        displacement: tuple[int, int] | None,
+        settles_at: int | None,
+        apgcode: str | None,
+    ) -> Classification: ...
+    @property
+    def kind(self) -> str: ...
+    @property
+    def period(self) -> int | None: ...
+    @property
+    def displacement(self) -> tuple[int, int] | None: ...
+    @property
+    def settles_at(self) -> int | None: ...
+    @property
+    def apgcode(self) -> str | None: ...
+
+@final
+class Verdict:
+    @property
+    def wrong_cells(self) -> list[WrongCell]: ...
+    @property
+    def mistakes(self) -> list[str]: ...
+    def __bool__(self) -> bool: ...
+
+@final
+class WrongCell:
+    @property
+    def x(self) -> int: ...
+    @property
+    def y(self) -> int: ...
+    @property
+    def expected(self) -> bool: ...
+    @property
+    def neighbours(self) -> int | None: ...
+    @property
+    def cause(self) -> str | None: ...

@@ -1,0 +1,106 @@
+"""Boards and batches that are too big for one machine, on Dask. Needs the extra `inlife[dask]`.
+
+Nothing moves faster than a cell a generation. So a chunk with a halo `n` cells deep can run for `n`
+generations alone, and its middle is still right. A run is a few such rounds.
+"""
+
+import math
+from typing import Any
+
+import dask.array as da
+import numpy as np
+from dask.array.overlap import ensure_minimum_chunksize, overlap, trim_internal
+from numpy.typing import ArrayLike, NDArray
+
+from . import _arrays
+
+__all__ = ["evolve"]
+
+# A longer run gets deeper halos, and then larger chunks, to stay within this many rounds.
+_ROUNDS = 32
+# Chunks are not merged beyond this many cells, about half a gigabyte with their halos.
+_MOST_CHUNK_CELLS = 2**27
+# Past this, building the graph would take longer than anyone would wait.
+_MOST_ROUNDS = 2_000
+
+
+def evolve(
+    board: da.Array,
+    generations: int | ArrayLike = 1,
+    *,
+    rule: str = "B3/S23",
+    edges: str = "dead",
+    threads: int | None = 1,
+    device: str = "cpu",
+) -> da.Array:
+    """Return a lazy array of the board after `generations`, with the same dtype and chunks.
+
+    The arguments are those of `inlife.evolve`. `threads` is for each task, since Dask runs several.
+    """
+    board = da.asarray(board)
+    if any(math.isnan(length) for length in board.shape):
+        raise ValueError("the chunks have unknown sizes: call compute_chunk_sizes() first")
+    if ":" in rule:
+        raise ValueError("on Dask a rule takes no suffix: pass edges='dead' or edges='torus'")
+    keywords: dict[str, Any] = {"rule": rule, "edges": edges, "threads": threads}
+    # Wrong arguments fail here, and not on a worker.
+    _arrays.evolve(np.zeros((1,) * board.ndim, board.dtype), **keywords)
+    counts = _arrays.counts(generations, board.shape[:-2])
+    if board.size == 0:
+        return board
+
+    longest = int(counts.max())
+    cells = board.map_blocks(_checked_cells, dtype=bool, meta=np.empty((0,) * board.ndim, bool))
+    chunks, depth = _plan(board.chunks, longest)
+    if math.ceil(longest / depth) > _MOST_ROUNDS:
+        most = depth * _MOST_ROUNDS
+        raise ValueError(f"this board can go {most} generations in one graph: persist() and evolve again")
+    cells = cells.rechunk(chunks)
+    halo = {axis: depth for axis in (board.ndim - 2, board.ndim - 1) if len(chunks[axis]) > 1}
+    boundary = "periodic" if edges.lower() == "torus" else "none"
+    for done in range(0, longest, depth):
+        left = np.minimum(np.maximum(counts, done) - done, depth)[..., None, None]
+        padded = overlap(cells, halo, boundary, allow_rechunk=False) if halo else cells
+        padded = da.map_blocks(
+            _evolve_block,
+            padded,
+            int(left.max()) if left.min() == left.max() else da.from_array(left, (*chunks[:-2], 1, 1)),
+            device=device,
+            chunks=padded.chunks,
+            meta=cells._meta,
+            **keywords,
+        )
+        cells = trim_internal(padded, halo, boundary) if halo else padded
+    result: da.Array = cells.rechunk(board.chunks).astype(board.dtype)
+    return result
+
+
+def _plan(chunks: tuple[tuple[int, ...], ...], generations: int) -> tuple[tuple[tuple[int, ...], ...], int]:
+    """The chunks to run in, and the generations in a round."""
+    sides = chunks[-2:]
+    boards_together = math.prod(max(axis) for axis in chunks[:-2])
+    largest_side = math.isqrt(_MOST_CHUNK_CELLS // boards_together)
+    usual_side = min((max(axis) for axis in sides if len(axis) > 1), default=0)
+    # A halo of a sixteenth of a side adds about a quarter to the work. Small chunks can afford more.
+    cheap = max(usual_side // 16, min(usual_side // 4, 64))
+    depth = max(cheap, min(-(-generations // _ROUNDS), max(largest_side, usual_side) // 2))
+    depth = max(1, min(depth, generations))
+    merged = [ensure_minimum_chunksize(min(2 * depth, sum(axis)), axis) for axis in sides]
+    whole = all(len(axis) == 1 for axis in merged)
+    return (*chunks[:-2], *merged), max(generations, 1) if whole else depth
+
+
+def _checked_cells(block: NDArray[Any], block_info: Any = None) -> NDArray[np.bool_]:
+    try:
+        return _arrays.evolve(block, 0, threads=1).astype(bool, copy=False)
+    except ValueError as error:
+        corner = [start for start, _ in block_info[0]["array-location"]]
+        index = tuple(map(sum, zip(corner, error.index, strict=True)))  # type: ignore[attr-defined]
+        raise ValueError(f"index {index}: expected 0 or 1") from None
+
+
+def _evolve_block(block: NDArray[Any], generations: int | NDArray[Any], **keywords: Any) -> NDArray[Any]:
+    # Dask may run a task again, or hand its input to another, so the block itself must not change.
+    return _arrays.evolve(
+        block, generations if isinstance(generations, int) else generations[..., 0, 0], **keywords
+    )

@@ -1,0 +1,84 @@
+//! The keyword arguments that several functions share.
+
+use crate::errors::OrRaise;
+use inlife::{BigInt, BigUint, BoundedRule, Device, Edges, Engine, Extent, Options, Rule};
+use num_traits::FromPrimitive;
+use pyo3::exceptions::{PyTypeError, PyValueError};
+use pyo3::prelude::*;
+use pyo3::types::PyFloat;
+
+pub const LIFE: &str = "B3/S23";
+
+/// A whole number of any size. A float will do if it is exactly one, since people write `1e9`.
+pub struct Count(pub BigUint);
+
+impl FromPyObject<'_, '_> for Count {
+    type Error = PyErr;
+
+    fn extract(value: Borrowed<'_, '_, PyAny>) -> PyResult<Self> {
+        let number = match value.cast::<PyFloat>().map(|float| float.value()) {
+            Ok(float) if float.fract() == 0.0 && float <= 2f64.powi(53) => BigInt::from_f64(float),
+            Ok(_) => {
+                return Err(PyTypeError::new_err(format!("expected an integer, found {}", *value)));
+            }
+            Err(_) => Some(value.extract::<BigInt>()?),
+        };
+        let count = number.and_then(|number| number.to_biguint());
+        count
+            .map(Self)
+            .ok_or_else(|| PyValueError::new_err(format!("expected 0 or more, found {}", *value)))
+    }
+}
+
+fn one_of<T: Copy>(argument: &str, name: &str, choices: &[(&str, T)]) -> PyResult<T> {
+    let found = choices.iter().find(|choice| choice.0.eq_ignore_ascii_case(name));
+    found.map(|choice| choice.1).ok_or_else(|| {
+        let names = Vec::from_iter(choices.iter().map(|choice| choice.0));
+        PyValueError::new_err(format!("{argument} must be one of {names:?}, not {name:?}"))
+    })
+}
+
+const EDGES: [(&str, Edges); 2] = [("dead", Edges::Dead), ("torus", Edges::Torus)];
+
+pub fn extent(name: &str) -> PyResult<Extent> {
+    let [dead, torus] = EDGES.map(|(name, edges)| (name, Extent::Bounded(edges)));
+    one_of("edges", name, &[dead, torus, ("infinite", Extent::Infinite)])
+}
+
+/// The rule and the edges of an array whose boards are `size`: width, then height.
+pub fn rule_and_edges(rule: &str, edges: &str, size: (usize, usize)) -> PyResult<(Rule, Edges)> {
+    let edges = one_of("edges", edges, &EDGES)?;
+    if rule == LIFE {
+        return Ok((Rule::LIFE, edges));
+    }
+    let parsed: BoundedRule = rule.parse().or_raise()?;
+    match parsed.bounds {
+        None => Ok((parsed.rule, edges)),
+        Some(bounds) if bounds.width.zip(bounds.height) != Some(size) => {
+            Err(PyValueError::new_err(format!(
+                "the rule {parsed} is not for a board of {}x{}",
+                size.0, size.1
+            )))
+        }
+        Some(bounds) if edges == Edges::Dead || edges == bounds.edges => {
+            Ok((parsed.rule, bounds.edges))
+        }
+        Some(_) => Err(PyValueError::new_err(format!("the rule {parsed} is not for a torus"))),
+    }
+}
+
+pub fn options(threads: Option<isize>, device: &str) -> PyResult<Options<'static>> {
+    if let Some(threads @ ..=0) = threads {
+        return Err(PyValueError::new_err(format!("threads must be 1 or more, not {threads}")));
+    }
+    let device = one_of("device", device, &[("cpu", Device::Cpu), ("gpu", Device::Gpu)])?;
+    Ok(Options { threads: threads.map(isize::unsigned_abs), device, ..Options::default() })
+}
+
+pub fn engine(name: &str) -> PyResult<Engine> {
+    one_of(
+        "engine",
+        name,
+        &[("auto", Engine::Auto), ("tiles", Engine::Tiles), ("hashlife", Engine::HashLife)],
+    )
+}

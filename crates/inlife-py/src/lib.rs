@@ -1,0 +1,24 @@
+//! `inlife._core`: the library as Python sees it. It converts arguments and errors, and no more.
+
+mod analysis;
+mod arguments;
+mod arrays;
+mod errors;
+mod lists;
+mod pattern;
+mod running;
+mod step;
+
+#[pyo3::pymodule]
+mod _core {
+    #[pymodule_export]
+    use super::analysis::{Classification, Verdict, WrongCell, classify_batch};
+    #[pymodule_export]
+    use super::pattern::{Pattern, builtin_patterns, load, loads};
+    #[pymodule_export]
+    use super::step::step;
+
+    #[pymodule_export]
+    #[expect(non_upper_case_globals)]
+    const __version__: &str = env!("CARGO_PKG_VERSION");
+}

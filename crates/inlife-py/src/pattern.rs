@@ -1,0 +1,332 @@
+//! `inlife.Pattern`, and the functions that make one.
+
+use crate::analysis::{Classification, Verdict};
+use crate::arguments::{self, Count};
+use crate::errors::OrRaise;
+use crate::{arrays, running};
+use inlife::format::{self, Format, Picture, Style};
+use inlife::{BigInt, BigUint, BoundedRule, Edges, Extent, Notes, Options, builtin};
+use numpy::PyUntypedArray;
+use pyo3::exceptions::PyValueError;
+use pyo3::prelude::*;
+use pyo3::types::{PyBytes, PyDict, PyString};
+use std::path::PathBuf;
+
+/// Cells with a rule, on the infinite plane or on a bounded grid.
+///
+/// `Pattern(board)` copies a list of lists or an array. `edges` is "dead", "torus" or "infinite".
+/// `load` and `loads` read files.
+#[pyclass(module = "inlife")]
+pub struct Pattern(pub inlife::Pattern);
+
+/// What a pickle holds: a file in a public format, and what that may not hold exactly. That is the
+/// rule, edges and generation of a grid; and the name, author and comments.
+type Pickled = (Vec<u8>, Option<(String, BigUint)>, Option<String>, Option<String>, Vec<String>);
+
+fn usual_options() -> Options<'static> {
+    running::within(None, Options::default())
+}
+
+#[pymethods]
+impl Pattern {
+    #[new]
+    #[pyo3(signature = (board, *, rule="B3/S23", edges="dead"))]
+    fn new(board: &Bound<PyAny>, rule: &str, edges: &str) -> PyResult<Self> {
+        let mut array = arrays::readable(board)?;
+        let infinite = arguments::extent(edges)? == Extent::Infinite;
+        let (rule, edges) = arguments::rule_and_edges(
+            rule,
+            if infinite { "dead" } else { edges },
+            arrays::board_size(&array),
+        )?;
+        let mut cells = arrays::cells(&mut array)?;
+        running::detached(board.py(), usual_options(), None, |options| {
+            let mut board = cells.to_board(options)?;
+            board.set_rule(rule);
+            board.set_edges(edges)?;
+            let mut pattern = inlife::Pattern::from(board);
+            pattern.reshape(infinite.then_some(Extent::Infinite), None, options.max_memory)?;
+            Ok(Self(pattern))
+        })
+    }
+
+    /// Advance in place, by a number of generations of any size.
+    ///
+    /// `engine` is "auto", "tiles" or "hashlife". `max_memory` is in bytes, and by default three
+    /// quarters of what is free. After Ctrl-C the pattern is whole, at its `generation`.
+    #[pyo3(
+        signature = (generations=Count(1u8.into()), *, engine="auto", threads=None, max_memory=None, device="cpu"),
+        text_signature = "($self, generations=1, *, engine='auto', threads=None, max_memory=None, device='cpu')"
+    )]
+    fn advance(
+        &mut self,
+        py: Python,
+        generations: Count,
+        engine: &str,
+        threads: Option<isize>,
+        max_memory: Option<usize>,
+        device: &str,
+    ) -> PyResult<()> {
+        let options =
+            Options { engine: arguments::engine(engine)?, ..arguments::options(threads, device)? };
+        running::detached(py, running::within(max_memory, options), None, |options| {
+            self.0.advance_with(generations.0, options)
+        })
+    }
+
+    /// Change the edges, the size (width, height) or both. With a new size the cells are centred.
+    /// If they do not fit, this raises and changes nothing.
+    #[pyo3(signature = (*, edges=None, size=None))]
+    fn reshape(
+        &mut self,
+        py: Python,
+        edges: Option<&str>,
+        size: Option<(usize, usize)>,
+    ) -> PyResult<()> {
+        let edges = edges.map(arguments::extent).transpose()?;
+        running::detached(py, usual_options(), None, |options| {
+            self.0.reshape(edges, size, options.max_memory)
+        })
+    }
+
+    /// The number of live cells.
+    #[getter]
+    fn population(&self, py: Python) -> BigUint {
+        py.detach(|| self.0.population())
+    }
+
+    /// The number of the present generation.
+    #[getter]
+    fn generation(&self) -> BigUint {
+        self.0.generation().clone()
+    }
+
+    /// The smallest rectangle that holds the live cells, as (x, y, width, height); or None.
+    #[getter]
+    fn bounding_box<'py>(&self, py: Python<'py>) -> PyResult<Option<Bound<'py, PyAny>>> {
+        let Some(area) = py.detach(|| self.0.bounding_box()) else { return Ok(None) };
+        let fields: (BigInt, BigInt, BigUint, BigUint) = (area.x, area.y, area.width, area.height);
+        py.import("inlife")?.call_method1("BoundingBox", fields).map(Some)
+    }
+
+    /// The rule, in its canonical spelling. A new one with a suffix such as ":T64,64" changes the
+    /// edges and the size too.
+    #[getter]
+    fn rule(&self) -> String {
+        self.0.rule().to_string()
+    }
+
+    #[setter]
+    fn set_rule(&mut self, rule: &str) -> PyResult<()> {
+        self.0.set_bounded_rule(rule.parse().or_raise()?, usual_options().max_memory).or_raise()
+    }
+
+    /// The kind of grid: "infinite", "dead", "torus", "klein-bottle" and so on.
+    #[getter]
+    fn edges(&self) -> &'static str {
+        self.0.edges_name()
+    }
+
+    /// The pattern's name, or None.
+    #[getter]
+    fn name(&self) -> Option<&str> {
+        self.0.notes().name.as_deref()
+    }
+
+    #[setter]
+    fn set_name(&mut self, name: Option<String>) {
+        self.0.notes_mut().name = name;
+    }
+
+    /// Who found or built it, or None.
+    #[getter]
+    fn author(&self) -> Option<&str> {
+        self.0.notes().author.as_deref()
+    }
+
+    #[setter]
+    fn set_author(&mut self, author: Option<String>) {
+        self.0.notes_mut().author = author;
+    }
+
+    /// A tuple of the other lines of comment.
+    #[getter]
+    fn comments<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, pyo3::types::PyTuple>> {
+        pyo3::types::PyTuple::new(py, &self.0.notes().comments)
+    }
+
+    #[setter]
+    fn set_comments(&mut self, comments: Vec<String>) {
+        self.0.notes_mut().comments = comments;
+    }
+
+    /// The cells as a new uint8 array: the whole of a bounded grid, or the plane's bounding box.
+    fn to_numpy<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyUntypedArray>> {
+        // The array takes eight times as much as the board.
+        let room = usual_options().max_memory.map(|bytes| bytes / 8);
+        let board = py.detach(|| self.0.to_grid(room)).or_raise()?;
+        arrays::from_board(py, &board)
+    }
+
+    /// Write a file in `format`, else in the one that its extension names, else as RLE. A final
+    /// .gz packs it. Whatever goes wrong, a file that was there stays whole.
+    ///
+    /// `scale` is the pixels along a cell in a PNG or a GIF, such as 8 or "1/4". A GIF shows the
+    /// next `generations`, one frame every `frame_step`, at `fps` frames a second.
+    #[pyo3(signature = (path, *, format=None, scale=None, generations=None, frame_step=None, fps=None))]
+    #[expect(clippy::too_many_arguments, reason = "they are keywords in Python")]
+    fn save(
+        &self,
+        py: Python,
+        path: PathBuf,
+        format: Option<&str>,
+        scale: Option<&Bound<PyAny>>,
+        generations: Option<Count>,
+        frame_step: Option<Count>,
+        fps: Option<f64>,
+    ) -> PyResult<()> {
+        let format = format.map(str::parse).transpose().or_raise()?;
+        let style = Style::from(Format::Rle).for_output(format, Some(&path));
+        if style.format() != Format::Gif
+            && (generations.is_some() || frame_step.is_some() || fps.is_some())
+        {
+            return Err(PyValueError::new_err(format!(
+                "generations, frame_step and fps are for gif, not {}",
+                style.format()
+            )));
+        }
+        let style = style.with_picture(Picture {
+            scale: scale.map(|scale| scale.to_string().parse()).transpose().or_raise()?,
+            generations: generations.map(|count| count.0).unwrap_or_default(),
+            frame_step: frame_step.map(|count| count.0),
+            frame_rate: fps,
+        });
+        running::detached(py, usual_options(), Some(&path), |options| {
+            format::save(&self.0, &style, &path, options)
+        })
+    }
+
+    /// The text of a file in `format`, such as "rle" or "json".
+    #[pyo3(signature = (format="rle"))]
+    fn dumps(&self, py: Python, format: &str) -> PyResult<String> {
+        let style = Style::from(format.parse::<Format>().or_raise()?);
+        if style.is_binary() {
+            return Err(PyValueError::new_err(format!("{format} is not text: use save")));
+        }
+        Ok(String::from_utf8(self.file(py, &style)?)?)
+    }
+
+    /// What the pattern does in the end, searching up to `limit` generations on a copy.
+    #[pyo3(signature = (limit=inlife::Classification::DEFAULT_LIMIT), text_signature = "($self, limit=10000)")]
+    fn classify(&self, py: Python, limit: u64) -> PyResult<Classification> {
+        running::detached(py, usual_options(), None, |options| self.0.classify(limit, options))
+            .map(Classification::from)
+    }
+
+    /// Whether `after` is what this pattern becomes in `generations`; and if not, why not.
+    #[pyo3(signature = (after, generations=Count(1u8.into())), text_signature = "($self, after, generations=1)")]
+    fn check(&self, py: Python, after: &Self, generations: Count) -> PyResult<Verdict> {
+        running::detached(py, usual_options(), None, |options| {
+            inlife::check(&self.0, &after.0, generations.0, options)
+        })
+        .map(Verdict)
+    }
+
+    /// An independent copy.
+    fn copy(&self, py: Python) -> PyResult<Self> {
+        py.detach(|| self.0.try_clone()).map(Self).or_raise()
+    }
+
+    fn __copy__(&self, py: Python) -> PyResult<Self> {
+        self.copy(py)
+    }
+
+    fn __deepcopy__(&self, py: Python, _memo: &Bound<PyAny>) -> PyResult<Self> {
+        self.copy(py)
+    }
+
+    fn __getnewargs__(&self) -> ([[u8; 0]; 0],) {
+        ([],)
+    }
+
+    fn __getstate__(&self, py: Python) -> PyResult<Pickled> {
+        let grid = self.0.is_grid().then(|| (self.0.bounded_rule().to_string(), self.generation()));
+        let file =
+            self.file(py, &if grid.is_some() { Format::Pbm } else { Format::Macrocell }.into())?;
+        let Notes { name, author, comments } = self.0.notes().clone();
+        Ok((file, grid, name, author, comments))
+    }
+
+    fn __setstate__(&mut self, py: Python, state: Pickled) -> PyResult<()> {
+        let (file, grid, name, author, comments) = state;
+        self.0 = running::detached(py, usual_options(), None, |options| {
+            let pattern = format::read(&file[..], options.max_memory)?.pattern;
+            let Some(((rule, generation), board)) = grid.zip(pattern.as_board()) else {
+                return Ok(pattern);
+            };
+            let (mut board, BoundedRule { rule, bounds }) = (board.try_clone()?, rule.parse()?);
+            board.set_rule(rule);
+            board.set_edges(bounds.map_or(Edges::Dead, |bounds| bounds.edges))?;
+            board.set_generation(generation);
+            Ok(board.into())
+        })?;
+        *self.0.notes_mut() = Notes { name, author, comments };
+        Ok(())
+    }
+
+    fn __repr__(&self, py: Python) -> String {
+        let name = self.name().map_or(String::new(), |name| format!(" {name:?}"));
+        format!(
+            "<Pattern{name}: {}, generation {}, population {}>",
+            self.0.bounded_rule(),
+            self.generation(),
+            self.population(py)
+        )
+    }
+
+    /// A picture, for notebooks.
+    fn _repr_png_(&self, py: Python) -> PyResult<Vec<u8>> {
+        py.detach(|| self.0.thumbnail()).or_raise()
+    }
+}
+
+impl Pattern {
+    fn file(&self, py: Python, style: &Style) -> PyResult<Vec<u8>> {
+        let mut file = Vec::new();
+        running::detached(py, usual_options(), None, |options| {
+            format::write(&self.0, style, &mut file, options)
+        })?;
+        Ok(file)
+    }
+}
+
+/// Read a file of any format, plain or gzipped. If there is no such file, `path` may be the name of
+/// a built-in pattern, or an apgcode.
+#[pyfunction]
+#[pyo3(signature = (path, *, max_memory=None))]
+pub fn load(py: Python, path: PathBuf, max_memory: Option<usize>) -> PyResult<Pattern> {
+    let options = running::within(max_memory, Options::default());
+    running::detached(py, options, Some(&path), |options| {
+        Ok(Pattern(builtin::load(&path, options.max_memory)?.pattern))
+    })
+}
+
+/// Read the contents of a file of any format, as str or bytes.
+#[pyfunction]
+#[pyo3(signature = (data, *, max_memory=None))]
+pub fn loads(data: &Bound<PyAny>, max_memory: Option<usize>) -> PyResult<Pattern> {
+    let bytes = match data.cast::<PyString>() {
+        Ok(text) => text.to_str()?.as_bytes(),
+        Err(_) => data.cast::<PyBytes>()?.as_bytes(),
+    };
+    let options = running::within(max_memory, Options::default());
+    running::detached(data.py(), options, None, |options| {
+        Ok(Pattern(format::read(bytes, options.max_memory)?.pattern))
+    })
+}
+
+/// The names that `load` knows, each with a line that describes it.
+#[pyfunction]
+pub fn builtin_patterns(py: Python) -> PyResult<Bound<PyDict>> {
+    pyo3::types::IntoPyDict::into_py_dict(builtin::list(), py)
+}

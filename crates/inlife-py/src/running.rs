@@ -1,0 +1,57 @@
+//! Long work as a good citizen: without the GIL, within memory, and stopped by Ctrl-C.
+
+use crate::errors::exception;
+use inlife::Options;
+use pyo3::prelude::*;
+use std::cell::Cell;
+use std::ops::ControlFlow;
+use std::path::Path;
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::time::{Duration, Instant};
+
+/// Milliseconds between looks for a signal. Each needs the GIL, which another thread may hold.
+const SIGNAL_INTERVAL: u64 = 100;
+
+/// Runs `work` without the GIL. If a signal handler raises, the work stops, and that is the error.
+/// Any other error is about the file at `path`, if there is one.
+pub fn detached<T: Send>(
+    py: Python,
+    options: Options,
+    path: Option<&Path>,
+    work: impl FnOnce(&Options) -> inlife::Result<T> + Send,
+) -> PyResult<T> {
+    let (start, next_look, raised) =
+        (Instant::now(), AtomicU64::new(SIGNAL_INTERVAL), OnceLock::new());
+    let progress = |_| {
+        let now = start.elapsed().as_millis() as u64;
+        if now >= next_look.load(Ordering::Relaxed) {
+            next_look.store(now + SIGNAL_INTERVAL, Ordering::Relaxed);
+            if let Some(Err(error)) = Python::try_attach(|py| py.check_signals()) {
+                raised.get_or_init(|| error);
+            }
+        }
+        if raised.get().is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+    };
+    let result = py.detach(|| work(&Options { progress: Some(&progress), ..options }));
+    match raised.into_inner() {
+        Some(error) => Err(error),
+        None => result.map_err(|error| exception(error, path)),
+    }
+}
+
+/// `options`, with the caller's memory limit or else a safe one.
+pub fn within(max_memory: Option<usize>, options: Options) -> Options {
+    Options { max_memory: max_memory.or_else(safe_memory), ..options }
+}
+
+/// Asking the system takes longer than a short call does, so the answer is kept for a second.
+fn safe_memory() -> Option<usize> {
+    thread_local! {
+        static KEPT: Cell<Option<(Instant, Option<usize>)>> = const { Cell::new(None) };
+    }
+    let fresh = KEPT.get().filter(|kept| kept.0.elapsed() < Duration::from_secs(1));
+    let kept = fresh.unwrap_or_else(|| (Instant::now(), inlife::safe_memory()));
+    KEPT.set(Some(kept));
+    kept.1
+}

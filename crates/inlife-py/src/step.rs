@@ -1,0 +1,91 @@
+//! `inlife.step`.
+
+use crate::arguments::{self, Count};
+use crate::errors::OrRaise;
+use crate::lists::Lists;
+use crate::{arrays, running};
+use inlife::{Array, Device, Edges, Options, Rule};
+use numpy::PyUntypedArrayMethods;
+use pyo3::exceptions::PyOverflowError;
+use pyo3::prelude::*;
+use pyo3::types::{PyInt, PyList};
+
+/// Cells times generations that are done in less time than it takes to hand over the GIL.
+const BRIEF: u64 = 1 << 18;
+
+enum Generations {
+    All(u64),
+    Each(Vec<u64>),
+}
+
+/// Advance a board in place, and return None.
+///
+/// `board` is a list of lists, or a writable array of 0s and 1s of shape (..., rows, columns),
+/// whose leading axes are a batch. For a batch, `generations` may hold one count a board.
+/// `edges` is "dead" or "torus", and `device` is "cpu" or "gpu".
+///
+/// After any error, Ctrl-C included, the board is as it was. What cannot be changed in place is
+/// refused: `evolve` takes it.
+#[pyfunction]
+#[pyo3(
+    signature = (board, generations=None, *, rule="B3/S23", edges="dead", threads=None, device="cpu"),
+    text_signature = "(board, generations=1, *, rule='B3/S23', edges='dead', threads=None, device='cpu')"
+)]
+pub fn step(
+    board: &Bound<PyAny>,
+    generations: Option<&Bound<PyAny>>,
+    rule: &str,
+    edges: &str,
+    threads: Option<isize>,
+    device: &str,
+) -> PyResult<()> {
+    let (py, options) = (board.py(), arguments::options(threads, device)?);
+    if let Ok(board) = board.cast::<PyList>() {
+        let generations = Generations::All(generations.map_or(Ok(1), count)?);
+        let lists = Lists::read(board)?;
+        let world = arguments::rule_and_edges(rule, edges, (lists.width, lists.height()))?;
+        let mut next = lists.cells.clone();
+        let cells = Array::rows(&mut next, lists.width, lists.width).or_raise()?;
+        run(py, cells, lists.cells.len(), generations, world, options)?;
+        return lists.write(py, &next);
+    }
+    let mut array = arrays::shared(board)?;
+    let generations = match generations {
+        Some(counts) if !counts.is_instance_of::<PyInt>() && counts.len().is_ok() => {
+            Generations::Each(arrays::counts(counts, &array)?)
+        }
+        _ => Generations::All(generations.map_or(Ok(1), count)?),
+    };
+    let (world, size) =
+        (arguments::rule_and_edges(rule, edges, arrays::board_size(&array))?, array.len());
+    run(py, arrays::cells(&mut array)?, size, generations, world, options)
+}
+
+fn count(generations: &Bound<PyAny>) -> PyResult<u64> {
+    generations.extract().or_else(|_| {
+        u64::try_from(generations.extract::<Count>()?.0).map_err(|_| {
+            PyOverflowError::new_err(
+                "an array can be advanced by less than 2**64 at a time; a Pattern, by any number",
+            )
+        })
+    })
+}
+
+fn run(
+    py: Python,
+    mut cells: Array,
+    size: usize,
+    generations: Generations,
+    (rule, edges): (Rule, Edges),
+    options: Options,
+) -> PyResult<()> {
+    let brief = matches!(generations, Generations::All(count) if count.max(1).saturating_mul(size.max(4096) as u64) <= BRIEF);
+    let mut work = |options: &Options| match &generations {
+        Generations::All(count) => inlife::step_with(&mut cells, *count, rule, edges, options),
+        Generations::Each(counts) => cells.step_each(counts, rule, edges, options),
+    };
+    match brief && options.device == Device::Cpu {
+        true => work(&options).or_raise(),
+        false => running::detached(py, options, None, work),
+    }
+}

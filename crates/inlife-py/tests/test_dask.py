@@ -1,0 +1,72 @@
+import os
+import signal
+import time
+
+import dask.array as da
+import inlife
+import numpy as np
+import pytest
+from distributed import Client, LocalCluster, futures_of
+from numpy.testing import assert_array_equal
+from oracle import LOPSIDED_RULE, soup
+
+UNEVEN = ((70, 1, 45, 84), (33, 90, 7, 20))
+
+
+@pytest.fixture(scope="module")
+def client():
+    settings = {"n_workers": 2, "threads_per_worker": 1, "host": "127.0.0.1", "dashboard_address": None}
+    with LocalCluster(**settings) as cluster, Client(cluster, set_as_default=False) as client:
+        yield client
+
+
+@pytest.mark.parametrize("edges", ["dead", "torus"])
+@pytest.mark.parametrize(
+    ("chunks", "generations"),
+    [(UNEVEN, 0), (UNEVEN, 13), (UNEVEN, 900), ((50, -1), 9), ((-1, 75), 9), (-1, 500)],
+)
+def test_a_board_matches_one_machine(client, edges, chunks, generations):
+    board = soup(200, 150, dtype=np.int32)
+    lazy = da.from_array(board, chunks)
+    result = inlife.dask.evolve(lazy, generations, rule=LOPSIDED_RULE, edges=edges)
+    assert (result.chunks, result.dtype) == (lazy.chunks, lazy.dtype)
+    wanted = inlife.evolve(board, generations, rule=LOPSIDED_RULE, edges=edges)
+    assert_array_equal(client.compute(result).result(), wanted)
+
+
+@pytest.mark.parametrize("chunks", [((5, 1, 6), -1, -1), ((5, 7), (25, 15), (17, 23))])
+def test_a_batch_with_a_count_a_board_matches_one_machine(client, chunks):
+    batch, counts = soup(12, 40, 40), np.arange(12) % 5
+    result = inlife.dask.evolve(da.from_array(batch, chunks), counts, edges="torus")
+    assert_array_equal(client.compute(result).result(), inlife.evolve(batch, counts, edges="torus"))
+    assert_array_equal(batch, soup(12, 40, 40))
+
+
+def test_a_bad_value_names_its_index_in_the_whole_array(client):
+    board = soup(200, 150)
+    board[120, 140] = 2
+    with pytest.raises(ValueError, match=r"\(120, 140\)"):
+        client.compute(inlife.dask.evolve(da.from_array(board, UNEVEN))).result()
+
+
+def test_bad_arguments_fail_at_once():
+    for keywords in [{"rule": "B9"}, {"edges": "moebius"}, {"generations": -1}, {"rule": "B3/S23:T1,1"}]:
+        with pytest.raises(ValueError):
+            inlife.dask.evolve(da.zeros((9, 9), chunks=3), **keywords)
+
+
+def test_the_graph_stays_small_for_a_long_run():
+    board = da.zeros((32768, 32768), dtype=bool, chunks=4096)
+    tasks = [len(inlife.dask.evolve(board, n).__dask_graph__()) for n in (8_000, 200_000)]
+    assert tasks[1] <= tasks[0] < 30_000
+
+
+def test_the_answer_survives_a_worker_killed_in_mid_run(client):
+    board = soup(1500, 1500)
+    result = client.persist(inlife.dask.evolve(da.from_array(board, 500), 600, rule="B2/S", edges="torus"))
+    victim, process = next(iter(client.run(os.getpid).items()))
+    while len(client.has_what()[victim]) < 3:
+        time.sleep(0.01)
+    os.kill(process, signal.SIGKILL)
+    assert not all(future.done() for future in futures_of(result))
+    assert_array_equal(client.compute(result).result(), inlife.evolve(board, 600, rule="B2/S", edges="torus"))
