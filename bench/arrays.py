@@ -21,36 +21,34 @@ import numpy as np
 Array = np.ndarray[Any, Any]
 
 
-@numba.njit(inline="always")
-def numba_row(above: Array, row: Array, below: Array, out: Array, wrap: bool) -> None:
-    width = len(row)
-    for x in range(width - 2):
-        sides = above[x] + above[x + 2] + row[x] + row[x + 2] + below[x] + below[x + 2]
-        out[x + 1] = np.uint8(np.uint8(sides + above[x + 1] + below[x + 1]) | row[x + 1]) == np.uint8(3)
-    for x, inner, outer in ((0, 1, width - 1), (width - 1, width - 2, 0)):
-        count = above[x] + below[x] + above[inner] + row[inner] + below[inner]
-        if wrap:
-            count += above[outer] + row[outer] + below[outer]
-        out[x] = (count | row[x]) == 3
-
-
-def numba_board(board: Array, spare: Array, dead: Array, generations: int) -> Array:
-    height = len(board)
+def numba_board(board: Array, spare: Array, generations: int) -> Array:
+    """Both arrays have a border of dead cells, so that the row loop needs no branch."""
+    height, width = board.shape
     for _ in range(generations):
-        for y in numba.prange(height):
-            above, below = board[y - 1] if y > 0 else dead, board[y + 1] if y < height - 1 else dead
-            numba_row(above, board[y], below, spare[y], False)
+        for y in numba.prange(1, height - 1):
+            above, row, below, out = board[y - 1], board[y], board[y + 1], spare[y]
+            for x in range(width - 2):
+                sides = above[x] + above[x + 2] + row[x] + row[x + 2] + below[x] + below[x + 2]
+                out[x + 1] = np.uint8(np.uint8(sides + above[x + 1] + below[x + 1]) | row[x + 1]) == np.uint8(3)
         board, spare = spare, board
     return board
 
 
-def numba_tori(batch: Array, spares: Array, dead: Array, generations: int) -> Array:
-    height = batch.shape[1]
-    for index in numba.prange(len(batch)):
+def numba_tori(batch: Array, spares: Array, generations: int) -> Array:
+    """Each board's border is filled from its far side, and then all its rows are stepped as one."""
+    count, height, width = batch.shape
+    for index in numba.prange(count):
         board, spare = batch[index], spares[index]
         for _ in range(generations):
-            for y in range(height):
-                numba_row(board[y - 1], board[y], board[y + 1 - height], spare[y], True)
+            for y in range(1, height - 1):
+                board[y, 0], board[y, width - 1] = board[y, width - 2], board[y, 1]
+            for x in range(width):
+                board[0, x], board[height - 1, x] = board[height - 2, x], board[1, x]
+            above, out = board.reshape(-1), spare.reshape(-1)[width:]
+            row, below = above[width:], above[2 * width :]
+            for x in range(len(below) - 2):
+                sides = above[x] + above[x + 2] + row[x] + row[x + 2] + below[x] + below[x + 2]
+                out[x + 1] = np.uint8(np.uint8(sides + above[x + 1] + below[x + 1]) | row[x + 1]) == np.uint8(3)
             board, spare = spare, board
     return spares if generations % 2 else batch
 
@@ -84,7 +82,8 @@ def with_opencv(board: Array) -> Array:
 def seconds(run: Callable[[], Any], reset: Callable[[], Any], wanted: Any) -> float:
     """The best time of one call. A call that takes microseconds is timed in a burst."""
     reset()
-    assert np.array_equal(run(), wanted)
+    found = np.asarray(run())
+    assert np.array_equal(found if found.shape == wanted.shape else found[..., 1:-1, 1:-1], wanted)
     best, deadline, calls = float("inf"), time.perf_counter() + 0.3, 1
     while time.perf_counter() < deadline or best == float("inf"):
         reset()
@@ -98,20 +97,22 @@ def seconds(run: Callable[[], Any], reset: Callable[[], Any], wanted: Any) -> fl
 
 def compare(shape: tuple[int, ...], generations: int) -> None:
     start = np.random.default_rng(42).integers(0, 2, shape, np.uint8)
-    board, spare, dead = start.copy(), start.copy(), np.zeros(shape[-1], np.uint8)
+    board, bordered = start.copy(), np.pad(start, [(0, 0)] * (len(shape) - 2) + [(1, 1)] * 2)
+    spare = bordered.copy()
     edges, flags, on_jax = "torus" if len(shape) > 2 else "dead", start.astype(bool), jnp.asarray(start)
     wanted = np.asarray(with_jax(on_jax, generations))
 
     def reset() -> None:
         board[...] = start
         flags[...] = start
+        bordered[..., 1:-1, 1:-1] = start
 
     def ours(cells: Array, threads: int) -> Array:
         inlife.step(cells, generations, edges=edges, threads=threads)
         return cells
 
     def theirs(threads: int) -> Array:
-        return function[threads](board, spare, dead, generations)
+        return function[threads](bordered, spare, generations)
 
     function = {threads: NUMBA[len(shape), threads] for threads in (1, 2)}
     time_of = partial(seconds, reset=reset, wanted=wanted)

@@ -8,7 +8,7 @@ use super::view::{BYTES_A_THREAD, View};
 use super::{Encoding, Job, in_place};
 use crate::board::batch::Batch;
 use crate::kernel::LANES;
-use crate::{Board, Device, Error, Options, Result, parallel};
+use crate::{Backend, Board, Device, Error, Options, Result, parallel};
 use std::ops::Range;
 use std::sync::Mutex;
 
@@ -240,7 +240,9 @@ impl Array<'_> {
     pub(super) fn find_fault(&mut self) -> Result<()> {
         for board in 0..self.boards() {
             let mut view = self.geometry.view(self.bytes, offset(&self.batch, board));
-            if let Err(Error::Cell { row, column, .. }) = view.check(&Options::default()) {
+            if !view.is_valid(Backend::default())
+                && let Err(Error::Cell { row, column, .. }) = view.find_fault()
+            {
                 let mut board: Vec<usize> = indices(&self.batch, board).collect();
                 board.reverse();
                 return Err(Error::Cell { board, row, column });

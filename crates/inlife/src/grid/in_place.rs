@@ -7,7 +7,7 @@
 //! has read them. On a torus the first column waits for the last strip in the same way.
 
 use super::Job;
-use super::view::View;
+use super::view::{BYTES_A_THREAD, View};
 use crate::board::stream::{self, Rows, WIDEST};
 use crate::kernel::{Cpu, Kernel, with_cpu};
 use crate::{Edges, parallel};
@@ -17,7 +17,7 @@ use std::ops::Range;
 pub fn step(view: &mut View, job: &Job) {
     let kernel = Kernel::new(&job.rule, job.options.backend);
     let wraps = job.edges == Edges::Torus;
-    let (width, rows) = (view.width, view.band_rows(job.options));
+    let (width, rows) = (view.width, view.band_rows(BYTES_A_THREAD, job.options));
     for start in (0..width).step_by(WIDEST) {
         let strip = Strip { columns: start..width.min(start + WIDEST), wraps };
         match rows {

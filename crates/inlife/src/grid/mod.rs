@@ -10,6 +10,7 @@ mod cell;
 mod encoding;
 mod in_place;
 mod nested;
+mod packing;
 mod tiny;
 mod view;
 

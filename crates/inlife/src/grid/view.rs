@@ -7,8 +7,10 @@ use crate::{Backend, Board, Device, Error, Options, Result, parallel};
 use std::ops::Range;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-/// A thread needs this many bytes of cells to earn back the time that it takes to wake.
+/// A thread needs this many bytes of cells to earn back the time that it takes to start on them;
+/// and more where it will have gone to sleep since its last job.
 pub const BYTES_A_THREAD: usize = 1 << 19;
+const BYTES_A_SLEEPING_THREAD: usize = 1 << 22;
 
 pub struct View<'a> {
     pub encoding: &'a Encoding,
@@ -50,10 +52,11 @@ impl View<'_> {
         if self.width == 0 || self.height == 0 {
             return Ok(());
         }
-        self.check(job.options)?;
+        let streams = generations == 1 && self.can_stream(job);
+        self.check(if streams { BYTES_A_THREAD } else { BYTES_A_SLEEPING_THREAD }, job.options)?;
         match generations {
             0 => {}
-            1 if self.can_stream(job) => in_place::step(self, job),
+            _ if streams => in_place::step(self, job),
             _ => {
                 let mut board = self.to_board(job.options)?;
                 board.set_rule(job.rule);
@@ -71,10 +74,10 @@ impl View<'_> {
     }
 
     /// Fails at the first cell that is neither 0 nor 1.
-    pub fn check(&mut self, options: &Options) -> Result<()> {
+    fn check(&mut self, bytes_a_thread: usize, options: &Options) -> Result<()> {
         let valid = AtomicBool::new(true);
         if *self.encoding != Encoding::BOOL {
-            match self.band_rows(options) {
+            match self.band_rows(bytes_a_thread, options) {
                 None => valid.store(self.is_valid(options.backend), Ordering::Relaxed),
                 Some(rows) => self.with_bands(rows, &mut |bands| {
                     parallel::for_each(bands.len(), bands.iter_mut(), |band| {
@@ -115,9 +118,12 @@ impl View<'_> {
     }
 
     /// A packed copy of cells that have been checked.
-    pub fn to_board(&mut self, options: &Options) -> Result<Board> {
+    fn to_board(&mut self, options: &Options) -> Result<Board> {
         let mut board = Board::new_within(self.width, self.height, options.max_memory)?;
-        let (rows, stride) = (self.band_rows(options).unwrap_or(self.height), board.stride());
+        let (rows, stride) = (
+            self.band_rows(BYTES_A_SLEEPING_THREAD, options).unwrap_or(self.height),
+            board.stride(),
+        );
         self.with_bands(rows, &mut |bands| {
             let (threads, words) = (bands.len(), board.words_mut().chunks_mut(rows * stride));
             parallel::for_each(threads, bands.iter_mut().zip(words), |(band, words)| {
@@ -128,7 +134,7 @@ impl View<'_> {
     }
 
     pub fn copy_from(&mut self, board: &Board, options: &Options) {
-        let rows = self.band_rows(options).unwrap_or(self.height);
+        let rows = self.band_rows(BYTES_A_SLEEPING_THREAD, options).unwrap_or(self.height);
         self.with_bands(rows, &mut |bands| {
             let (threads, words) = (bands.len(), board.words().chunks(rows * board.stride()));
             parallel::for_each(threads, bands.iter_mut().zip(words), |(band, words)| {
@@ -169,9 +175,9 @@ impl View<'_> {
 impl View<'_> {
     /// The number of rows for each thread, if it pays to use more than one.
     #[inline]
-    pub fn band_rows(&self, options: &Options) -> Option<usize> {
+    pub fn band_rows(&self, bytes_a_thread: usize, options: &Options) -> Option<usize> {
         let bytes = self.width * self.height * self.encoding.size();
-        let threads = options.threads_for((bytes / BYTES_A_THREAD).min(self.height));
+        let threads = options.threads_for((bytes / bytes_a_thread).min(self.height));
         let divisible = match self.memory {
             Memory::Strided(_, strides) => 0 < strides.across && strides.across < strides.down,
             Memory::Nested(_) => true,
