@@ -1,4 +1,29 @@
 //! Conway's Game of Life, advanced exactly, in place, and fast.
+//!
+//! ```
+//! let mut board = vec![vec![0, 1, 0], vec![0, 0, 1], vec![1, 1, 1], vec![0, 0, 0]];
+//! inlife::step(&mut board)?; // in place, in O(1) extra space
+//! assert_eq!(board, [[0, 0, 0], [1, 0, 1], [0, 1, 1], [0, 1, 0]]);
+//!
+//! let mut acorn = inlife::builtin::pattern("acorn")?;
+//! acorn.advance(1_000_000_000)?; // on the infinite plane
+//! assert_eq!(acorn.population(), 633_u32.into());
+//! # Ok::<(), inlife::Error>(())
+//! ```
+//!
+//! | you have | use |
+//! |---|---|
+//! | cells of your own, as rows | [`step`], or [`step_with`] for other rules, edges and run lengths |
+//! | cells in a flat slice, or a batch of boards | the same, on an [`Array`] |
+//! | a large bounded board | [`Board`], at one bit a cell |
+//! | no edges | [`Plane`] |
+//! | a file | [`format::load`], which gives a [`Pattern`]: either of those, with its notes |
+//!
+//! x grows to the right and y downward. [`Rule`] and [`Edges`] say what happens; [`Options`] says
+//! only how it is computed. Nothing here prints, exits or touches signals.
+//!
+//! Two cargo features are off by default: `gpu`, for [`Device::Gpu`], and `system-memory`, for
+//! `safe_memory`.
 
 mod analysis;
 mod board;
@@ -34,3 +59,9 @@ pub use plane::{Plane, Rect};
 pub use rule::{BoundedRule, Bounds, Rule};
 #[cfg(feature = "system-memory")]
 pub use system::safe_memory;
+
+/// The Rust in the README and the manual runs as tests.
+#[cfg(doctest)]
+#[doc = include_str!("../../../README.md")]
+#[doc = include_str!("../../../docs/in-place.md")]
+struct Manual;

@@ -54,7 +54,7 @@ impl Cut {
     fn link(&self, from: isize, to: isize, source: impl Fn(usize) -> Option<usize>) -> Link {
         let mut link = Link { from, to, ..Link::default() };
         for lane in 0..LANES {
-            let piece = lane / self.spacing & (self.pieces - 1);
+            let piece = (lane / self.spacing) & (self.pieces - 1);
             if let Some(source) = source(piece) {
                 link.lanes.0[lane] = (lane + source * self.spacing - piece * self.spacing) as u64;
                 link.take.0[lane] = u64::MAX;

@@ -55,10 +55,9 @@ impl Tiling {
         let columns = shape.stride().div_ceil(tile_words);
         let tile_words = shape.stride().div_ceil(columns);
         let mut slabs = shape.height.div_ceil(TILE_ROWS.min(TILE_WORDS / tile_words));
-        while (slabs * columns) % threads != 0
-            && shape.height / slabs > 6 * MARGIN
-            && slabs * columns < 16 * threads
-        {
+        // A few tiles should share out evenly, so long as their margins stay small.
+        let uneven = |tiles: usize| tiles < 16 * threads && !tiles.is_multiple_of(threads);
+        while uneven(slabs * columns) && shape.height / slabs > 6 * MARGIN {
             slabs += 1;
         }
         let slab_rows = shape.height.div_ceil(slabs);

@@ -58,7 +58,7 @@ impl View<'_> {
             0 => {}
             _ if streams => in_place::step(self, job),
             _ => {
-                let mut board = self.to_board(job.options)?;
+                let mut board = self.packed(job.options)?;
                 board.set_rule(job.rule);
                 board.set_edges(job.edges)?;
                 board.advance_with(generations, job.options)?;
@@ -118,7 +118,7 @@ impl View<'_> {
     }
 
     /// A packed copy of cells that have been checked.
-    fn to_board(&mut self, options: &Options) -> Result<Board> {
+    fn packed(&mut self, options: &Options) -> Result<Board> {
         let mut board = Board::new_within(self.width, self.height, options.max_memory)?;
         let (rows, stride) = (
             self.band_rows(BYTES_A_SLEEPING_THREAD, options).unwrap_or(self.height),
