@@ -4,8 +4,8 @@
 //! comes from nine overlapping quads of the level below, taken half the way, and then from four
 //! quads made of their futures, taken the other half. A quad of leaves is simply run as a block.
 //!
-//! The time goes in waiting for memory, so the nine and the four are looked up as batches, with
-//! every cache line asked for before any is needed.
+//! Done one quad at a time, nearly all of that is waiting for memory. So quads go down the levels
+//! in batches, and each pass over a batch asks for the cache lines that the next pass will read.
 
 use super::block::{Block, Stride};
 use super::intern::Key;
@@ -17,6 +17,47 @@ use crate::{Error, Result};
 
 /// How many futures are worked out between two looks at the clock and at memory.
 const POLL_INTERVAL: usize = 64;
+
+/// The most quads of one level that are worked out together.
+const BATCH: usize = 32;
+
+/// The length of [`Scratch::recent`].
+const RECENT: usize = 4096;
+
+/// A quad, and what is sought for it: its future, or its name.
+#[derive(Clone, Copy, Default)]
+struct Job {
+    quad: Quad,
+    hash: u32,
+    answer: Id,
+}
+
+impl Job {
+    #[inline(always)]
+    fn new(quad: Quad) -> Self {
+        Self { quad, ..Self::default() }
+    }
+}
+
+/// The lists that one level of the recursion works in.
+#[derive(Default)]
+struct Desk {
+    /// The indices of the jobs that the memo does not answer.
+    unknown: Vec<u16>,
+    /// Those of them that repeat an earlier one, and its index.
+    repeats: Vec<[u16; 2]>,
+    /// The jobs handed to the level below.
+    parts: Vec<Job>,
+}
+
+/// Working memory, kept from leap to leap.
+#[derive(Default)]
+pub struct Scratch {
+    desks: Vec<Desk>,
+    /// By some bits of its hash, the index of a recent job. It is a guess, to be checked.
+    recent: Vec<u16>,
+    middles: Vec<Leaf>,
+}
 
 /// Why a leap was given up. What it had learnt stays in the memo.
 pub enum Halt {
@@ -36,6 +77,7 @@ impl From<Error> for Halt {
 pub struct Leap<'a> {
     pub tree: &'a mut Tree,
     pub memo: &'a mut Memo,
+    pub scratch: &'a mut Scratch,
     pub kernel: &'a Kernel,
     /// The leap is of 2^this generations.
     pub log2_length: u32,
@@ -55,8 +97,10 @@ impl Leap<'_> {
         while level < self.tree.level.max(self.log2_length) + 2 {
             (root, level) = (self.tree.pad(root)?, level + 1);
         }
-        let [future] = self.futures(&[root], level)?;
-        Ok(self.tree.set_root(*self.tree.quad(future), level - 1)?)
+        self.scratch.recent.resize(RECENT, 0);
+        let mut job = [Job::new(root)];
+        self.find_futures(&mut job, level)?;
+        Ok(self.tree.set_root(*self.tree.quad(job[0].answer), level - 1)?)
     }
 
     #[inline(always)]
@@ -64,26 +108,72 @@ impl Leap<'_> {
         baseline(self.kernel.backend.0).prefetch(value);
     }
 
-    /// The futures of some quads, whose quarters are of this level.
-    #[inline(always)]
-    fn futures<const N: usize>(&mut self, quads: &[Quad; N], level: u32) -> Result<[Id; N], Halt> {
+    /// Finds the future of each job's quad, whose quarters are of this level.
+    fn find_futures(&mut self, jobs: &mut [Job], level: u32) -> Result<(), Halt> {
         let tag: Tag = match self.background {
             [true, false] => 1023,
             _ => self.log2_length.min(level - 1) + 1,
         };
-        let mut hashes = [0; N];
-        for (hash, quad) in hashes.iter_mut().zip(quads) {
-            *hash = memo::hash(quad, tag);
-            self.prefetch(self.memo.bucket(*hash));
-        }
-        let (mut futures, mut unknown, mut count) = ([EMPTY; N], [0; N], 0);
-        for (at, quad) in quads.iter().enumerate().filter(|(_, quad)| **quad != [EMPTY; 4]) {
-            if let Some(future) = self.memo.get(quad, tag, hashes[at]) {
-                futures[at] = future;
-                continue;
+        let mut desk = self.scratch.desks.pop().unwrap_or_default();
+        self.recall(jobs, tag, &mut desk.unknown);
+        self.sift(jobs, level, &mut desk);
+        for batch in desk.unknown.chunks(BATCH) {
+            self.count_work(batch.len())?;
+            let parts = &mut desk.parts;
+            parts.clear();
+            if level == LEAF_LEVEL {
+                parts.extend(batch.iter().map(|&at| jobs[usize::from(at)]));
+                let generations = 1 << self.log2_length.min(LEAF_LEVEL - 1);
+                self.run_blocks(parts, Stride { generations, background: self.background })?;
+            } else {
+                batch.iter().for_each(|&at| parts.extend(self.nine(jobs[usize::from(at)].quad)));
+                self.work_out(parts, level - 1)?;
             }
-            (unknown[count], count) = (at, count + 1);
-            for &id in quad {
+            for (&at, part) in batch.iter().zip(parts) {
+                let job = &mut jobs[usize::from(at)];
+                job.answer = part.answer;
+                self.memo.insert(job.quad, tag, job.hash, job.answer)?;
+            }
+        }
+        for &[repeat, first] in &desk.repeats {
+            jobs[usize::from(repeat)].answer = jobs[usize::from(first)].answer;
+        }
+        self.scratch.desks.push(desk);
+        Ok(())
+    }
+
+    /// Answers the jobs that the memo knows, and lists the others.
+    #[inline(always)]
+    fn recall(&self, jobs: &mut [Job], tag: Tag, unknown: &mut Vec<u16>) {
+        let bucket = self.memo.buckets();
+        for job in jobs.iter_mut() {
+            job.hash = memo::hash(&job.quad, tag);
+            self.prefetch(bucket(job.hash));
+        }
+        unknown.resize(jobs.len(), 0);
+        let (list, mut count) = (&mut unknown[..], 0);
+        for (at, job) in jobs.iter_mut().enumerate() {
+            let known;
+            (job.answer, known) = bucket(job.hash).get(job.quad, tag);
+            list[count] = at as u16;
+            count += usize::from(!known);
+        }
+        unknown.truncate(count);
+    }
+
+    /// Sets aside the unknown jobs that repeat others, and sends for the quarters of the rest.
+    #[inline(always)]
+    fn sift(&mut self, jobs: &[Job], level: u32, Desk { unknown, repeats, .. }: &mut Desk) {
+        repeats.clear();
+        unknown.retain(|&at| {
+            let Job { quad, hash, .. } = jobs[usize::from(at)];
+            let recent = &mut self.scratch.recent[hash as usize % RECENT];
+            if *recent < at && jobs[usize::from(*recent)].quad == quad {
+                repeats.push([at, *recent]);
+                return false;
+            }
+            *recent = at;
+            for id in quad {
                 if level == LEAF_LEVEL {
                     self.prefetch(&self.tree.leaf(id).0[0]);
                     self.prefetch(&self.tree.leaf(id).0[2]);
@@ -91,89 +181,98 @@ impl Leap<'_> {
                     self.prefetch(self.tree.quad(id));
                 }
             }
-        }
-        if count == 0 {
-            return Ok(futures);
-        }
-        self.count_work(count)?;
-        let unknown = &unknown[..count];
-        if level == LEAF_LEVEL {
-            let generations = 1 << self.log2_length.min(LEAF_LEVEL - 1);
-            let stride = Stride { generations, background: self.background };
-            self.run_blocks(quads, unknown, stride, &mut futures)?;
-        }
-        for &at in unknown {
-            if level > LEAF_LEVEL {
-                futures[at] = self.work_out(quads[at], level)?;
-            }
-            self.memo.insert(&quads[at], tag, hashes[at], futures[at])?;
-        }
-        Ok(futures)
+            true
+        });
     }
 
-    /// The future of a quad of quads, whose quarters are of this level.
-    fn work_out(&mut self, quad: Quad, level: u32) -> Result<Id, Halt> {
-        let [nw, ne, sw, se] = quad.map(|id| *self.tree.quad(id));
-        let nine = [
-            nw,
-            [nw[1], ne[0], nw[3], ne[2]],
-            ne,
-            [nw[2], nw[3], sw[0], sw[1]],
-            [nw[3], ne[2], sw[1], se[0]],
-            [ne[2], ne[3], se[0], se[1]],
-            sw,
-            [sw[1], se[0], sw[3], se[2]],
-            se,
-        ];
-        let halfway = match self.log2_length >= level - 1 {
-            true => self.futures(&nine, level - 1)?,
-            false => self.middles(&nine, level - 1)?,
-        };
-        let four = [0, 1, 3, 4].map(|at| [0, 1, 3, 4].map(|next| halfway[at + next]));
-        let future = self.futures(&four, level - 1)?;
-        Ok(self.tree.add_quad(future)?)
+    /// The nine overlapping quads in a quad of quads, in reading order.
+    #[inline(always)]
+    fn nine(&self, [nw, ne, sw, se]: Quad) -> [Job; 9] {
+        let tree = &self.tree;
+        let (nw, ne, sw, se) = (*tree.quad(nw), *tree.quad(ne), *tree.quad(sw), *tree.quad(se));
+        [
+            Job::new(nw),
+            Job::new([nw[1], ne[0], nw[3], ne[2]]),
+            Job::new(ne),
+            Job::new([nw[2], nw[3], sw[0], sw[1]]),
+            Job::new([nw[3], ne[2], sw[1], se[0]]),
+            Job::new([ne[2], ne[3], se[0], se[1]]),
+            Job::new(sw),
+            Job::new([sw[1], se[0], sw[3], se[2]]),
+            Job::new(se),
+        ]
     }
 
-    /// The middles of some quads as they are now: a short leap spends no time on its first half.
-    #[inline(never)]
-    fn middles(&mut self, quads: &[Quad; 9], level: u32) -> Result<[Id; 9], Halt> {
-        let mut middles = [EMPTY; 9];
-        if level == LEAF_LEVEL {
-            let stride = Stride { generations: 0, background: [false; 2] };
-            self.run_blocks(quads, &[0, 1, 2, 3, 4, 5, 6, 7, 8], stride, &mut middles)?;
+    /// Turns each nine `parts`, whose quarters are of this level, into one, whose answer is the
+    /// future of the quad that they came from.
+    #[inline(always)]
+    fn work_out(&mut self, parts: &mut [Job], level: u32) -> Result<(), Halt> {
+        if self.log2_length >= level {
+            self.find_futures(parts, level)?;
         } else {
-            for (middle, &quad) in middles.iter_mut().zip(quads) {
-                *middle = self.tree.add_quad(self.tree.middle(quad))?;
+            self.find_middles(parts, level)?;
+        }
+        let count = parts.len() / 9;
+        for index in 0..count {
+            let nine: [Id; 9] = std::array::from_fn(|at| parts[9 * index + at].answer);
+            for (part, at) in parts[4 * index..][..4].iter_mut().zip([0, 1, 3, 4]) {
+                part.quad = [nine[at], nine[at + 1], nine[at + 3], nine[at + 4]];
             }
         }
-        self.count_work(9)?;
-        Ok(middles)
+        self.find_futures(&mut parts[..4 * count], level)?;
+        for index in 0..count {
+            parts[index].quad = std::array::from_fn(|at| parts[4 * index + at].answer);
+        }
+        Ok(self.find_names(&mut parts[..count])?)
     }
 
-    /// Runs the `chosen` quads of leaves, and puts their middles at the same indices of `futures`.
+    /// Finds each quad's middle as it is now: a short leap spends no time on its first half.
     #[inline(never)]
-    fn run_blocks(
-        &mut self,
-        quads: &[Quad],
-        chosen: &[usize],
-        stride: Stride,
-        futures: &mut [Id],
-    ) -> Result<()> {
-        let mut middles = [(Leaf::EMPTY, 0); 9];
-        let tree = &*self.tree;
+    fn find_middles(&mut self, jobs: &mut [Job], level: u32) -> Result<(), Halt> {
+        self.count_work(jobs.len())?;
+        if level == LEAF_LEVEL {
+            return Ok(self.run_blocks(jobs, Stride { generations: 0, background: [false; 2] })?);
+        }
+        jobs.iter_mut().for_each(|job| job.quad = self.tree.middle(job.quad));
+        Ok(self.find_names(jobs)?)
+    }
+
+    #[inline(never)]
+    fn find_names(&mut self, jobs: &mut [Job]) -> Result<()> {
+        for job in jobs.iter_mut() {
+            job.hash = job.quad.hash();
+            self.prefetch(self.tree.quads.slot(job.hash));
+        }
+        jobs.iter().for_each(|job| self.prefetch(self.tree.quads.likely(job.hash)));
+        for job in jobs {
+            job.answer = self.tree.add_hashed_quad(job.quad, job.hash)?;
+        }
+        Ok(())
+    }
+
+    /// Runs each job's quad of leaves, and finds the name of its middle.
+    #[inline(never)]
+    fn run_blocks(&mut self, jobs: &mut [Job], stride: Stride) -> Result<()> {
+        let (tree, middles) = (&*self.tree, &mut self.scratch.middles);
+        middles.resize(middles.len().max(jobs.len()), Leaf::EMPTY);
         with_kernel!(self.kernel, |cpu, circuit| {
-            for (&at, (middle, hash)) in chosen.iter().zip(&mut middles) {
-                let [nw, ne, sw, se] = quads[at];
+            for (job, middle) in jobs.iter_mut().zip(middles.iter_mut()) {
+                let [nw, ne, sw, se] = job.quad;
                 let leaves = [tree.leaf(nw), tree.leaf(ne), tree.leaf(sw), tree.leaf(se)];
                 let mut block = Block::join(cpu, leaves);
                 block.advance(circuit, stride);
                 *middle = block.leaf(16, 16);
-                *hash = middle.hash();
-                cpu.prefetch(tree.leaves.slot(*hash));
+                job.hash = middle.hash();
+                cpu.prefetch(tree.leaves.slot(job.hash));
             }
         });
-        for (&at, (middle, hash)) in chosen.iter().zip(&middles) {
-            futures[at] = self.tree.add_hashed_leaf(middle, *hash)?;
+        for job in jobs.iter() {
+            let likely = self.tree.leaves.likely(job.hash);
+            self.prefetch(&likely.0[0]);
+            self.prefetch(&likely.0[2]);
+        }
+        for (job, middle) in jobs.iter_mut().zip(&self.scratch.middles) {
+            job.answer = self.tree.add_hashed_leaf(middle, job.hash)?;
         }
         Ok(())
     }

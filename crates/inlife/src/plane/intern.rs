@@ -44,7 +44,7 @@ impl Key for Leaf {
 
 /// Where the search for `hash` starts in a table of `length` places.
 #[inline(always)]
-pub fn home(hash: u32, length: usize) -> usize {
+fn home(hash: u32, length: usize) -> usize {
     ((u64::from(hash) * length as u64) >> 32) as usize
 }
 
@@ -58,7 +58,7 @@ impl<T: Pod> Zeroed<T> {
         if used + more > self.len() {
             // The pages of a large array cost nothing until they are used.
             let factor = if (used + more) * size_of::<T>() < 1 << 18 { 2 } else { 8 };
-            let mut larger = Self::new((used + more) * factor)?;
+            let mut larger = Self::new((used + more) * factor).or_else(|_| Self::new((used + more) / 4 * 5 + 4))?;
             larger[..used].copy_from_slice(&self[..used]);
             *self = larger;
         }
@@ -93,6 +93,12 @@ impl<T: Key> Interned<T> {
     #[inline(always)]
     pub fn slot(&self, hash: u32) -> &[u32; 2] {
         &self.index[home(hash, self.index.len())]
+    }
+
+    /// The value that the search for `hash` will look at first, likewise.
+    #[inline(always)]
+    pub fn likely(&self, hash: u32) -> &T {
+        self.get(self.slot(hash)[1])
     }
 
     /// The number of `value`, which is added if it is new.

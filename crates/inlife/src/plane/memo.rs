@@ -1,22 +1,27 @@
-//! What HashLife remembers: the future of the middle of a quad, after a step of some size.
+//! What HashLife remembers: the future of the middle of a quad, after a leap of some length.
 //!
 //! The key is the quad's four names, so a quad that is only passed through needs no name of its
-//! own, and a look-up costs one cache line.
+//! own. An entry can be in only one cache line, and may be pushed out of it by newer ones: that
+//! costs a little work now and then, and saves every look-up from a search.
 
-use super::intern::{Key, home};
-use super::tree::{Id, Quad};
+use super::intern::Key;
+use super::tree::{EMPTY, Id, Quad};
 use crate::Result;
 use crate::memory::Zeroed;
 use bytemuck::{Pod, Zeroable};
+use std::hint::select_unpredictable;
 
-/// Tells steps of different sizes apart. It is from 1 to 1023.
+/// Tells leaps of different lengths apart. It is from 1 to 1023.
 pub type Tag = u32;
 
-/// Three entries on one cache line, filled in order. Those that do not fit go in the next bucket.
+/// The table doubles when it has been given this many entries for every two buckets.
+const LOAD: usize = 5;
+
+/// Three entries, newest first.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C, align(64))]
 pub struct Bucket {
-    quads: [Quad; 3],
+    quads: [[u64; 2]; 3],
     futures: [Id; 3],
     /// Ten bits an entry, which are zero if it is free.
     tags: u32,
@@ -28,22 +33,32 @@ impl Bucket {
         self.tags >> (10 * entry) & 1023
     }
 
+    /// The future of `quad`, and whether it is known. That of an empty quad always is.
     #[inline(always)]
-    fn used(&self) -> usize {
-        usize::from(self.tags != 0)
-            + usize::from(self.tags >= 1 << 10)
-            + usize::from(self.is_full())
+    pub fn get(&self, quad: Quad, tag: Tag) -> (Id, bool) {
+        let [north, south]: [u64; 2] = bytemuck::cast(quad);
+        let (mut future, mut known) = (EMPTY, north | south == 0);
+        for (entry, key) in self.quads.iter().enumerate() {
+            let found = (key[0] ^ north) | (key[1] ^ south) | u64::from(self.tag(entry) ^ tag) == 0;
+            future = select_unpredictable(found, self.futures[entry], future);
+            known |= found;
+        }
+        (future, known)
     }
 
     #[inline(always)]
-    fn is_full(&self) -> bool {
-        self.tags >= 1 << 20
+    fn push(&mut self, quad: Quad, tag: Tag, future: Id) {
+        self.quads = [bytemuck::cast(quad), self.quads[0], self.quads[1]];
+        self.futures = [future, self.futures[0], self.futures[1]];
+        self.tags = self.tags << 10 | tag;
     }
 }
 
 pub struct Memo {
-    /// Its length is a power of two.
     buckets: Zeroed<Bucket>,
+    /// How many of them are in use: a power of two.
+    length: usize,
+    /// How many entries they have been given.
     count: usize,
 }
 
@@ -54,76 +69,52 @@ pub fn hash(quad: &Quad, tag: Tag) -> u32 {
 
 impl Memo {
     pub fn new() -> Self {
-        Self { buckets: Zeroed::Heap(vec![Bucket::zeroed(); 4]), count: 0 }
+        Self { buckets: Zeroed::Heap(vec![Bucket::zeroed()]), length: 1, count: 0 }
     }
 
-    /// Where the search for `hash` starts, for those who would prefetch it.
+    /// A function from a hash to its bucket.
     #[inline(always)]
-    pub fn bucket(&self, hash: u32) -> &Bucket {
-        &self.buckets[home(hash, self.buckets.len())]
-    }
-
-    #[inline(always)]
-    pub fn get(&self, quad: &Quad, tag: Tag, hash: u32) -> Option<Id> {
-        let buckets = &*self.buckets;
-        let mut at = home(hash, buckets.len());
-        loop {
-            let bucket = &buckets[at];
-            // No branch depends on which entry it is.
-            let is = |entry: usize| (bucket.quads[entry] == *quad) & (bucket.tag(entry) == tag);
-            let (first, second, third) = (is(0), is(1), is(2));
-            if first | second | third {
-                return Some(bucket.futures[usize::from(!first) << usize::from(!second)]);
-            } else if !bucket.is_full() {
-                return None;
-            }
-            at = (at + 1) & (buckets.len() - 1);
-        }
+    pub fn buckets<'a>(&'a self) -> impl Fn(u32) -> &'a Bucket {
+        let buckets = &self.buckets[..self.length];
+        |hash| &buckets[hash as usize & (buckets.len() - 1)]
     }
 
     #[inline(always)]
-    pub fn insert(&mut self, quad: &Quad, tag: Tag, hash: u32, future: Id) -> Result<()> {
+    pub fn insert(&mut self, quad: Quad, tag: Tag, hash: u32, future: Id) -> Result<()> {
         if self.is_crowded(0) {
             self.grow()?;
         }
         self.count += 1;
-        place(&mut self.buckets, quad, tag, hash, future);
+        self.buckets[hash as usize & (self.length - 1)].push(quad, tag, future);
         Ok(())
     }
 
     /// The most memory that the table takes while `more` entries are added.
     pub fn bytes(&self, more: usize) -> usize {
-        size_of_val(&*self.buckets) * if self.is_crowded(more) { 3 } else { 1 }
+        size_of::<Bucket>() * self.length * if self.is_crowded(more) { 2 } else { 1 }
     }
 
     #[inline(always)]
     fn is_crowded(&self, more: usize) -> bool {
-        self.count + more >= 2 * self.buckets.len()
+        2 * (self.count + more) >= LOAD * self.length
     }
 
+    /// Splits each bucket in two, in place, by one more bit of the hash.
     #[cold]
     fn grow(&mut self) -> Result<()> {
-        let mut larger = Zeroed::new(2 * self.buckets.len())?;
-        let buckets = &mut *larger;
-        for bucket in self.buckets.iter() {
-            for entry in 0..bucket.used() {
-                let (quad, tag) = (&bucket.quads[entry], bucket.tag(entry));
-                place(buckets, quad, tag, hash(quad, tag), bucket.futures[entry]);
+        let length = self.length;
+        self.buckets.make_room(length, length)?;
+        let buckets = &mut *self.buckets;
+        for at in 0..length {
+            let old = std::mem::replace(&mut buckets[at], Bucket::zeroed());
+            // Writing before reading spares the system from first lending its page of zeros.
+            buckets[at + length] = Bucket::zeroed();
+            for entry in (0..3).rev().filter(|&entry| old.tag(entry) != 0) {
+                let (quad, tag) = (bytemuck::cast(old.quads[entry]), old.tag(entry));
+                buckets[at | hash(&quad, tag) as usize & length].push(quad, tag, old.futures[entry]);
             }
         }
-        self.buckets = larger;
+        self.length *= 2;
         Ok(())
     }
-}
-
-#[inline(always)]
-fn place(buckets: &mut [Bucket], quad: &Quad, tag: Tag, hash: u32, future: Id) {
-    let mut at = home(hash, buckets.len());
-    while buckets[at].is_full() {
-        at = (at + 1) & (buckets.len() - 1);
-    }
-    let bucket = &mut buckets[at];
-    let entry = bucket.used();
-    (bucket.quads[entry], bucket.futures[entry]) = (*quad, future);
-    bucket.tags |= tag << (10 * entry);
 }

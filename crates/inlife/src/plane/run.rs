@@ -1,6 +1,6 @@
 //! A run from start to end: turns on tiles and on HashLife, within the memory cap.
 
-use super::hashlife::{Halt, Leap};
+use super::hashlife::{Halt, Leap, Scratch};
 use super::memo::Memo;
 use super::tiles::LONGEST_STEP;
 use super::tree::{EMPTY, TOP_LEVEL};
@@ -25,6 +25,7 @@ pub struct Run<'a> {
     pub longest_leap: u32,
     /// Whether the memo was emptied after the last leap that was finished.
     memo_is_cold: bool,
+    scratch: Scratch,
 }
 
 /// A number as a float, which is finite however large it is.
@@ -35,7 +36,7 @@ pub fn roughly(number: &BigUint) -> f64 {
 impl<'a> Run<'a> {
     pub fn new(plane: &'a mut Plane, left: BigUint, options: &'a Options<'a>) -> Self {
         let (kernel, total) = (Kernel::new(&plane.rule, options.backend), roughly(&left));
-        Self { plane, options, kernel, left, total, longest_leap: FIRST_LEAP, memo_is_cold: false }
+        Self { plane, options, kernel, left, total, longest_leap: FIRST_LEAP, memo_is_cold: false, scratch: Scratch::default() }
     }
 
     pub fn finish(mut self) -> Result<()> {
@@ -112,6 +113,7 @@ impl<'a> Run<'a> {
             background: self.plane.stride(1 << log2_length.min(1)).background,
             tree: &mut self.plane.tree,
             memo: &mut self.plane.memo,
+            scratch: &mut self.scratch,
             kernel: &self.kernel,
             log2_length,
             max_memory,

@@ -83,9 +83,13 @@ impl Tree {
         Ok(if leaf.is_empty() { EMPTY } else { self.leaves.add(leaf, hash)? | LEAF })
     }
 
-    #[inline]
     pub fn add_quad(&mut self, quad: Quad) -> Result<Id> {
-        if quad == [EMPTY; 4] { Ok(EMPTY) } else { self.quads.add(&quad, quad.hash()) }
+        self.add_hashed_quad(quad, quad.hash())
+    }
+
+    #[inline(always)]
+    pub fn add_hashed_quad(&mut self, quad: Quad, hash: u32) -> Result<Id> {
+        if quad == [EMPTY; 4] { Ok(EMPTY) } else { self.quads.add(&quad, hash) }
     }
 
     /// The most memory that the tree takes while `more` squares are added.
