@@ -12,14 +12,17 @@ use super::intern::Key;
 use super::leaf::{LEAF_LEVEL, Leaf};
 use super::memo::{self, Memo, Tag};
 use super::tree::{EMPTY, Id, Quad, Tree};
-use crate::kernel::{Cpu, Kernel, cpu::baseline, with_kernel};
+use crate::kernel::{Cpu, Kernel, cpu::baseline, with_cpu, with_kernel};
 use crate::{Error, Result};
 
 /// How many futures are worked out between two looks at the clock and at memory.
 const POLL_INTERVAL: usize = 64;
 
 /// The most quads of one level that are worked out together.
-const BATCH: usize = 32;
+const BATCH: usize = 64;
+
+/// How many look-ups ahead the memo is prefetched.
+const LOOKAHEAD: usize = 48;
 
 /// The length of [`Scratch::recent`].
 const RECENT: usize = 4096;
@@ -146,18 +149,25 @@ impl Leap<'_> {
     #[inline(always)]
     fn recall(&self, jobs: &mut [Job], tag: Tag, unknown: &mut Vec<u16>) {
         let bucket = self.memo.buckets();
-        for job in jobs.iter_mut() {
-            job.hash = memo::hash(&job.quad, tag);
-            self.prefetch(bucket(job.hash));
-        }
         unknown.resize(jobs.len(), 0);
-        let (list, mut count) = (&mut unknown[..], 0);
-        for (at, job) in jobs.iter_mut().enumerate() {
-            let known;
-            (job.answer, known) = bucket(job.hash).get(job.quad, tag);
-            list[count] = at as u16;
-            count += usize::from(!known);
-        }
+        let list = &mut unknown[..];
+        let count = with_cpu!(self.kernel.backend, |cpu| {
+            let mut count = 0;
+            for ahead in 0..jobs.len() + LOOKAHEAD.min(jobs.len()) {
+                if let Some(job) = jobs.get_mut(ahead) {
+                    job.hash = memo::hash(&job.quad, tag);
+                    cpu.prefetch(bucket(job.hash));
+                }
+                if let Some(at) = ahead.checked_sub(LOOKAHEAD.min(jobs.len())) {
+                    let (job, known);
+                    job = &mut jobs[at];
+                    (job.answer, known) = bucket(job.hash).get(cpu, job.quad, tag);
+                    list[count] = at as u16;
+                    count += usize::from(!known);
+                }
+            }
+            count
+        });
         unknown.truncate(count);
     }
 
@@ -165,14 +175,16 @@ impl Leap<'_> {
     #[inline(always)]
     fn sift(&mut self, jobs: &[Job], level: u32, Desk { unknown, repeats, .. }: &mut Desk) {
         repeats.clear();
-        unknown.retain(|&at| {
+        let mut kept = 0;
+        for index in 0..unknown.len() {
+            let at = unknown[index];
             let Job { quad, hash, .. } = jobs[usize::from(at)];
-            let recent = &mut self.scratch.recent[hash as usize % RECENT];
-            if *recent < at && jobs[usize::from(*recent)].quad == quad {
-                repeats.push([at, *recent]);
-                return false;
+            let recent = std::mem::replace(&mut self.scratch.recent[hash as usize % RECENT], at);
+            if (recent < at) & (jobs[usize::from(recent.min(at))].quad == quad) {
+                repeats.push([at, recent]);
+                continue;
             }
-            *recent = at;
+            (unknown[kept], kept) = (at, kept + 1);
             for id in quad {
                 if level == LEAF_LEVEL {
                     self.prefetch(&self.tree.leaf(id).0[0]);
@@ -181,8 +193,8 @@ impl Leap<'_> {
                     self.prefetch(self.tree.quad(id));
                 }
             }
-            true
-        });
+        }
+        unknown.truncate(kept);
     }
 
     /// The nine overlapping quads in a quad of quads, in reading order.

@@ -26,7 +26,7 @@ impl Key for [u32; 4] {
     #[inline(always)]
     fn hash(&self) -> u32 {
         let [north, south]: [u64; 2] = bytemuck::cast(*self);
-        (mix(north ^ ODD[0], south ^ ODD[1]).wrapping_mul(ODD[2]) >> 32) as u32
+        (mix(north ^ ODD[0], south ^ ODD[1]) >> 32) as u32
     }
 }
 
@@ -58,7 +58,8 @@ impl<T: Pod> Zeroed<T> {
         if used + more > self.len() {
             // The pages of a large array cost nothing until they are used.
             let factor = if (used + more) * size_of::<T>() < 1 << 18 { 2 } else { 8 };
-            let mut larger = Self::new((used + more) * factor).or_else(|_| Self::new((used + more) / 4 * 5 + 4))?;
+            let mut larger = Self::new((used + more) * factor)
+                .or_else(|_| Self::new((used + more) / 4 * 5 + 4))?;
             larger[..used].copy_from_slice(&self[..used]);
             *self = larger;
         }

@@ -7,21 +7,20 @@
 use super::intern::Key;
 use super::tree::{EMPTY, Id, Quad};
 use crate::Result;
+use crate::kernel::{Cpu, Vector};
 use crate::memory::Zeroed;
 use bytemuck::{Pod, Zeroable};
+use fearless_simd::{prelude::*, u64x2, u64x8};
 use std::hint::select_unpredictable;
 
 /// Tells leaps of different lengths apart. It is from 1 to 1023.
 pub type Tag = u32;
 
-/// The table doubles when it has been given this many entries for every two buckets.
-const LOAD: usize = 5;
-
 /// Three entries, newest first.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C, align(64))]
 pub struct Bucket {
-    quads: [[u64; 2]; 3],
+    quads: [Quad; 3],
     futures: [Id; 3],
     /// Ten bits an entry, which are zero if it is free.
     tags: u32,
@@ -35,22 +34,22 @@ impl Bucket {
 
     /// The future of `quad`, and whether it is known. That of an empty quad always is.
     #[inline(always)]
-    pub fn get(&self, quad: Quad, tag: Tag) -> (Id, bool) {
-        let [north, south]: [u64; 2] = bytemuck::cast(quad);
-        let (mut future, mut known) = (EMPTY, north | south == 0);
-        for (entry, key) in self.quads.iter().enumerate() {
-            let found = (key[0] ^ north) | (key[1] ^ south) | u64::from(self.tag(entry) ^ tag) == 0;
-            future = select_unpredictable(found, self.futures[entry], future);
-            known |= found;
-        }
-        (future, known)
+    pub fn get(&self, cpu: impl Cpu, quad: Quad, tag: Tag) -> (Id, bool) {
+        let key = u64x2::load_array(cpu, bytemuck::cast(quad));
+        let line = Vector::new(cpu, bytemuck::cast_ref(self));
+        let equal = line.0.simd_eq(u64x8::block_splat(key)).to_bitmask();
+        // With no match this is entry 3, whose tag is always zero.
+        let entry = (equal & equal >> 1 & 0b01_0101 | 1 << 6).trailing_zeros() as usize / 2;
+        let found = self.tag(entry) == tag;
+        let future = bytemuck::cast_ref::<_, [Id; 16]>(self)[12 + entry];
+        (select_unpredictable(found, future, EMPTY), found | (quad == [EMPTY; 4]))
     }
 
     #[inline(always)]
     fn push(&mut self, quad: Quad, tag: Tag, future: Id) {
-        self.quads = [bytemuck::cast(quad), self.quads[0], self.quads[1]];
+        self.quads = [quad, self.quads[0], self.quads[1]];
         self.futures = [future, self.futures[0], self.futures[1]];
-        self.tags = self.tags << 10 | tag;
+        self.tags = self.tags << 12 >> 2 | tag;
     }
 }
 
@@ -96,7 +95,7 @@ impl Memo {
 
     #[inline(always)]
     fn is_crowded(&self, more: usize) -> bool {
-        2 * (self.count + more) >= LOAD * self.length
+        self.count + more >= 3 * self.length
     }
 
     /// Splits each bucket in two, in place, by one more bit of the hash.
@@ -110,8 +109,12 @@ impl Memo {
             // Writing before reading spares the system from first lending its page of zeros.
             buckets[at + length] = Bucket::zeroed();
             for entry in (0..3).rev().filter(|&entry| old.tag(entry) != 0) {
-                let (quad, tag) = (bytemuck::cast(old.quads[entry]), old.tag(entry));
-                buckets[at | hash(&quad, tag) as usize & length].push(quad, tag, old.futures[entry]);
+                let (quad, tag) = (old.quads[entry], old.tag(entry));
+                buckets[at | hash(&quad, tag) as usize & length].push(
+                    quad,
+                    tag,
+                    old.futures[entry],
+                );
             }
         }
         self.length *= 2;

@@ -36,7 +36,16 @@ pub fn roughly(number: &BigUint) -> f64 {
 impl<'a> Run<'a> {
     pub fn new(plane: &'a mut Plane, left: BigUint, options: &'a Options<'a>) -> Self {
         let (kernel, total) = (Kernel::new(&plane.rule, options.backend), roughly(&left));
-        Self { plane, options, kernel, left, total, longest_leap: FIRST_LEAP, memo_is_cold: false, scratch: Scratch::default() }
+        Self {
+            plane,
+            options,
+            kernel,
+            left,
+            total,
+            longest_leap: FIRST_LEAP,
+            memo_is_cold: false,
+            scratch: Scratch::default(),
+        }
     }
 
     pub fn finish(mut self) -> Result<()> {
