@@ -87,34 +87,41 @@ impl<C: Cpu> Block<C> {
         leaf
     }
 
+    /// Advances one block, or two in turns: then one has gates to run while the other waits.
     #[inline(always)]
-    pub fn advance(&mut self, circuit: &impl Circuit, stride: Stride) {
-        self.invert_if(stride.background[0]);
+    pub fn advance<const N: usize>(blocks: &mut [Self; N], circuit: &impl Circuit, stride: Stride) {
+        Self::invert_if(blocks, stride.background[0]);
         for _ in 0..stride.generations {
-            self.step(circuit);
+            blocks[0].step(circuit);
+            if let Some(second) = blocks.get_mut(1) {
+                second.step(circuit);
+            }
         }
-        self.invert_if(stride.background[1]);
+        Self::invert_if(blocks, stride.background[1]);
     }
 
     #[inline(always)]
-    fn invert_if(&mut self, invert: bool) {
+    fn invert_if<const N: usize>(blocks: &mut [Self; N], invert: bool) {
         if invert {
-            for cells in &mut self.0 {
-                *cells = !*cells;
+            for block in blocks {
+                for cells in &mut block.0 {
+                    *cells = !*cells;
+                }
             }
         }
     }
 
     #[inline(always)]
     fn step(&mut self, circuit: &impl Circuit) {
-        let mut rows = [Self::row(self.0[0]); 10];
-        for (row, &cells) in rows[1..].iter_mut().zip(&self.0) {
-            *row = Self::row(cells);
-        }
-        (rows[0], rows[9]) = (Self::rotate::<7>(rows[8]), Self::rotate::<1>(rows[1]));
+        let (first, last) = (Self::row(self.0[0]), Self::row(self.0[7]));
+        let (mut above, mut upper) = (Self::rotate::<7>(last), first);
         for at in [0, 2, 4, 6] {
-            [self.0[at], self.0[at + 1]] =
-                circuit.next([rows[at], rows[at + 1], rows[at + 2], rows[at + 3]]);
+            let (lower, below) = match at {
+                6 => (last, Self::rotate::<1>(first)),
+                _ => (Self::row(self.0[at + 1]), Self::row(self.0[at + 2])),
+            };
+            [self.0[at], self.0[at + 1]] = circuit.next([above, upper, lower, below]);
+            (above, upper) = (lower, below);
         }
     }
 

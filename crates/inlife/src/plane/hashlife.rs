@@ -1,4 +1,4 @@
-//! HashLife: one leap of 2^k generations, in which no square's future is worked out twice.
+//! HashLife: one leap of many generations, in which no square's future is worked out twice.
 //!
 //! A quad of level `n` decides its middle, of level `n - 1`, for 2^(n-2) generations. That future
 //! comes from nine overlapping quads of the level below, taken half the way, and then from four
@@ -14,6 +14,12 @@ use super::memo::{self, Memo, Tag};
 use super::tree::{EMPTY, Id, Quad, Tree};
 use crate::kernel::{Cpu, Kernel, cpu::baseline, with_cpu, with_kernel};
 use crate::{Error, Result};
+
+/// The most generations that a block runs at once are 2 to this power.
+pub const STRIDE_LEVEL: u32 = LEAF_LEVEL - 1;
+
+/// The longest leap is of 2^this generations: the memo has tags for no more.
+pub const LONGEST_LEAP: u32 = 992;
 
 /// How many futures are worked out between two looks at the clock and at memory.
 const POLL_INTERVAL: usize = 64;
@@ -82,10 +88,10 @@ pub struct Leap<'a> {
     pub memo: &'a mut Memo,
     pub scratch: &'a mut Scratch,
     pub kernel: &'a Kernel,
-    /// The leap is of 2^this generations.
-    pub log2_length: u32,
-    /// The background before and after it. If it strobes, only a leap of 1 starts on a live one.
-    pub background: [bool; 2],
+    /// The leap is this stride, doubled this many times. Only a stride of 16 is ever doubled, and
+    /// it starts on the background of an even generation.
+    pub stride: Stride,
+    pub doublings: u32,
     pub max_memory: usize,
     pub poll: &'a mut dyn FnMut() -> Result<(), Halt>,
     /// How many futures have been worked out since the last poll.
@@ -97,7 +103,7 @@ impl Leap<'_> {
     pub fn run(mut self) -> Result<(), Halt> {
         let (mut root, mut level) = (self.tree.root, self.tree.level);
         // The middle must hold all that the pattern can grow into.
-        while level < self.tree.level.max(self.log2_length) + 2 {
+        while level < self.tree.level.max(self.doublings + STRIDE_LEVEL) + 2 {
             (root, level) = (self.tree.pad(root)?, level + 1);
         }
         self.scratch.recent.resize(RECENT, 0);
@@ -113,10 +119,10 @@ impl Leap<'_> {
 
     /// Finds the future of each job's quad, whose quarters are of this level.
     fn find_futures(&mut self, jobs: &mut [Job], level: u32) -> Result<(), Halt> {
-        let tag: Tag = match self.background {
-            [true, false] => 1023,
-            _ => self.log2_length.min(level - 1) + 1,
-        };
+        // Low levels are done with part of a long leap: to them, all long leaps are alike.
+        let Stride { generations, background } = self.stride;
+        let tag =
+            2 * generations - u32::from(background[0]) + self.doublings.min(level - LEAF_LEVEL);
         let mut desk = self.scratch.desks.pop().unwrap_or_default();
         self.recall(jobs, tag, &mut desk.unknown);
         self.sift(jobs, level, &mut desk);
@@ -126,8 +132,7 @@ impl Leap<'_> {
             parts.clear();
             if level == LEAF_LEVEL {
                 parts.extend(batch.iter().map(|&at| jobs[usize::from(at)]));
-                let generations = 1 << self.log2_length.min(LEAF_LEVEL - 1);
-                self.run_blocks(parts, Stride { generations, background: self.background })?;
+                self.run_blocks(parts, self.stride)?;
             } else {
                 batch.iter().for_each(|&at| parts.extend(self.nine(jobs[usize::from(at)].quad)));
                 self.work_out(parts, level - 1)?;
@@ -219,7 +224,7 @@ impl Leap<'_> {
     /// future of the quad that they came from.
     #[inline(always)]
     fn work_out(&mut self, parts: &mut [Job], level: u32) -> Result<(), Halt> {
-        if self.log2_length >= level {
+        if self.doublings > level - LEAF_LEVEL {
             self.find_futures(parts, level)?;
         } else {
             self.find_middles(parts, level)?;
@@ -271,9 +276,9 @@ impl Leap<'_> {
             for (job, middle) in jobs.iter_mut().zip(middles.iter_mut()) {
                 let [nw, ne, sw, se] = job.quad;
                 let leaves = [tree.leaf(nw), tree.leaf(ne), tree.leaf(sw), tree.leaf(se)];
-                let mut block = Block::join(cpu, leaves);
-                block.advance(circuit, stride);
-                *middle = block.leaf(16, 16);
+                let mut block = [Block::join(cpu, leaves)];
+                Block::advance(&mut block, circuit, stride);
+                *middle = block[0].leaf(16, 16);
                 job.hash = middle.hash();
                 cpu.prefetch(tree.leaves.slot(job.hash));
             }

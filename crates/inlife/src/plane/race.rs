@@ -5,24 +5,29 @@
 //! on credit: its *loss* is the time it takes beyond what tiles would have, and it may lose a small
 //! share of what the whole run would cost on tiles. Its memo is kept between its turns.
 
-use super::run::{FIRST_LEAP, Run, roughly};
+use super::hashlife::STRIDE_LEVEL;
+use super::run::{Run, roughly};
 use super::tiles::{LONGEST_STEP, Tiles};
 use crate::{Error, Result};
 use num_traits::Zero;
 use std::time::{Duration, Instant};
 
-/// The share of a run that HashLife may lose.
-const CREDIT: f64 = 0.04;
+/// The share of the rest of a run that HashLife may lose in a turn.
+const CREDIT: f64 = 0.03;
+
+/// If nothing has changed, tiles run this many times as long as HashLife lost before it tries again.
+const PENANCE: f64 = 8.0;
 
 // Guesses, in seconds for each leaf, that serve until there is a measurement.
-/// One generation on tiles that are all awake.
-const PACE: f64 = 5e-9;
+/// One generation on tiles that are all awake, and that fit in a cache of `CACHED_LEAVES` or do not.
+const PACES: [f64; 2] = [5e-9, 12e-9];
+const CACHED_LEAVES: f64 = 3e4;
 /// Moving to tiles, or back.
 const MOVE: f64 = 250e-9;
-/// HashLife's first leap over a leaf that it has not seen.
-const FIRST_SIGHT: f64 = 600e-9;
+/// HashLife's first few leaps over a square that it has not seen. A shorter turn shows nothing.
+const FIRST_SIGHT: f64 = 1e-6;
 
-/// A turn that is shorter than this many seconds shows nothing.
+/// Nor does one that is shorter than this many seconds.
 const SHORTEST_TURN: f64 = 20e-6;
 
 /// What is known of the engines' speeds, in seconds. It lasts from one call to the next.
@@ -30,24 +35,38 @@ const SHORTEST_TURN: f64 = 20e-6;
 pub struct Race {
     /// The time of all runs so far.
     spent: f64,
-    /// What HashLife lost in its earlier turns.
+    /// What HashLife lost in its last turn, what `spent` was after it, the pace that it lost to,
+    /// and its own pace at the end.
     lost: f64,
+    lost_at: f64,
+    lost_to: f64,
+    lost_with: f64,
     /// What it has lost in this turn. Gains pay it off, but are not saved up.
     losing: f64,
     /// What a generation takes on tiles, for each leaf, if it has been measured.
     pace_per_leaf: Option<f64>,
     /// What `spent` was at that time.
     measured_at: f64,
+    /// How long the tiles' turn was when it had last grown by half, and their pace then.
+    mark: [f64; 2],
+    /// Whether that pace was much better than the one before.
+    settling: bool,
+}
+
+impl Race {
+    /// What a generation takes on tiles, for a pattern of this many leaves.
+    fn pace(&self, leaves: f64) -> f64 {
+        leaves * self.pace_per_leaf.unwrap_or(PACES[usize::from(leaves > CACHED_LEAVES)])
+    }
 }
 
 impl Run<'_> {
     pub fn race(&mut self) -> Result<()> {
-        let mut owed_to_tiles = 0.0;
         let mut on_tiles = self.plane.tiles.is_some() || self.tiles_should_start();
         while !self.left.is_zero() {
             if !on_tiles {
-                owed_to_tiles = self.hashlife_turn()?;
-            } else if let Err(error) = self.tiles_turn(owed_to_tiles) {
+                self.hashlife_turn()?;
+            } else if let Err(error) = self.tiles_turn() {
                 // What is too large for tiles may still be a small tree.
                 let Error::TooBig(_) = error else { return Err(error) };
                 while !self.left.is_zero() {
@@ -63,78 +82,94 @@ impl Run<'_> {
         self.plane.tree.census().tally_of_root().leaves.clamp(1.0, 1e30)
     }
 
-    /// What HashLife may still lose, if tiles take `pace` for a generation.
+    /// What HashLife may lose in a turn, if tiles take `pace` for a generation. A caller who has
+    /// come back many times will probably do so again, so past runs count too.
     fn credit(&self, pace: f64) -> f64 {
-        let race = &self.plane.race;
-        CREDIT * (race.spent + pace * roughly(&self.left).min(1e30)) - race.lost
+        CREDIT * (pace * roughly(&self.left).min(1e30)).max(self.plane.race.spent)
     }
 
-    /// Whether, in a plane's first race, HashLife could not afford even one leap.
+    /// Whether, in a plane's first race, HashLife could not afford a turn.
     fn tiles_should_start(&self) -> bool {
-        let (leaves, different) = (self.leaves(), self.plane.tree.leaves.count() as f64);
-        let first_leap = SHORTEST_TURN + different * FIRST_SIGHT;
-        let saved = leaves * (MOVE + PACE * roughly(&self.left).min(16.0));
-        self.plane.race.spent == 0.0 && first_leap > saved + self.credit(leaves * PACE)
+        let (tree, leaves) = (&self.plane.tree, self.leaves());
+        let fee = SHORTEST_TURN + (tree.leaves.count() + tree.quads.count()) as f64 * FIRST_SIGHT;
+        let pace = self.plane.race.pace(leaves);
+        let saved = leaves * MOVE + pace * roughly(&self.left).min(16.0);
+        self.plane.race.spent == 0.0 && fee > saved + self.credit(pace)
     }
 
-    /// Runs tiles for at least `owed` seconds, and until HashLife has credit for another turn.
-    fn tiles_turn(&mut self, owed: f64) -> Result<()> {
+    /// Runs tiles until HashLife deserves another turn.
+    fn tiles_turn(&mut self) -> Result<()> {
         self.plane.enter_tiles(self.options.max_memory)?;
-        let (began, mut log2_length) = (self.plane.race.spent, FIRST_LEAP + 1);
-        // The length of the turn and its pace, when that length last doubled.
-        let (mut mark, mut settling) = ((0.0, f64::INFINITY), true);
+        let mut log2_length = STRIDE_LEVEL + 1;
         loop {
             // Stopping where a leap would have keeps the memo of use.
-            let generations = 1 << self.round_length(log2_length);
-            let start = Instant::now();
+            let (generations, start) = (1 << self.round_length(log2_length), Instant::now());
             self.step_tiles(generations)?;
             let seconds = start.elapsed().as_secs_f64();
-            self.plane.race.spent += seconds;
+            let (race, pace) = (&mut self.plane.race, seconds / generations as f64);
+            race.spent += seconds;
+            let turn = race.spent - race.lost_at;
+            if turn > 1.5 * race.mark[0] {
+                race.settling = pace < 0.85 * race.mark[1] && turn > SHORTEST_TURN;
+                race.mark = [turn, pace];
+            }
             if self.left.is_zero() {
                 return Ok(());
-            }
-            let (pace, turn) = (seconds / generations as f64, self.plane.race.spent - began);
-            if turn > 2.0 * mark.0 {
-                (mark, settling) = ((turn, pace), pace < 0.8 * mark.1 && turn > SHORTEST_TURN);
-            }
-            let leaves = self.plane.tiles.as_ref().map_or(0.0, Tiles::leaves);
-            // Each turn is a longer one than the last, so there are few.
-            let fee = SHORTEST_TURN + leaves * (2.0 * MOVE + FIRST_SIGHT) + self.plane.race.lost;
-            if turn >= owed && !settling && self.credit(pace) > fee {
+            } else if self.hashlife_deserves_a_turn(pace) {
                 self.plane.leave_tiles()?;
                 let leaves = self.leaves();
                 let race = &mut self.plane.race;
                 (race.pace_per_leaf, race.measured_at) = (Some(pace / leaves), race.spent);
-                race.lost += 2.0 * leaves * MOVE;
-                self.longest_leap = FIRST_LEAP;
+                self.longest_leap = STRIDE_LEVEL;
                 return Ok(());
             }
-            log2_length += u32::from(seconds < turn / 8.0 && log2_length < 40);
+            log2_length += u32::from(seconds < turn / 16.0 && log2_length < 40);
         }
     }
 
-    /// Runs HashLife until it has lost too much, and gives the time that tiles are then owed.
-    fn hashlife_turn(&mut self) -> Result<f64> {
+    fn hashlife_deserves_a_turn(&self, pace: f64) -> bool {
+        let (race, credit) = (&self.plane.race, self.credit(pace));
+        let leaves = self.plane.tiles.as_ref().map_or(0.0, Tiles::leaves);
+        let affordable = credit > SHORTEST_TURN + leaves * (2.0 * MOVE + FIRST_SIGHT);
+        let waited = (race.spent - race.lost_at) / race.lost.max(f64::MIN_POSITIVE);
+        let hopeful = credit > 2.0 * race.lost || pace < race.lost_to / 2.0;
+        // It may have lost only to a wrong idea of the tiles' pace.
+        let wronged = waited < 8.0
+            && pace > 2.0 * race.lost_to
+            && (pace - race.lost_with) * roughly(&self.left) > 4.0 * race.lost;
+        wronged || affordable && (waited > PENANCE || waited > 0.25 && hopeful && !race.settling)
+    }
+
+    /// Runs HashLife until it has lost too much, or is about to.
+    fn hashlife_turn(&mut self) -> Result<()> {
+        // How many times as long as tiles the last leap took.
+        let mut slowness = 0.0;
         while !self.left.is_zero() {
             let (start, leaves) = (Instant::now(), self.leaves());
             self.measure_tiles_if_due(leaves);
-            let pace = leaves * self.plane.race.pace_per_leaf.unwrap_or(PACE);
-            let (losing, lost) = (self.plane.race.losing, self.plane.race.lost);
-            let credit = self.credit(pace).max(0.0) + leaves * MOVE;
+            let pace = self.plane.race.pace(leaves);
+            let (generations, doublings) = self.next_leap();
+            let par = pace * f64::from(generations) * 2f64.powi(doublings.min(100) as i32);
+            let credit = self.credit(pace) + leaves * MOVE;
+            let race = &mut self.plane.race;
             // Even with endless credit, tiles get a turn now and then: chaos often settles.
-            let patience = lost.max(32.0 * leaves * MOVE).max(50.0 * SHORTEST_TURN);
-            if losing > credit.min(patience) {
-                (self.plane.race.lost, self.plane.race.losing) = (lost + losing, 0.0);
-                return Ok(losing / 4.0);
+            let patience = (2.0 * race.lost).max(16.0 * leaves * MOVE).max(50.0 * SHORTEST_TURN);
+            // A leap that is twice as long is seldom less than half as slow.
+            let foreseen = race.losing + par * (slowness / 2.0 - 1.0f64).max(0.0);
+            if foreseen > credit || race.losing > patience {
+                (race.lost, race.lost_at, race.lost_to) = (race.losing, race.spent, pace);
+                race.lost_with = slowness * pace;
+                (race.losing, race.mark) = (0.0, [0.0, f64::INFINITY]);
+                break;
             }
-            let par = pace * 2f64.powi(self.next_leap().min(100) as i32);
-            let allowed = Duration::try_from_secs_f64(par + credit - losing).ok();
+            let allowed = Duration::try_from_secs_f64(2.0 * (par + credit - race.losing)).ok();
             let made = self.leap(allowed.and_then(|allowed| start.checked_add(allowed)))?;
             let (race, seconds) = (&mut self.plane.race, start.elapsed().as_secs_f64());
             race.spent += seconds;
-            race.losing = (losing + seconds - if made { par } else { 0.0 }).max(0.0);
+            race.losing = (race.losing + seconds - if made { par } else { 0.0 }).max(0.0);
+            slowness = seconds / par;
         }
-        Ok(0.0)
+        Ok(())
     }
 
     /// Times tiles on a copy of the pattern, if that is a trifle beside what HashLife has taken.

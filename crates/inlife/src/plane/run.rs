@@ -1,17 +1,17 @@
 //! A run from start to end: turns on tiles and on HashLife, within the memory cap.
 
-use super::hashlife::{Halt, Leap, Scratch};
+use super::hashlife::{Halt, LONGEST_LEAP, Leap, STRIDE_LEVEL, Scratch};
 use super::memo::Memo;
 use super::tiles::LONGEST_STEP;
-use super::tree::{EMPTY, TOP_LEVEL};
+use super::tree::EMPTY;
 use super::{Plane, out_of_memory};
 use crate::kernel::Kernel;
-use crate::{BigUint, Engine, Options, Result};
+use crate::{BigUint, Engine, Error, Options, Result};
 use num_traits::{ToPrimitive, Zero};
 use std::time::Instant;
 
-/// The first leap is of 2^this generations: as many as a block runs at once.
-pub const FIRST_LEAP: u32 = 4;
+/// A run is of at most 2^this generations.
+const LONGEST_RUN: u32 = 1000;
 
 pub struct Run<'a> {
     pub plane: &'a mut Plane,
@@ -42,13 +42,16 @@ impl<'a> Run<'a> {
             kernel,
             left,
             total,
-            longest_leap: FIRST_LEAP,
+            longest_leap: STRIDE_LEVEL,
             memo_is_cold: false,
             scratch: Scratch::default(),
         }
     }
 
     pub fn finish(mut self) -> Result<()> {
+        if self.total > 2f64.powi(LONGEST_RUN as i32) {
+            return Err(Error::TooBig(format!("a run is of at most 2^{LONGEST_RUN} generations")));
+        }
         while !self.left.is_zero() {
             match self.options.engine {
                 Engine::Tiles => self.step_tiles(u64::MAX)?,
@@ -95,22 +98,27 @@ impl<'a> Run<'a> {
     }
 
     /// The logarithm of a number of generations, at most `longest`, that leaves a rounder number to
-    /// go. So short leaps come early, while the pattern is small. The last 15 generations come last.
+    /// go. So short leaps come early, while the pattern is small; but the last 15 generations come
+    /// last, and then this is less than [`STRIDE_LEVEL`].
     pub fn round_length(&self, longest: u32) -> u32 {
-        let roundness = (&self.left >> FIRST_LEAP).trailing_zeros();
-        let length = roundness.map_or(self.left.bits() - 1, |zeros| zeros + u64::from(FIRST_LEAP));
-        length.min(longest.into()) as u32
+        let roundness = (&self.left >> STRIDE_LEVEL).trailing_zeros();
+        roundness.map_or(STRIDE_LEVEL - 1, |zeros| zeros as u32 + STRIDE_LEVEL).min(longest)
     }
 
-    /// The next leap is of 2^this generations.
-    pub fn next_leap(&self) -> u32 {
-        let strobing_on = self.plane.background_after(0) && !self.plane.background_after(1);
-        if strobing_on { 0 } else { self.round_length(self.longest_leap) }
+    /// The next leap: some generations, and how many times to double them.
+    pub fn next_leap(&self) -> (u32, u32) {
+        let log2_length = self.round_length(self.longest_leap);
+        let strobing_on = self.plane.stride(1).background == [true, false];
+        match self.left.to_u32() {
+            Some(left @ ..16) if left >> self.longest_leap.min(STRIDE_LEVEL) == 0 => (left, 0),
+            _ if strobing_on => (1, 0),
+            _ => (1 << log2_length.min(STRIDE_LEVEL), log2_length.saturating_sub(STRIDE_LEVEL)),
+        }
     }
 
     /// Tries one leap of HashLife, and says whether it was made.
     pub fn leap(&mut self, deadline: Option<Instant>) -> Result<bool> {
-        let (share_done, log2_length) = (self.share_done(), self.next_leap());
+        let (share_done, (generations, doublings)) = (self.share_done(), self.next_leap());
         self.options.report(share_done)?;
         self.plane.leave_tiles()?;
         if self.plane.tree.root == [EMPTY; 4] {
@@ -119,12 +127,12 @@ impl<'a> Run<'a> {
         }
         let max_memory = self.options.max_memory.unwrap_or(isize::MAX as usize / 8);
         let leap = Leap {
-            background: self.plane.stride(1 << log2_length.min(1)).background,
+            stride: self.plane.stride(generations),
             tree: &mut self.plane.tree,
             memo: &mut self.plane.memo,
             scratch: &mut self.scratch,
             kernel: &self.kernel,
-            log2_length,
+            doublings,
             max_memory,
             poll: &mut || match deadline {
                 Some(deadline) if Instant::now() > deadline => Err(Halt::Late),
@@ -134,18 +142,19 @@ impl<'a> Run<'a> {
         };
         match leap.run() {
             Ok(()) => {
-                self.record(BigUint::from(1u8) << log2_length);
-                self.longest_leap = (self.longest_leap + 1).min(TOP_LEVEL);
+                self.record(BigUint::from(generations) << doublings);
+                self.longest_leap = (self.longest_leap + 1).min(LONGEST_LEAP);
                 self.memo_is_cold = false;
                 return Ok(true);
             }
             Err(Halt::Late) => {}
             Err(Halt::Failed(error)) => return Err(*error),
-            Err(Halt::Full) if self.memo_is_cold && log2_length == 0 => {
+            Err(Halt::Full) if self.memo_is_cold && generations == 1 => {
                 return Err(out_of_memory(max_memory));
             }
             Err(Halt::Full) => {
-                self.longest_leap = log2_length - u32::from(self.memo_is_cold);
+                self.longest_leap =
+                    (2 * generations - 1).ilog2() + doublings - u32::from(self.memo_is_cold);
                 self.plane.memo = Memo::new();
                 self.plane.tree = self.plane.tree.compact()?;
                 self.memo_is_cold = true;

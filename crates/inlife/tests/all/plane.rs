@@ -153,11 +153,17 @@ fn a_glider_flies_on_past_any_machine_word() {
 }
 
 #[test]
-fn a_glider_that_passes_the_last_level_is_refused_and_kept() {
+fn what_passes_the_limits_is_refused_and_the_plane_is_kept() {
     let mut plane = picture(GLIDER);
-    let outcome = plane.advance_with(BigUint::from(1u8) << 5000, &Options::default());
+    let edge: BigInt = (BigInt::from(1) << 1016) - 1;
+    assert!(matches!(plane.set(&edge + 1, 0, true), Err(Error::TooBig(_))));
+    let outcome = plane.advance_with(BigUint::from(1u8) << 1001, &Options::default());
     assert!(matches!(outcome, Err(Error::TooBig(_))));
-    assert_eq!(plane.population(), 5u8.into());
+    assert!(contents(&plane) == contents(&picture(GLIDER)));
+
+    (0..3).for_each(|y| plane.set(edge.clone(), y, true).unwrap());
+    assert!(matches!(plane.advance(1), Err(Error::TooBig(_))));
+    assert_eq!((plane.population(), plane.generation()), (8u8.into(), &BigUint::ZERO));
 }
 
 #[test]

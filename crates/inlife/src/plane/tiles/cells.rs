@@ -1,6 +1,6 @@
 //! Cells into tiles and out again.
 
-use super::layer::{Layer, Place, Tile, corners};
+use super::layer::{Corners, Layer, Place, Tile};
 use super::{TILE_BYTES, Tiles};
 use crate::kernel::{Vector, cpu::baseline, with_cpu};
 use crate::plane::leaf::{LEAF_LEVEL, Leaf, Rows};
@@ -54,29 +54,30 @@ impl Tiles {
         let size =
             [bounds.width, bounds.height].map(|side| side.try_into().unwrap_or(0u64) / 32 + 2);
         let (mut now, mut next) = (Layer::new(), Layer::new());
-        now.reserve(leaves as usize)?;
+        now.tiles.make_room(1, leaves as usize / 2)?;
         tree.for_each_square(anchor.each_ref(), LEAF_LEVEL, size, &mut |column, row, id| {
             let (x, y) = (32 * column, 32 * row);
-            now.reserve(4)?;
             for down in y / 48..=(y + 31) / 48 {
                 for across in x / 48..=(x + 31) / 48 {
                     let place = [2 * across, 2 * down];
-                    let at = now.find(place).unwrap_or_else(|| now.add(place, &mut next) as usize);
+                    let at = match now.find(place) {
+                        Some(at) => at,
+                        None => now.add(place, &mut next)? as usize,
+                    };
                     paint(&mut now.tiles[at], tree.leaf(id), x - 48 * across, y - 48 * down);
                 }
             }
             check_memory(now.places.len() * TILE_BYTES, max_memory)
         })?;
-        next.reserve(now.places.len())?;
+        next.tiles.make_room(1, now.places.len())?;
         let cpu = baseline(Backend::default().0);
         for tile in 1..now.places.len() {
             let vectors = now.tiles[tile].iter().map(|words| Vector::new(cpu, &words.0));
-            let live = corners(vectors.fold(Vector::splat(cpu, 0), |any, cells| any | cells));
-            next.reserve(4)?;
-            now.wake_neighbours(tile, live, &mut next);
+            let live = Corners::new(vectors.fold(Vector::splat(cpu, 0), |any, cells| any | cells));
+            now.wake_neighbours(tile, live, &mut next)?;
             check_memory((now.places.len() + next.places.len()) * TILE_BYTES, max_memory)?;
         }
-        Ok(Self { layers: [now, next], now: 0, anchor })
+        Ok(Self { layers: [now, next], now: 0, anchor, visits: Vec::new() })
     }
 
     /// Makes these cells the pattern of `tree`.
