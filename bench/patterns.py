@@ -19,7 +19,9 @@ INLIFE = ROOT / "target/release/inlife"
 
 def output(*command: object, given: str | None = None) -> str:
     words = [str(word) for word in command]
-    done = subprocess.run(words, input=given, stdout=subprocess.PIPE, text=True, check=True, cwd=ROOT)
+    done = subprocess.run(
+        words, input=given, stdout=subprocess.PIPE, text=True, check=True, cwd=ROOT
+    )
     return done.stdout
 
 
@@ -49,7 +51,8 @@ def rle() -> None:
 
 def is_object(path: Path) -> bool:
     def facts(*flags: str) -> dict[str, object]:
-        done = subprocess.run([INLIFE, "info", path, "--json", *flags], capture_output=True)
+        command = [INLIFE, "info", path, "--json", *flags]
+        done = subprocess.run(command, capture_output=True, check=False)
         return json.loads(done.stdout or "{}")
 
     plain = facts()
@@ -58,7 +61,9 @@ def is_object(path: Path) -> bool:
     if int(str(plain["population"])) > 2000:
         return False
     found = facts("--classify", "--limit", "1000")
-    return found["kind"] in ("oscillator", "spaceship") and found["settles_at"] == plain["generation"]
+    return (
+        found["kind"] in ("oscillator", "spaceship") and found["settles_at"] == plain["generation"]
+    )
 
 
 def classification(folder: Path, every: int) -> None:

@@ -11,8 +11,11 @@ use foldhash::HashMap;
 use std::fmt;
 use std::ops::ControlFlow;
 
-/// The least and the most generations in a row that are noted.
-const STRIDES: [u64; 2] = [64, 1 << 20];
+/// The most generations in a row that are noted.
+const LONGEST_STRIDE: u64 = 1 << 20;
+
+/// The longest period that the first round of the search finds.
+const FIRST_ROUND: u64 = 256;
 
 /// How much further each round of the search looks than the last.
 const GROWTH: u64 = 8;
@@ -91,7 +94,7 @@ impl Pattern {
         // Even no generations at all trim a strip to its live cells.
         let start = later(self, 0_u8, options)?;
         let mut advanced: Option<Pattern> = None;
-        let (mut age, mut longest) = (0, STRIDES[0].min(limit));
+        let (mut age, mut longest) = (0, FIRST_ROUND.min(limit));
         loop {
             let done = age as f64 / (2.0 * limit as f64).max(1.0);
             let progress =
@@ -129,15 +132,19 @@ impl Search<'_> {
     /// A repeat with its least period. One is found for sure if `base` has settled, with a period
     /// of at most `longest`.
     fn repeat(&self, base: &Pattern, longest: u64) -> Result<Option<Repeat>> {
-        let stride = longest.isqrt().next_power_of_two().clamp(STRIDES[0], STRIDES[1]);
-        match self.first_match(base, stride, longest)? {
+        let stride = longest.isqrt().next_power_of_two().min(LONGEST_STRIDE);
+        let Some(mut repeat) = self.first_match(base, stride, longest)? else { return Ok(None) };
+        if repeat.from + repeat.period > stride {
             // Had `base` not settled, the strides may have passed over some repeats.
-            Some(Repeat { period, from, .. }) if from + period > stride => {
-                let again = self.first_match(&later(base, from, &self.0)?, stride, period)?;
-                Ok(again.map(|again| Repeat { from, ..again }))
+            let settled = later(base, repeat.from, &self.0)?;
+            for factor in prime_factors(repeat.period) {
+                let period = repeat.period / factor;
+                if let Some(moved) = self.offset(&settled, &later(&settled, period, &self.0)?)? {
+                    (repeat.period, repeat.displacement) = (period, moved);
+                }
             }
-            found => Ok(found),
         }
+        Ok(Some(repeat))
     }
 
     fn first_match(&self, base: &Pattern, stride: u64, longest: u64) -> Result<Option<Repeat>> {
@@ -235,4 +242,18 @@ impl Search<'_> {
         }
         apgcode::encode(settled, kind, period, &self.0)
     }
+}
+
+/// Each prime as often as it divides `number`.
+fn prime_factors(mut number: u64) -> Vec<u64> {
+    let (mut factors, mut trial) = (Vec::new(), 2);
+    while number > 1 {
+        if number.is_multiple_of(trial) {
+            factors.push(trial);
+            number /= trial;
+        } else {
+            trial = if trial > number / trial { number } else { trial + 1 };
+        }
+    }
+    factors
 }

@@ -41,6 +41,7 @@ fn a_glider_reads_the_same_however_it_is_saved() {
         "\n! A glider\r\n.o. \r\n..o\r\nooo\r\n\r\n",
         "\t.*.\n\t..*\n\t***",
         ".#.\n..#\n###\n",
+        "####\n# A glider\n#\n.O\n..O\nOOO\n",
         "#Life 1.05\n#N\n#P\n.*\n\n..*\n#P 0 2\n***\n",
         "#P 0 0\n.*\n..*\n***\n",
         "#Life 1.06\n2 2\n+1 0\n  2\t1\n0,2\n1 2\n1 2\n",

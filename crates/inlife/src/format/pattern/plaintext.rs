@@ -8,6 +8,7 @@ use super::{Format, Loaded};
 use crate::plane::PlaneBuilder;
 use crate::{BoundedRule, Pattern, Rect, Result};
 use num_traits::{ToPrimitive, Zero};
+use std::cell::LazyCell;
 use std::io::Write;
 
 const LABELS: &[Label] =
@@ -26,9 +27,15 @@ pub(super) fn read(text: &str, max_memory: Option<usize>) -> Result<Loaded> {
     let (mut width, mut height, mut y) = (0, 0, 0);
     // Pictures are often pasted with an indent. The first row says what it is.
     let mut indent = None;
+    // `###` is a row of cells, unless the picture draws its live ones in another way.
+    let is_row = |line: &str| line.bytes().all(is_cell);
+    let drawn_otherwise = LazyCell::new(|| {
+        source.filled_lines().any(|line| is_row(line) && line.contains(|c| c != '.' && c != '#'))
+    });
     for line in source.lines().skip_while(|line| line.is_empty()) {
         let trimmed = line.trim_start();
-        if let Some(comment) = comment(trimmed) {
+        let after_hash = trimmed.strip_prefix('#').filter(|_| !is_row(trimmed) || *drawn_otherwise);
+        if let Some(comment) = trimmed.strip_prefix('!').or(after_hash) {
             heading.add_comment(source, comment, LABELS)?;
             continue;
         }
@@ -46,11 +53,6 @@ pub(super) fn read(text: &str, max_memory: Option<usize>) -> Result<Loaded> {
     }
     let (x, y) = heading.corner(Some((width, height)));
     heading.finish(cells.finish(x, y)?, Format::Cells, max_memory)
-}
-
-/// The text of a comment line. One that starts with `#` is a comment unless it is a row of cells.
-fn comment(line: &str) -> Option<&str> {
-    line.strip_prefix('!').or_else(|| line.strip_prefix('#').filter(|_| !line.bytes().all(is_cell)))
 }
 
 /// Reads a row of a picture, whose first cell is at `start`.
