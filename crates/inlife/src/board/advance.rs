@@ -10,7 +10,7 @@ use crate::{BigUint, Device, Edges, Error, Options, Result};
 use num_traits::{ToPrimitive, Zero};
 
 /// Copying a board into panels and out again pays from this many generations on.
-const PANEL_GENERATIONS: u64 = 3;
+const PANEL_GENERATIONS: u64 = 4;
 
 /// A thread needs this many cells to earn back its margins, and the work of this many generations on
 /// them to earn back its memory and the time that it takes to wake.

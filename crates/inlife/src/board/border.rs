@@ -3,10 +3,10 @@
 //! The ring of cells just outside the board is copied first, from wherever the edges lead. After
 //! that, the board is a plain rectangle for [`stream`] to step.
 
-use super::stream::{self, Rows, WIDEST};
-use super::{Board, last_word_mask};
+use super::Board;
+use super::stream::{self, Beyond, Rows};
 use crate::Edges;
-use crate::kernel::{Cpu, Kernel};
+use crate::kernel::{Cpu, Kernel, LANES};
 use std::ops::Range;
 
 /// A line of cells outside the board, and where on the board they come from.
@@ -25,20 +25,24 @@ struct Run {
 
 impl Side {
     fn new(board: &Board, length: usize, place: impl Fn(i64) -> (i64, i64)) -> Self {
-        let mut runs: Vec<Run> = Vec::new();
-        for cell in 0..if board.edges == Edges::Dead { 0 } else { length } {
+        let source = |cell: usize| {
             let (x, y) = place(cell as i64);
-            let Some((x, y)) = board.edges.cell_at(x, y, board.width, board.height) else {
-                continue;
-            };
-            let bit = y * 64 * board.stride() + x;
-            match runs.last_mut() {
-                Some(run) if run.cells.len() == 1 => {
-                    (run.step, run.cells.end) = (bit as isize - run.first_bit as isize, cell + 1);
-                }
-                Some(run) if run.bit(cell) == bit => run.cells.end += 1,
-                _ => runs.push(Run { cells: cell..cell + 1, first_bit: bit, step: 0 }),
-            }
+            let (x, y) = board.edges.cell_at(x, y, board.width, board.height).unwrap_or_default();
+            y * 64 * board.stride() + x
+        };
+        let mut runs = Vec::new();
+        let mut start = 0;
+        while start < length {
+            let first_bit = source(start);
+            let step = source((start + 1).min(length - 1)) as isize - first_bit as isize;
+            let mut run = Run { cells: start..length, first_bit, step };
+            // Only a shift breaks a line of cells anywhere but at its ends.
+            let unbroken = |cell: &usize| run.bit(*cell) == source(*cell);
+            let far = length.saturating_sub(3).max(start);
+            let from = if unbroken(&far) { far } else { start };
+            run.cells.end = (from..length).find(|cell| !unbroken(cell)).unwrap_or(length);
+            start = run.cells.end;
+            runs.push(run);
         }
         Self { words: vec![0; length.div_ceil(64)], runs }
     }
@@ -48,6 +52,11 @@ impl Side {
         for run in &self.runs {
             for index in run.cells.start / 64..run.cells.end.div_ceil(64) {
                 let cells = run.cells.start.max(64 * index)..run.cells.end.min(64 * index + 64);
+                let first = run.bit(cells.start);
+                if run.step == 1 && cells.len() == 64 && first.is_multiple_of(64) {
+                    self.words[index] = board[first / 64];
+                    continue;
+                }
                 let word = cells
                     .clone()
                     .rfold(0, |word, cell| word << 1 | u64::from(bit(board, run.bit(cell))));
@@ -70,86 +79,82 @@ fn bit(words: &[u64], index: usize) -> bool {
 }
 
 /// The ring around a board. The corners belong to the west and the east.
-pub struct Border {
+struct Ring {
     north: Side,
     south: Side,
     west: Side,
     east: Side,
 }
 
+/// What it takes to step one board.
+pub struct Border {
+    /// There is none if the edges are dead.
+    ring: Option<Box<Ring>>,
+    /// Aligned by hand, since an aligned allocation costs as much as stepping a small board.
+    buffer: Vec<u64>,
+}
+
 impl Border {
     pub fn new(board: &Board) -> Self {
-        let (width, height) = (board.width, board.height);
-        Self {
-            north: Side::new(board, width, |x| (x, -1)),
-            south: Side::new(board, width, |x| (x, height as i64)),
-            west: Side::new(board, height + 2, |y| (-1, y - 1)),
-            east: Side::new(board, height + 2, |y| (width as i64, y - 1)),
-        }
+        let (width, height, stride) = (board.width, board.height, board.stride());
+        let ring = (board.edges != Edges::Dead).then(|| {
+            Box::new(Ring {
+                north: Side::new(board, width, |x| (x, -1)),
+                south: Side::new(board, width, |x| (x, height as i64)),
+                west: Side::new(board, height + 2, |y| (-1, y - 1)),
+                east: Side::new(board, height + 2, |y| (width as i64, y - 1)),
+            })
+        });
+        Self { ring, buffer: vec![0; LANES * (stream::buffer_vectors(stride, height) + 1)] }
     }
 
     pub fn step(&mut self, kernel: &Kernel, board: &mut Board) {
-        for side in [&mut self.north, &mut self.south, &mut self.west, &mut self.east] {
-            side.copy_from(&board.words);
+        if let Some(Ring { north, south, west, east }) = self.ring.as_deref_mut() {
+            [north, south, west, east].into_iter().for_each(|side| side.copy_from(&board.words));
         }
         let (width, height, stride) = (board.width, board.height, board.stride());
-        for start in (0..width).step_by(WIDEST) {
-            let end = width.min(start + WIDEST);
-            let (first, last_mask) = (start / 64, last_word_mask(end));
-            let mut strip =
-                Strip { border: self, cells: &mut board.words, height, stride, first, last_mask };
-            stream::step(kernel, &mut strip, end - start, height);
-        }
+        let mut rows =
+            Ringed { ring: self.ring.as_deref(), cells: &mut board.words, height, stride };
+        stream::step(
+            kernel,
+            &mut rows,
+            width,
+            height,
+            bytemuck::pod_align_to_mut(&mut self.buffer).1,
+        );
     }
 }
 
-/// The columns of a board from word `first` on.
-struct Strip<'a> {
-    border: &'a mut Border,
+/// A board's rows, inside their ring.
+struct Ringed<'a> {
+    ring: Option<&'a Ring>,
     cells: &'a mut [u64],
     height: usize,
     stride: usize,
-    first: usize,
-    last_mask: u64,
 }
 
-impl Rows for Strip<'_> {
+impl Rows for Ringed<'_> {
     #[inline(always)]
-    fn read<C: Cpu>(&mut self, _: C, y: isize, words: &mut [u64]) -> (bool, bool) {
-        let Border { north, south, west, east } = self.border;
-        let row = match usize::try_from(y) {
-            Ok(y) if y < self.height => &self.cells[y * self.stride..][..self.stride],
-            Ok(_) => &south.words,
-            Err(_) => &north.words,
+    fn read<C: Cpu>(&mut self, _: C, first: isize, words: &mut [u64], beyond: &mut [Beyond]) {
+        let (ring, stride) = (self.ring, self.stride);
+        let on_board =
+            first.max(0) as usize..self.height.min(beyond.len().wrapping_add_signed(first));
+        let (above, rest) = words.split_at_mut(if first < 0 { stride } else { 0 });
+        let (middle, below) = rest.split_at_mut(on_board.len() * stride);
+        middle.copy_from_slice(&self.cells[on_board.start * stride..on_board.end * stride]);
+        let Some(Ring { north, south, west, east }) = ring else {
+            above.fill(0);
+            return below.fill(0);
         };
-        let (end, side) = (self.first + words.len(), (y + 1) as usize);
-        copy(&row[self.first..end], words);
-        let beyond_west = bit(&west.words, side);
-        if end == self.stride {
-            return (beyond_west, bit(&east.words, side));
+        above.copy_from_slice(&north.words[..above.len()]);
+        below.copy_from_slice(&south.words[..below.len()]);
+        for (beyond, y) in beyond.iter_mut().zip((first + 1) as usize..) {
+            *beyond = [west, east].map(|side| u64::from(bit(&side.words, y)).wrapping_neg());
         }
-        // This strip's last column, about to be overwritten, is the next strip's west side.
-        west.words[side / 64] ^= (u64::from(beyond_west) ^ row[end - 1] >> 63) << (side % 64);
-        (beyond_west, row[end] & 1 == 1)
     }
 
     #[inline(always)]
-    fn write<C: Cpu>(&mut self, _: C, y: usize, words: &[u64]) {
-        let row = &mut self.cells[y * self.stride + self.first..][..words.len()];
-        copy(words, row);
-        row[words.len() - 1] = words[words.len() - 1] & self.last_mask;
-    }
-}
-
-/// `copy_from_slice` without the call, which costs more than a short row does.
-#[inline(always)]
-fn copy(from: &[u64], to: &mut [u64]) {
-    match (from.len(), from.last_chunk::<8>()) {
-        (1, _) => to[0] = from[0],
-        (length @ ..=16, Some(last)) => {
-            to[..8].copy_from_slice(&from[..8]);
-            to[length - 8..length].copy_from_slice(last);
-        }
-        _ => to.copy_from_slice(from),
+    fn write<C: Cpu>(&mut self, _: C, first: usize, words: &[u64]) {
+        self.cells[first * self.stride..][..words.len()].copy_from_slice(words);
     }
 }

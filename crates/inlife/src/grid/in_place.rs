@@ -8,10 +8,13 @@
 
 use super::Job;
 use super::view::{BYTES_A_THREAD, View};
-use crate::board::stream::{self, Rows, WIDEST};
-use crate::kernel::{Cpu, Kernel, with_cpu};
+use crate::board::stream::{self, Beyond, Rows};
+use crate::kernel::{Cpu, Kernel, Words, with_cpu};
 use crate::{Edges, parallel};
 use std::ops::Range;
+
+/// The most cells in a row of a strip.
+const WIDEST: usize = 16384;
 
 /// Steps cells that have been checked, and whose edges are dead or a torus.
 pub fn step(view: &mut View, job: &Job) {
@@ -39,7 +42,11 @@ struct Strip {
 /// A row of a strip as it was, for a neighbour that reads it after it has been overwritten.
 struct SavedRow {
     words: [u64; WIDEST / 64],
-    beyond: (bool, bool),
+    beyond: Beyond,
+}
+
+impl SavedRow {
+    const DEAD: Self = Self { words: [0; WIDEST / 64], beyond: [0; 2] };
 }
 
 impl Strip {
@@ -61,18 +68,26 @@ impl Strip {
         above: Option<&SavedRow>,
         below: Option<&SavedRow>,
     ) {
-        let height = view.height;
-        stream::step(
-            kernel,
-            &mut Band { strip: self, view, above, below },
-            self.columns.len(),
-            height,
-        );
+        /// Clearing a buffer costs more than stepping a small board, so there are three sizes.
+        #[inline(never)]
+        fn on_stack<const VECTORS: usize>(work: &mut dyn FnMut(&mut [Words])) {
+            work(&mut [Words::default(); VECTORS]);
+        }
+        const LARGEST: usize = stream::buffer_vectors(WIDEST / 64, usize::MAX);
+        let (width, height) = (self.columns.len(), view.height);
+        let mut band = Band { strip: self, view, above, below };
+        let work =
+            &mut |buffer: &mut [Words]| stream::step(kernel, &mut band, width, height, buffer);
+        match stream::buffer_vectors(width.div_ceil(64), height) {
+            ..=20 => on_stack::<20>(work),
+            21..=80 => on_stack::<80>(work),
+            _ => on_stack::<LARGEST>(work),
+        }
     }
 
     /// The first and the last row.
     fn save_ends(&self, kernel: &Kernel, view: &mut View) -> [SavedRow; 2] {
-        let mut ends = [const { SavedRow { words: [0; WIDEST / 64], beyond: (false, false) } }; 2];
+        let mut ends = [SavedRow::DEAD; 2];
         with_cpu!(
             kernel.backend,
             |cpu| for (end, y) in ends.iter_mut().zip([0, view.height - 1]) {
@@ -83,14 +98,15 @@ impl Strip {
     }
 
     #[inline(always)]
-    fn read<C: Cpu>(&self, cpu: C, view: &mut View, y: usize, words: &mut [u64]) -> (bool, bool) {
+    fn read<C: Cpu>(&self, cpu: C, view: &mut View, y: usize, words: &mut [u64]) -> Beyond {
         view.read(cpu, self.columns.clone(), y, words);
         let last = view.width - 1;
-        match self.columns.len() == view.width {
+        let (west, east) = match self.columns.len() == view.width {
             true if self.wraps => (words[last / 64] >> (last % 64) & 1 == 1, words[0] & 1 == 1),
             true => (false, false),
             false => self.read_seams(view, y),
-        }
+        };
+        [u64::from(west).wrapping_neg(), u64::from(east).wrapping_neg()]
     }
 
     /// The old state of the cells on either side of the strip.
@@ -146,27 +162,35 @@ struct Band<'a, 'b> {
 
 impl Rows for Band<'_, '_> {
     #[inline(always)]
-    fn read<C: Cpu>(&mut self, cpu: C, y: isize, words: &mut [u64]) -> (bool, bool) {
-        let saved = match usize::try_from(y) {
-            Ok(y) if y < self.view.height => return self.strip.read(cpu, self.view, y, words),
-            Ok(_) => self.below,
-            Err(_) => self.above,
-        };
-        match saved {
-            Some(saved) => words.copy_from_slice(&saved.words[..words.len()]),
-            None if words.len() > 1 => words.fill(0),
-            None => words[0] = 0,
+    fn read<C: Cpu>(&mut self, cpu: C, first: isize, words: &mut [u64], beyond: &mut [Beyond]) {
+        let stride = self.strip.columns.len().div_ceil(64);
+        for (index, beyond) in beyond.iter_mut().enumerate() {
+            let words = &mut words[index * stride..][..stride];
+            let saved = match index.checked_add_signed(first) {
+                Some(y) if y < self.view.height => {
+                    *beyond = self.strip.read(cpu, self.view, y, words);
+                    continue;
+                }
+                Some(_) => self.below,
+                None => self.above,
+            };
+            let saved = saved.unwrap_or(&SavedRow::DEAD);
+            words.copy_from_slice(&saved.words[..stride]);
+            *beyond = saved.beyond;
         }
-        saved.map_or((false, false), |saved| saved.beyond)
     }
 
     #[inline(always)]
-    fn write<C: Cpu>(&mut self, cpu: C, y: usize, words: &[u64]) {
-        let strip = self.strip;
-        let old = (strip.columns.len() < self.view.width).then(|| strip.old_seams(self.view, y));
-        self.view.write(cpu, strip.columns.clone(), y, words);
-        if let Some(old) = old {
-            strip.write_seams(self.view, y, old);
+    fn write<C: Cpu>(&mut self, cpu: C, first: usize, mut words: &[u64]) {
+        let (strip, mut y) = (self.strip, first);
+        while let Some(row) = words.split_off(..strip.columns.len().div_ceil(64)) {
+            let old =
+                (strip.columns.len() < self.view.width).then(|| strip.old_seams(self.view, y));
+            self.view.write(cpu, strip.columns.clone(), y, row);
+            if let Some(old) = old {
+                strip.write_seams(self.view, y, old);
+            }
+            y += 1;
         }
     }
 }

@@ -37,6 +37,13 @@ impl<C: Cpu> Vector<C> {
         Self(u64x8::splat(cpu, word))
     }
 
+    /// All ones in one lane, if there is such a lane.
+    #[inline(always)]
+    pub fn lane(cpu: C, lane: usize) -> Self {
+        let chosen = u64x8::load_array(cpu, [0, 1, 2, 3, 4, 5, 6, 7]).simd_eq(lane as u64);
+        Self(chosen.select(u64x8::splat(cpu, u64::MAX), u64x8::splat(cpu, 0)))
+    }
+
     #[inline(always)]
     pub fn words(self) -> [u64; LANES] {
         self.0.into()

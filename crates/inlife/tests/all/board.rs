@@ -37,7 +37,7 @@ fn check(width: usize, height: usize, rule: Rule, edges: Edges, runs: &[u64]) {
 fn boards_either_side_of_each_word_and_piece_match_the_reference() {
     let widths = [1, 2, 3, 61, 62, 63, 64, 65, 127, 128, 129, 255, 256, 257, 511, 512, 513, 577];
     for (index, width) in widths.into_iter().enumerate() {
-        for height in [1, 2, 3, 7, 8, 9, 16, 17, 37] {
+        for height in [1, 2, 3, 7, 8, 9, 16, 17, 64, 65] {
             for edges in [Edges::Dead, Edges::Torus] {
                 check(width, height, rules()[(index + height) % 3], edges, &[1, 5]);
             }
@@ -106,18 +106,30 @@ fn large_boards_on_any_number_of_threads_match_single_steps() {
     }
 }
 
-#[test]
-fn every_topology_matches_the_reference() {
+fn twisted_edges() -> Vec<Edges> {
     let mut all = vec![Edges::CrossSurface];
     for axis in [Axis::X, Axis::Y] {
         all.extend([-3, 1, 70].map(|by| Edges::ShiftedTorus { along: axis, by }));
         all.extend([false, true].map(|shifted| Edges::Klein { mirrored: axis, shifted }));
     }
+    all
+}
+
+#[test]
+fn every_topology_matches_the_reference() {
+    let all = twisted_edges();
     for (index, (width, height)) in
         [(1, 1), (2, 3), (8, 8), (64, 65), (129, 62), (16390, 2)].into_iter().enumerate()
     {
         all.iter().for_each(|&edges| check(width, height, rules()[2 - index % 3], edges, &[3]));
         check(height, height, rules()[2], Edges::Sphere, &[3]);
+    }
+}
+
+#[test]
+fn every_topology_matches_the_reference_on_the_smallest_boards() {
+    for (width, height) in (0..49).map(|size| (size % 7 + 1, size / 7 + 1)) {
+        twisted_edges().into_iter().for_each(|edges| check(width, height, rules()[2], edges, &[4]));
     }
 }
 

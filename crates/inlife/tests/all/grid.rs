@@ -70,7 +70,7 @@ fn every_type_either_side_of_each_vector_and_word_matches_the_reference() {
     for width in [
         1, 2, 3, 4, 5, 7, 8, 9, 15, 16, 17, 31, 33, 61, 62, 63, 64, 65, 80, 126, 127, 128, 129, 513,
     ] {
-        for (height, generations) in [(1, 1), (2, 1), (36, 1), (37, 1), (5, 4)] {
+        for (height, generations) in [(1, 1), (2, 1), (35, 1), (65, 1), (5, 4)] {
             let (size, rule) = ((width, height), rules()[(width + height) % 3]);
             check::<bool>(size, generations, rule, 1);
             check::<u8>(size, generations, rule, 1);
@@ -84,10 +84,19 @@ fn every_type_either_side_of_each_vector_and_word_matches_the_reference() {
 
 #[test]
 fn boards_either_side_of_a_band_and_a_strip_match_the_reference() {
-    for (index, size) in
-        [(3, 700), (2174, 9), (2175, 31), (16383, 3), (16384, 3), (16385, 5), (32769, 4)]
-            .into_iter()
-            .enumerate()
+    for (index, size) in [
+        (3, 700),
+        (1024, 67),
+        (1025, 17),
+        (4097, 9),
+        (2175, 31),
+        (16383, 11),
+        (16384, 3),
+        (16385, 5),
+        (32769, 4),
+    ]
+    .into_iter()
+    .enumerate()
     {
         check::<bool>(size, 1, rules()[index % 3], 1);
         check::<i32>(size, 1, rules()[2], 1);
