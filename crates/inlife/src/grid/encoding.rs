@@ -9,7 +9,8 @@ use crate::{Error, Result};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Encoding {
     pub(super) size: usize,
-    /// These three are bit patterns, with the first byte in memory lowest.
+    /// These four are bit patterns, with the first byte in memory lowest.
+    pub(super) zero: u128,
     pub(super) one: u128,
     /// A cell is alive if it has any of these bits.
     pub(super) live: u128,
@@ -19,7 +20,10 @@ pub struct Encoding {
 
 impl Encoding {
     /// One byte a cell, where anything but 0 is alive.
-    pub const BOOL: Self = Self { size: 1, one: 1, live: 0xFF, sign: 0 };
+    pub const BOOL: Self = Self { size: 1, zero: 0, one: 1, live: 0xFF, sign: 0 };
+
+    /// The characters `0` and `1`.
+    pub(crate) const DIGITS: Self = Self { zero: 0x30, one: 0x31, live: 1, ..Self::BOOL };
 
     /// The encoding for a NumPy type string such as `|u1`, `<i4` or `>f8`: a byte order, a kind
     /// (`b`, `i`, `u` or `f`) and a size in bytes.
@@ -50,7 +54,7 @@ impl Encoding {
             true => (one.swap_bytes() >> unused, sign.swap_bytes() >> unused),
             false => (one, sign),
         };
-        Self { size, one, live: one, sign }
+        Self { size, zero: 0, one, live: one, sign }
     }
 
     /// The number of bytes in a cell.
@@ -66,12 +70,12 @@ impl Encoding {
 
     #[inline(always)]
     pub(super) fn is_valid(&self, cell: &[u8]) -> bool {
-        value(cell) == self.one || value(cell) & !self.sign == 0
+        value(cell) == self.one || value(cell) & !self.sign == self.zero
     }
 
     #[inline(always)]
     pub(super) fn set(&self, cell: &mut [u8], alive: bool) {
-        store(cell, if alive { self.one } else { 0 });
+        store(cell, if alive { self.one } else { self.zero });
     }
 
     /// Makes `cell` hold two generations: the old as usual, and the new in a spare bit.

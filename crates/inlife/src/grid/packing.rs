@@ -92,8 +92,8 @@ trait Lanes<C: Cpu>: SimdInt<C> {
     }
 
     #[inline(always)]
-    fn unpack(cpu: C, bits: u64, one: Self, cells: &mut [u8]) {
-        let lanes = Self::Mask::from_bitmask(cpu, bits).select(one, Self::repeat(cpu, 0));
+    fn unpack(cpu: C, bits: u64, [zero, one]: [Self; 2], cells: &mut [u8]) {
+        let lanes = Self::Mask::from_bitmask(cpu, bits).select(one, zero);
         lanes.to_bytes().store_slice(&mut cells[..Self::BYTES]);
     }
 }
@@ -119,19 +119,19 @@ impl Encoding {
         else {
             return self.check_each(cells, V::SIZE);
         };
-        let one = V::repeat(cpu, self.one);
+        let (zero, one) = (V::repeat(cpu, self.zero), V::repeat(cpu, self.one));
         // Whole cache lines are read fastest. Going backwards leaves the start in the cache, for
         // whoever asked to read next.
         let skipped = cells.as_ptr().addr().wrapping_neg() % 64 / V::SIZE * V::SIZE;
         let lines = cells[skipped..].as_chunks().0.iter().rev();
         let none = V::repeat(cpu, 0);
         let faults = if self.sign == 0 {
-            let mut seen = V::read(cpu, first) | V::read(cpu, last);
+            let mut seen = (V::read(cpu, first) ^ zero) | (V::read(cpu, last) ^ zero);
             for line in lines {
                 cpu.prefetch(line.as_ptr().wrapping_sub(2 * BYTES_AHEAD));
-                seen |= V::read(cpu, line);
+                seen |= V::read(cpu, line) ^ zero;
             }
-            seen & !one
+            seen & !(one ^ zero)
         } else {
             let (unsigned, mut faults) = (V::repeat(cpu, !self.sign), none);
             for line in lines.chain([first, last]) {
@@ -170,21 +170,21 @@ impl Encoding {
 
     #[inline(always)]
     fn unpack_vectors<C: Cpu, V: WideLanes<C>>(&self, cpu: C, words: &[u64], cells: &mut [u8]) {
-        let one = V::repeat(cpu, self.one);
+        let states = [V::repeat(cpu, self.zero), V::repeat(cpu, self.one)];
         let count = cells.len() / (64 * V::SIZE);
         let (whole, rest) = cells.split_at_mut(count * 64 * V::SIZE);
         for (cells, word) in whole.chunks_exact_mut(64 * V::SIZE).zip(words) {
             for part in 0..V::SIZE {
-                V::unpack(cpu, word >> (part * V::LEN), one, &mut cells[64 * part..]);
+                V::unpack(cpu, word >> (part * V::LEN), states, &mut cells[64 * part..]);
             }
         }
         if let Some(last) = rest.len().checked_sub(16) {
-            let one = V::Block::repeat(cpu, self.one);
+            let states = [V::Block::repeat(cpu, self.zero), V::Block::repeat(cpu, self.one)];
             let word = words[count];
             for at in (0..last).step_by(16) {
-                V::Block::unpack(cpu, word >> (at / V::SIZE), one, &mut rest[at..]);
+                V::Block::unpack(cpu, word >> (at / V::SIZE), states, &mut rest[at..]);
             }
-            V::Block::unpack(cpu, word >> (last / V::SIZE), one, &mut rest[last..]);
+            V::Block::unpack(cpu, word >> (last / V::SIZE), states, &mut rest[last..]);
         } else if !rest.is_empty() {
             self.unpack_each(words[count], rest, V::SIZE);
         }
@@ -247,14 +247,14 @@ impl Encoding {
         width: usize,
         cells: &mut [u8],
     ) -> usize {
-        let one = V::repeat(cpu, self.one);
+        let states = [V::repeat(cpu, self.zero), V::repeat(cpu, self.one)];
         let rows = words.len().saturating_sub(V::LEN.div_ceil(width));
         for (y, word) in words[..rows].iter().enumerate() {
             for part in 0..if V::SIZE == 1 { 1 } else { width.div_ceil(V::LEN) } {
                 V::unpack(
                     cpu,
                     word >> (part * V::LEN),
-                    one,
+                    states,
                     &mut cells[y * width * V::SIZE + 64 * part..],
                 );
             }

@@ -49,12 +49,11 @@ impl fmt::Display for Backend {
 /// Runs `$body`, which is compiled once for each instruction set.
 macro_rules! with_cpu {
     ($backend:expr, |$cpu:ident| $body:expr) => {{
-        use fearless_simd::Level;
         match $backend.0 {
             #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
-            Level::Avx512($cpu) => $crate::kernel::with_cpu!(@enter $cpu, $body),
+            fearless_simd::Level::Avx512($cpu) => $crate::kernel::with_cpu!(@enter $cpu, $body),
             #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
-            Level::Avx2($cpu) => $crate::kernel::with_cpu!(@enter $cpu, $body),
+            fearless_simd::Level::Avx2($cpu) => $crate::kernel::with_cpu!(@enter $cpu, $body),
             level => {
                 let $cpu = $crate::kernel::cpu::baseline(level);
                 $crate::kernel::with_cpu!(@enter $cpu, $body)
