@@ -4,6 +4,7 @@
 mod board;
 mod grid;
 mod patterns;
+mod plane;
 mod timing;
 
 const TOPICS: &[(&str, fn())] = &[
@@ -11,6 +12,7 @@ const TOPICS: &[(&str, fn())] = &[
     ("shapes", board::shapes),
     ("rules", board::rules),
     ("grids", grid::grids),
+    ("engines", plane::engines),
     ("formats", patterns::formats),
     ("classify", patterns::classify),
 ];

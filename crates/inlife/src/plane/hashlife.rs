@@ -11,7 +11,7 @@ use super::block::{Block, Stride};
 use super::intern::Key;
 use super::leaf::{LEAF_LEVEL, Leaf};
 use super::memo::{self, Memo, Tag};
-use super::tree::{EMPTY, Id, Quad, Tree};
+use super::tree::{Id, Quad, Tree};
 use crate::kernel::{Cpu, Kernel, cpu::baseline, with_cpu, with_kernel};
 use crate::{Error, Result};
 

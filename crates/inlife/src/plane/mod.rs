@@ -25,9 +25,9 @@ pub(crate) use runs::PlaneBuilder;
 
 use crate::{BigInt, BigUint, Error, Options, Result, Rule};
 use block::Stride;
-use memo::Memo;
 use mosaic::Mosaic;
 use race::Race;
+use run::{Learning, Run};
 use std::fmt;
 use tiles::Tiles;
 use tree::Tree;
@@ -71,11 +71,13 @@ impl Rect {
 /// # Ok::<(), inlife::Error>(())
 /// ```
 pub struct Plane {
-    /// The pattern, unless `tiles` has it, and the squares that `memo` names.
+    /// The pattern, unless `tiles` has it, and the squares that HashLife has met.
     tree: Tree,
-    memo: Memo,
+    learning: Learning,
     tiles: Option<Tiles>,
     race: Race,
+    /// How many cells have been set since the tree was last rid of garbage.
+    edits: usize,
     rule: Rule,
     generation: BigUint,
 }
@@ -87,15 +89,8 @@ impl Plane {
     }
 
     fn from_tree(tree: Tree) -> Self {
-        let race = Race::default();
-        Self {
-            tree,
-            memo: Memo::new(),
-            race,
-            tiles: None,
-            rule: Rule::LIFE,
-            generation: BigUint::ZERO,
-        }
+        let (learning, race, rule, generation) = Default::default();
+        Self { tree, learning, race, tiles: None, edits: 0, rule, generation }
     }
 
     /// The plane on which the mosaic's `(0, 0)` is at `(x, y)`, as callers see it.
@@ -119,7 +114,7 @@ impl Plane {
     /// Changes the rule.
     pub fn set_rule(&mut self, rule: Rule) {
         if rule != self.rule {
-            (self.rule, self.memo, self.race) = (rule, Memo::new(), Race::default());
+            (self.rule, self.learning, self.race) = (rule, Learning::default(), Race::default());
             self.tiles.iter_mut().for_each(Tiles::forget);
         }
     }
@@ -162,6 +157,11 @@ impl Plane {
     /// Sets the cell at `(x, y)`. For many cells, [`Plane::from_board`] is much faster.
     pub fn set(&mut self, x: impl Into<BigInt>, y: impl Into<BigInt>, alive: bool) -> Result<()> {
         self.leave_tiles()?;
+        // Each edit leaves old squares behind.
+        self.edits += 1;
+        if self.edits > self.tree.leaves.count() / 2 + 1000 {
+            self.collect_garbage()?;
+        }
         self.tree.set(&x.into(), &inner_y(&y.into()), alive)
     }
 
@@ -177,7 +177,7 @@ impl Plane {
         generations: impl Into<BigUint>,
         options: &Options,
     ) -> Result<()> {
-        run::Run::new(self, generations.into(), options).finish()
+        Run::new(self, generations.into(), options).finish()
     }
 
     /// Whether the cells far from the pattern are alive, some generations from now. With B0 they
@@ -196,6 +196,18 @@ impl Plane {
     fn enter_tiles(&mut self, max_memory: Option<usize>) -> Result<&mut Tiles> {
         let tiles = self.tiles.take().map_or_else(|| Tiles::new(&self.tree, max_memory), Ok)?;
         Ok(self.tiles.insert(tiles))
+    }
+
+    /// What the tree and the memo take.
+    fn tree_bytes(&self) -> usize {
+        self.tree.bytes(0) + self.tree.census().bytes() + self.learning.memo.bytes(0)
+    }
+
+    /// Forgets the memo, and every square that is not in the tree's pattern.
+    fn collect_garbage(&mut self) -> Result<()> {
+        (self.learning, self.edits) = (Learning::default(), 0);
+        self.tree = self.tree.compact()?;
+        Ok(())
     }
 
     /// Lets `read` see the pattern as a tree.

@@ -6,8 +6,8 @@ use super::{check_memory, low_bits};
 use crate::{BigInt, Result};
 use foldhash::HashMap;
 
-/// What a square takes, with its share of the map.
-pub const SQUARE_BYTES: usize = size_of::<Rows>() + 64;
+/// What a square takes, with its share of the map and the leaf that it becomes.
+const SQUARE_BYTES: usize = 2 * size_of::<Rows>() + 96;
 
 pub struct Mosaic {
     /// Each square's column and row, and its cells.

@@ -8,7 +8,7 @@
 use super::hashlife::STRIDE_LEVEL;
 use super::run::{Run, roughly};
 use super::tiles::{LONGEST_STEP, Tiles};
-use crate::{Error, Result};
+use crate::{Engine, Error, Result};
 use num_traits::Zero;
 use std::time::{Duration, Instant};
 
@@ -64,14 +64,15 @@ impl Run<'_> {
     pub fn race(&mut self) -> Result<()> {
         let mut on_tiles = self.plane.tiles.is_some() || self.tiles_should_start();
         while !self.left.is_zero() {
-            if !on_tiles {
-                self.hashlife_turn()?;
-            } else if let Err(error) = self.tiles_turn() {
-                // What is too large for tiles may still be a small tree.
-                let Error::TooBig(_) = error else { return Err(error) };
-                while !self.left.is_zero() {
-                    self.leap(None)?;
-                }
+            let outcome = if on_tiles { self.tiles_turn() } else { self.hashlife_turn() };
+            match outcome {
+                // What is too large for one engine may suit the other.
+                Err(Error::TooBig(_)) if on_tiles => self.finish_on(Engine::HashLife)?,
+                Err(first @ Error::TooBig(_)) => match self.finish_on(Engine::Tiles) {
+                    Err(Error::TooBig(_)) => return Err(first),
+                    outcome => outcome?,
+                },
+                outcome => outcome?,
             }
             on_tiles = !on_tiles;
         }
@@ -99,7 +100,7 @@ impl Run<'_> {
 
     /// Runs tiles until HashLife deserves another turn.
     fn tiles_turn(&mut self) -> Result<()> {
-        self.plane.enter_tiles(self.options.max_memory)?;
+        self.step_tiles(0)?;
         let mut log2_length = STRIDE_LEVEL + 1;
         loop {
             // Stopping where a leap would have keeps the memo of use.
@@ -120,7 +121,7 @@ impl Run<'_> {
                 let leaves = self.leaves();
                 let race = &mut self.plane.race;
                 (race.pace_per_leaf, race.measured_at) = (Some(pace / leaves), race.spent);
-                self.longest_leap = STRIDE_LEVEL;
+                self.plane.learning.longest_leap = STRIDE_LEVEL;
                 return Ok(());
             }
             log2_length += u32::from(seconds < turn / 16.0 && log2_length < 40);
@@ -174,7 +175,7 @@ impl Run<'_> {
 
     /// Times tiles on a copy of the pattern, if that is a trifle beside what HashLife has taken.
     fn measure_tiles_if_due(&mut self, leaves: f64) {
-        let (race, held) = (&self.plane.race, self.plane.tree.bytes(0) + self.plane.memo.bytes(0));
+        let (race, held) = (&self.plane.race, self.plane.tree_bytes());
         let wait = 100.0 * (leaves * MOVE + SHORTEST_TURN / 4.0);
         if race.spent < race.measured_at + wait.max(race.measured_at / 2.0) {
             return;

@@ -3,7 +3,7 @@
 use super::hashlife::{Halt, LONGEST_LEAP, Leap, STRIDE_LEVEL, Scratch};
 use super::memo::Memo;
 use super::tiles::LONGEST_STEP;
-use super::tree::EMPTY;
+use super::tree::{EMPTY, Tree};
 use super::{Plane, out_of_memory};
 use crate::kernel::Kernel;
 use crate::{BigUint, Engine, Error, Options, Result};
@@ -13,6 +13,9 @@ use std::time::Instant;
 /// A run is of at most 2^this generations.
 const LONGEST_RUN: u32 = 1000;
 
+/// After a leap has been too long for the memory cap, this many shorter ones are made.
+const SETBACK: u32 = 8;
+
 pub struct Run<'a> {
     pub plane: &'a mut Plane,
     pub options: &'a Options<'a>,
@@ -21,11 +24,25 @@ pub struct Run<'a> {
     pub left: BigUint,
     /// The generations that were asked for, roughly.
     total: f64,
+}
+
+/// What HashLife keeps from one run to the next.
+pub struct Learning {
+    pub memo: Memo,
+    scratch: Scratch,
     /// The next leap is of at most 2^this generations.
     pub longest_leap: u32,
-    /// Whether the memo was emptied after the last leap that was finished.
-    memo_is_cold: bool,
-    scratch: Scratch,
+    /// How many leaps must be made before a longer one is tried again.
+    setback: u32,
+    /// Whether the memo was emptied after the last leap that was made.
+    cold: bool,
+}
+
+impl Default for Learning {
+    fn default() -> Self {
+        let (memo, scratch) = (Memo::new(), Scratch::default());
+        Self { memo, scratch, longest_leap: STRIDE_LEVEL, setback: 0, cold: false }
+    }
 }
 
 /// A number as a float, which is finite however large it is.
@@ -36,30 +53,35 @@ pub fn roughly(number: &BigUint) -> f64 {
 impl<'a> Run<'a> {
     pub fn new(plane: &'a mut Plane, left: BigUint, options: &'a Options<'a>) -> Self {
         let (kernel, total) = (Kernel::new(&plane.rule, options.backend), roughly(&left));
-        Self {
-            plane,
-            options,
-            kernel,
-            left,
-            total,
-            longest_leap: STRIDE_LEVEL,
-            memo_is_cold: false,
-            scratch: Scratch::default(),
-        }
+        Self { plane, options, kernel, left, total }
     }
 
     pub fn finish(mut self) -> Result<()> {
         if self.total > 2f64.powi(LONGEST_RUN as i32) {
             return Err(Error::TooBig(format!("a run is of at most 2^{LONGEST_RUN} generations")));
         }
+        self.finish_on(self.options.engine)
+    }
+
+    pub fn finish_on(&mut self, engine: Engine) -> Result<()> {
         while !self.left.is_zero() {
-            match self.options.engine {
+            match engine {
                 Engine::Tiles => self.step_tiles(u64::MAX)?,
                 Engine::HashLife => _ = self.leap(None)?,
                 Engine::Auto => self.race()?,
             }
         }
         Ok(())
+    }
+
+    /// Keeps what HashLife holds to an eighth of the cap, which tiles leave free.
+    fn make_room_for_tiles(&mut self) -> Result<()> {
+        if self.options.max_memory.is_none_or(|cap| self.plane.tree_bytes() <= cap / 8) {
+            return Ok(());
+        } else if self.plane.tiles.is_some() {
+            self.plane.tree = Tree::new();
+        }
+        self.plane.collect_garbage()
     }
 
     fn share_done(&self) -> f64 {
@@ -77,6 +99,7 @@ impl<'a> Run<'a> {
         let [whole, last] =
             [LONGEST_STEP, wanted as u32 % LONGEST_STEP].map(|n| self.plane.stride(n));
         let (left, share) = (roughly(&self.left), 1.0 / self.total);
+        self.make_room_for_tiles()?;
         let tiles = self.plane.enter_tiles(self.options.max_memory)?;
         let (mut done, mut asleep) = (0, false);
         let mut steps = || -> Result<()> {
@@ -107,10 +130,14 @@ impl<'a> Run<'a> {
 
     /// The next leap: some generations, and how many times to double them.
     pub fn next_leap(&self) -> (u32, u32) {
-        let log2_length = self.round_length(self.longest_leap);
+        let log2_length = self.round_length(self.plane.learning.longest_leap);
         let strobing_on = self.plane.stride(1).background == [true, false];
         match self.left.to_u32() {
-            Some(left @ ..16) if left >> self.longest_leap.min(STRIDE_LEVEL) == 0 => (left, 0),
+            Some(left @ ..16)
+                if left >> self.plane.learning.longest_leap.min(STRIDE_LEVEL) == 0 =>
+            {
+                (left, 0)
+            }
             _ if strobing_on => (1, 0),
             _ => (1 << log2_length.min(STRIDE_LEVEL), log2_length.saturating_sub(STRIDE_LEVEL)),
         }
@@ -125,12 +152,14 @@ impl<'a> Run<'a> {
             self.record(self.left.clone());
             return Ok(true);
         }
-        let max_memory = self.options.max_memory.unwrap_or(isize::MAX as usize / 8);
+        let cap = self.options.max_memory.unwrap_or(isize::MAX as usize / 8);
+        let max_memory = cap.saturating_sub(self.plane.tree.census().bytes());
+        let log2_length = generations.next_power_of_two().ilog2() + doublings;
         let leap = Leap {
             stride: self.plane.stride(generations),
             tree: &mut self.plane.tree,
-            memo: &mut self.plane.memo,
-            scratch: &mut self.scratch,
+            memo: &mut self.plane.learning.memo,
+            scratch: &mut self.plane.learning.scratch,
             kernel: &self.kernel,
             doublings,
             max_memory,
@@ -142,22 +171,23 @@ impl<'a> Run<'a> {
         };
         match leap.run() {
             Ok(()) => {
+                let learning = &mut self.plane.learning;
+                (learning.setback, learning.cold) = (learning.setback.saturating_sub(1), false);
+                let longer = log2_length + u32::from(learning.setback == 0);
+                learning.longest_leap = longer.clamp(learning.longest_leap, LONGEST_LEAP);
                 self.record(BigUint::from(generations) << doublings);
-                self.longest_leap = (self.longest_leap + 1).min(LONGEST_LEAP);
-                self.memo_is_cold = false;
                 return Ok(true);
             }
             Err(Halt::Late) => {}
             Err(Halt::Failed(error)) => return Err(*error),
-            Err(Halt::Full) if self.memo_is_cold && generations == 1 => {
-                return Err(out_of_memory(max_memory));
-            }
             Err(Halt::Full) => {
-                self.longest_leap =
-                    (2 * generations - 1).ilog2() + doublings - u32::from(self.memo_is_cold);
-                self.plane.memo = Memo::new();
-                self.plane.tree = self.plane.tree.compact()?;
-                self.memo_is_cold = true;
+                let Learning { cold, setback, .. } = self.plane.learning;
+                self.plane.collect_garbage()?;
+                let shorter = log2_length.checked_sub(cold.into());
+                let longest_leap = shorter.ok_or_else(|| out_of_memory(cap))?;
+                let setback = if cold { SETBACK } else { setback };
+                self.plane.learning =
+                    Learning { longest_leap, setback, cold: true, ..Learning::default() };
             }
         }
         Ok(false)

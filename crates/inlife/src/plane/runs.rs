@@ -6,7 +6,7 @@ use super::tree::{EMPTY, Quad, Tree};
 use super::{Plane, low_bits};
 use crate::{BigInt, Error, Result};
 
-/// The most live cells in one run. A run is stored in full, at some 6 bytes a cell.
+/// The most live cells in one run. A run is stored in full, at some 11 bytes a cell.
 const LONGEST_RUN: u64 = 1 << 26;
 
 /// The most squares of 64×64 cells, side by side, that can be listed row by row.

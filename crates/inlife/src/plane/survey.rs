@@ -23,6 +23,11 @@ pub struct Census<'a> {
 }
 
 impl Census<'_> {
+    /// What the remembered counts take.
+    pub fn bytes(&self) -> usize {
+        self.known.capacity() * 32
+    }
+
     pub fn tally(&mut self, id: Id) -> Tally {
         if id == EMPTY {
             return Tally::default();

@@ -185,12 +185,12 @@ fn cells_far_apart_and_on_either_side_of_every_border_keep_their_places() {
 #[test]
 fn endless_growth_is_exact_under_a_tiny_memory_cap() {
     for engine in [Engine::HashLife, Engine::Auto] {
-        let capped = Options { max_memory: Some(300_000), ..on(engine) };
+        let capped = Options { max_memory: Some(400_000), ..on(engine) };
         assert_eq!(after(&picture(LINE), 1 << 20, &capped).population(), 233_292u32.into());
     }
     let start = soup(64, 64, 2);
     for engine in ENGINES {
-        let capped = after(&start, 1000, &Options { max_memory: Some(300_000), ..on(engine) });
+        let capped = after(&start, 1000, &Options { max_memory: Some(400_000), ..on(engine) });
         assert!(contents(&capped) == contents(&after(&start, 1000, &Options::default())));
     }
 }

@@ -5,7 +5,7 @@ use super::{TILE_BYTES, Tiles};
 use crate::kernel::{Vector, cpu::baseline, with_cpu};
 use crate::plane::leaf::{LEAF_LEVEL, Leaf, Rows};
 use crate::plane::mosaic::Mosaic;
-use crate::plane::tree::Tree;
+use crate::plane::tree::{TOP_LEVEL, Tree};
 use crate::plane::{Rect, check_memory};
 use crate::{Backend, BigInt, Error, Result};
 
@@ -36,20 +36,16 @@ fn paint(tile: &mut Tile, leaf: &Leaf, x: i64, y: i64) {
 }
 
 impl Tiles {
-    /// About how much memory a pattern takes as tiles, if it covers this many leaves.
-    pub fn bytes_for(leaves: f64) -> usize {
-        (leaves * TILE_BYTES as f64) as usize
-    }
-
     /// Expands a tree.
     pub fn new(tree: &Tree, max_memory: Option<usize>) -> Result<Self> {
         let bounds = tree.bounding_box().unwrap_or_default();
         let leaves = tree.census().tally_of_root().leaves;
-        if bounds.width.bits().max(bounds.height.bits()) > WIDEST_LEVEL || leaves > MOST_LEAVES {
+        let wide = bounds.width.bits().max(bounds.height.bits()) > WIDEST_LEVEL;
+        if wide || leaves > MOST_LEAVES || tree.level == TOP_LEVEL {
             return Err(Error::TooBig("the pattern is too large for tiles; use HashLife".into()));
         }
         // Nine leaves cover four tiles, in each of two layers.
-        check_memory(Self::bytes_for(leaves * 8.0 / 9.0), max_memory)?;
+        check_memory((leaves as usize / 9 * 8).saturating_mul(TILE_BYTES), max_memory)?;
         let anchor = [bounds.x, bounds.y].map(|at| at >> LEAF_LEVEL << LEAF_LEVEL);
         let size =
             [bounds.width, bounds.height].map(|side| side.try_into().unwrap_or(0u64) / 32 + 2);

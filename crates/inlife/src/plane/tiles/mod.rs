@@ -29,8 +29,9 @@ use visit::Step;
 /// The most generations in a step.
 pub const LONGEST_STEP: u32 = 8;
 
-/// What a tile takes, with its share of the lists and the map.
-const TILE_BYTES: usize = size_of::<Tile>() + 96;
+/// What a tile takes, with its share of the lists, of the tree that it must turn into again, and of
+/// what HashLife keeps meanwhile.
+const TILE_BYTES: usize = 2 * size_of::<Tile>();
 
 pub struct Tiles {
     layers: [Layer; 2],
@@ -43,7 +44,7 @@ pub struct Tiles {
 }
 
 impl Tiles {
-    pub fn bytes(&self) -> usize {
+    fn bytes(&self) -> usize {
         self.layers.iter().map(|layer| layer.places.len() * TILE_BYTES).sum()
     }
 
