@@ -6,7 +6,7 @@ use crate::numbers;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use inlife::format::{self, Loaded};
 use inlife::{BoundedRule, Device, Edges, Engine, Extent, Options};
-use std::io::{self, IsTerminal};
+use std::io::{self, IsTerminal, Write};
 use std::num::NonZero;
 use std::path::{Path, PathBuf};
 
@@ -37,6 +37,14 @@ impl Input {
     pub fn load(&self, world: &World, options: &Options) -> Result<Loaded> {
         let mut loaded = read(self.path(), options.max_memory).in_file(self.name())?;
         world.apply(&mut loaded.pattern, options.max_memory).in_file(self.name())?;
+        if options.device == Device::Gpu {
+            if loaded.pattern.as_plane().is_some() {
+                return Err(Failure::new(
+                    "the GPU runs only bounded boards: give --size and --edges",
+                ));
+            }
+            let _ = writeln!(io::stderr(), "Running on {}", inlife::gpu_adapter()?);
+        }
         Ok(loaded)
     }
 }

@@ -43,6 +43,9 @@ pub enum Error {
     /// The job needs more memory than it may have, or passes a stated limit.
     #[error("{0}")]
     TooBig(String),
+    /// There is no GPU to be had, or it failed during the run. The cells are as they were.
+    #[error("{0}")]
+    Gpu(String),
     /// The progress callback asked to stop. The world is left at a whole generation.
     #[error("interrupted")]
     Interrupted,

@@ -53,6 +53,7 @@ pub enum Device {
     /// The CPU's vector units.
     #[default]
     Cpu,
-    /// A graphics card. It needs the cargo feature `gpu`.
+    /// A graphics card, for boards with dead or torus edges. It needs the cargo feature `gpu`.
+    /// [`gpu_adapter`](crate::gpu_adapter) says which card.
     Gpu,
 }

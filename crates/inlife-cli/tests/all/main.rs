@@ -3,6 +3,7 @@
 mod analysis;
 mod commands;
 mod faults;
+mod gpu;
 mod shell;
 mod terminal;
 mod viewer;

@@ -2,6 +2,8 @@
 //! Each topic checks its answers, and prints a Markdown table.
 
 mod board;
+#[cfg(feature = "gpu")]
+mod gpu;
 mod grid;
 mod patterns;
 mod plane;
@@ -15,6 +17,8 @@ const TOPICS: &[(&str, fn())] = &[
     ("engines", plane::engines),
     ("formats", patterns::formats),
     ("classify", patterns::classify),
+    #[cfg(feature = "gpu")]
+    ("gpu", gpu::gpu),
 ];
 
 fn main() {

@@ -5,8 +5,9 @@ use super::border::Border;
 use super::layout::{Layout, Shape};
 use super::panel::Panel;
 use super::tiling::{self, Tiling};
+use crate::grid::Job;
 use crate::kernel::Kernel;
-use crate::{BigUint, Device, Edges, Error, Options, Result};
+use crate::{BigUint, Device, Edges, Error, Options, Result, gpu};
 use num_traits::{ToPrimitive, Zero};
 
 /// Copying a board into panels and out again pays from this many generations on.
@@ -21,7 +22,7 @@ const GENERATIONS_A_THREAD: usize = 512;
 const COMPARE_EVERY: u64 = 512;
 
 /// The largest board, in bytes, that is copied to find a repeat.
-const LARGEST_WATCHED: usize = 16 << 20;
+pub const LARGEST_WATCHED: usize = 16 << 20;
 
 enum Stepper {
     /// One generation at a time: for short runs, and for edges that twist.
@@ -32,9 +33,6 @@ enum Stepper {
 
 impl Stepper {
     fn new(board: &Board, generations: u64, options: &Options) -> Result<Self> {
-        if options.device == Device::Gpu {
-            return Err(Error::Invalid("this build of inlife has no GPU support".into()));
-        }
         let shares = board.words.len() * 64 / CELLS_A_THREAD;
         let threads = options.threads_for(
             shares.min(shares * generations.min(1024) as usize / GENERATIONS_A_THREAD),
@@ -85,7 +83,7 @@ impl Shape {
 
 /// Brent's cycle finder: it keeps one earlier board, and renews it ever more rarely.
 #[derive(Default)]
-struct RepeatWatch {
+pub struct RepeatWatch {
     earlier: Vec<u64>,
     /// When that was saved, in generations since the start of the run.
     saved_at: u64,
@@ -93,7 +91,7 @@ struct RepeatWatch {
 
 impl RepeatWatch {
     /// A number of generations after which the board is known to return.
-    fn period(&mut self, words: &[u64], now: u64) -> Option<u64> {
+    pub fn period(&mut self, words: &[u64], now: u64) -> Option<u64> {
         if self.earlier == words {
             return Some(now - self.saved_at);
         }
@@ -126,6 +124,9 @@ impl Board {
             self.generation += left;
             return Ok(());
         }
+        if options.device == Device::Gpu {
+            return self.advance_on_gpu(left, options);
+        }
         let kernel = Kernel::new(&self.rule, options.backend);
         let at_most = |left: &BigUint, most: u64| left.to_u64().map_or(most, |left| left.min(most));
         let mut stepper = Stepper::new(self, at_most(&left, u64::MAX), options)?;
@@ -151,5 +152,15 @@ impl Board {
             }
         }
         Ok(())
+    }
+
+    fn advance_on_gpu(&mut self, generations: BigUint, options: &Options) -> Result<()> {
+        let job = Job { rule: self.rule, edges: self.edges, options };
+        let mut left = [generations.clone()];
+        let outcome = gpu::advance((self.width, self.height), &mut self.words, &mut left, &job);
+        if let Ok(()) | Err(Error::Interrupted) = outcome {
+            self.generation += generations - &left[0];
+        }
+        outcome
     }
 }

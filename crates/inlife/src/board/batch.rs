@@ -5,7 +5,7 @@ use super::layout::{Layout, Shape};
 use super::panel::Panel;
 use crate::grid::Job;
 use crate::kernel::{Kernel, LANES};
-use crate::{Device, Options, Result, parallel};
+use crate::{Device, Options, Result, gpu, parallel};
 
 /// Larger boards fill the lanes well enough by themselves.
 const LARGEST_SHARING: usize = 4096;
@@ -27,13 +27,22 @@ impl Batch<'_> {
     /// Advances the boards that lie end to end in `words`. After an error, those mean nothing.
     pub fn advance(&self, words: &mut [u64], job: &Job) -> Result<()> {
         let words_each = self.width.div_ceil(64) * self.height;
+        if job.options.device == Device::Gpu && !words.is_empty() {
+            let counts = self.generations.iter().copied().cycle().take(words.len() / words_each);
+            return gpu::advance(
+                (self.width, self.height),
+                words,
+                &mut Vec::from_iter(counts),
+                job,
+            );
+        }
         let mut boards: Vec<_> = words
             .chunks_exact_mut(words_each)
             .zip(self.generations.iter().copied().cycle())
             .collect();
         // Boards that share a panel should finish at about the same time.
         boards.sort_by_key(|board| board.1);
-        let sharing = match job.options.device == Device::Cpu && words_each <= LARGEST_SHARING {
+        let sharing = match words_each <= LARGEST_SHARING {
             true => boards.partition_point(|board| board.1 <= LONGEST_SHARED),
             false => 0,
         };

@@ -14,6 +14,8 @@ pub(crate) mod stream;
 mod sweep;
 mod tiling;
 
+#[cfg(feature = "gpu")]
+pub(crate) use advance::{LARGEST_WATCHED, RepeatWatch};
 pub(crate) use layout::Shape;
 
 use crate::memory::Zeroed;

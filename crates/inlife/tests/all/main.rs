@@ -5,6 +5,7 @@ mod analysis;
 mod board;
 mod check;
 mod golly;
+mod gpu;
 mod grid;
 mod grid_files;
 mod pattern_files;

@@ -1,0 +1,132 @@
+//! A run on the card, from the caller's words and back to them.
+//!
+//! It goes in legs. Between two legs, a copy of the boards is read back to see which have begun to
+//! repeat. A leg goes in rounds of launches, whose length follows the time that the last one took;
+//! between two rounds the caller hears of progress and may stop.
+
+use super::card::Card;
+use super::resident::Resident;
+use crate::board::{LARGEST_WATCHED, RepeatWatch, Shape};
+use crate::grid::Job;
+use crate::memory::Zeroed;
+use crate::{Error, Result};
+use num_traits::{ToPrimitive, Zero};
+use std::ops::{RemAssign, SubAssign};
+use std::time::{Duration, Instant};
+
+/// The generations in a leg: enough for reading back to cost little beside them.
+const LEG: u32 = 1 << 14;
+
+/// How long a round should spend on each piece. A desktop's watchdog allows two seconds.
+const ROUND: Duration = Duration::from_millis(100);
+
+/// How many times longer than the last a round may be.
+const GROWTH: f64 = 8.0;
+
+/// A number of generations: `u64` or `BigUint`.
+pub trait Count: ToPrimitive + Zero + SubAssign<u64> + RemAssign<u64> {
+    fn at_most(&self, most: u32) -> u32 {
+        self.to_u32().map_or(most, |count| count.min(most))
+    }
+}
+
+impl<N: ToPrimitive + Zero + SubAssign<u64> + RemAssign<u64>> Count for N {}
+
+/// Advances the boards that lie end to end in `words`, each by its count in `left`.
+///
+/// If the run is interrupted, `left` says how far each has still to go. After any other error
+/// `words` is as it was.
+pub fn advance(
+    (width, height): (usize, usize),
+    words: &mut [u64],
+    left: &mut [impl Count],
+    job: &Job,
+) -> Result<()> {
+    let shape = Shape::of(width, height, job.edges).ok_or_else(|| {
+        Error::Invalid("the GPU runs only boards with dead or torus edges".into())
+    })?;
+    advance_on(&*Card::shared()?, shape, words, left, job)
+}
+
+pub fn advance_on(
+    card: &Card,
+    shape: Shape,
+    words: &mut [u64],
+    left: &mut [impl Count],
+    job: &Job,
+) -> Result<()> {
+    let (bytes, limit) = (size_of_val(words), job.options.max_memory.unwrap_or(usize::MAX));
+    if bytes > limit / 2 {
+        return Err(Error::TooBig(format!(
+            "copying the cells to the GPU and back needs {} MiB, and the memory limit is {} MiB",
+            (2 * bytes).div_ceil(1 << 20),
+            limit >> 20
+        )));
+    }
+    // Watching takes two more copies.
+    let watched = bytes / left.len() <= LARGEST_WATCHED && bytes <= limit / 4;
+    let total = left.iter().map(|left| left.to_f64().unwrap_or(f64::INFINITY)).fold(0.0, f64::max);
+    let mut run = Run { card, boards: Resident::new(card, shape, words, job)?, round: 1, now: 0 };
+    let mut watches = Vec::new();
+    let outcome = loop {
+        let outcome = run.leg(left, |now| job.options.report(now as f64 / total));
+        if outcome.is_err() || left.iter().all(Zero::is_zero) {
+            break outcome;
+        }
+        if watched && left.iter().any(|left| left.at_most(LEG) == LEG) {
+            let mut copy = Zeroed::new(words.len())?;
+            run.boards.download(&mut copy)?;
+            watches.resize_with(left.len(), RepeatWatch::default);
+            let boards = copy.chunks(words.len() / left.len());
+            for ((board, watch), left) in boards.zip(&mut watches).zip(&mut *left) {
+                if let Some(period) = watch.period(board, run.now) {
+                    *left %= period;
+                }
+            }
+        }
+    };
+    if let Ok(()) | Err(Error::Interrupted) = outcome {
+        run.boards.download(words)?;
+    }
+    outcome
+}
+
+struct Run<'a> {
+    card: &'a Card,
+    boards: Resident<'a>,
+    /// The generations in the next round.
+    round: u32,
+    /// The generations since the start.
+    now: u64,
+}
+
+impl Run<'_> {
+    /// Runs a leg, or as much as `report` allows, and takes that from each count.
+    fn leg(&mut self, left: &mut [impl Count], report: impl Fn(u64) -> Result<()>) -> Result<()> {
+        let counts: Vec<u32> = left.iter().map(|left| left.at_most(LEG)).collect();
+        self.boards.set_counts(&counts);
+        let (length, mut done) = (counts.iter().copied().max().unwrap_or(0), 0);
+        let mut outcome = Ok(());
+        while done < length && outcome.is_ok() {
+            let end = length.min(done + self.round);
+            outcome =
+                report(self.now).and_then(|()| self.run_round(done, end)).map(|()| done = end);
+        }
+        left.iter_mut().zip(counts).for_each(|(left, count)| *left -= count.min(done).into());
+        outcome
+    }
+
+    fn run_round(&mut self, start: u32, end: u32) -> Result<()> {
+        let (began, longest) = (Instant::now(), self.boards.longest_launch());
+        for first in (start..end).step_by(longest as usize) {
+            self.boards.launch(first..end.min(first + longest));
+        }
+        self.card.wait()?;
+        self.now += u64::from(end - start);
+        let room = ROUND.div_duration_f64(began.elapsed()) * self.boards.pieces() as f64;
+        let round = ((f64::from(end - start) * room.min(GROWTH)) as u32).clamp(1, LEG);
+        // A short launch moves as many cells to and from memory as a full one.
+        self.round = if round > longest { round / longest * longest } else { round };
+        Ok(())
+    }
+}

@@ -1,0 +1,127 @@
+//! The programs for the card: the fixed parts in `wgsl/`, and a `generation()` written for the rule.
+
+use super::netlist::{Netlist, Wire};
+use super::plan::{self, Exchange};
+use crate::board::Shape;
+use crate::kernel::{AnyCircuit, Circuit, Row, Wires};
+
+const LAUNCH: &str = include_str!("wgsl/launch.wgsl");
+
+/// Moves cells into and out of sheets.
+pub fn sheets() -> String {
+    [LAUNCH, include_str!("wgsl/sheet.wgsl")].concat()
+}
+
+/// Advances a sheet, tile by tile.
+pub fn tiles(circuit: &AnyCircuit, wraps: bool, exchange: Exchange) -> String {
+    let netlist = Netlist::new();
+    let place = |x: usize, y: isize| match y {
+        -1 => format!("above[{}][{}]", x / 4, x % 4),
+        0..4 => format!("upper[{x}][{y}]"),
+        4..8 => format!("lower[{x}][{}]", y - 4),
+        _ => format!("below[{}][{}]", x / 4, x % 4),
+    };
+    let row = |x, y| {
+        let word = |x| netlist.wire(place(x, y), &[]);
+        let turned =
+            |x, left| netlist.wire(format!("(A << {left}u) | (A >> {}u)", 32 - left), &[word(x)]);
+        let west = if x == 0 { turned(7, 1) } else { word(x - 1) };
+        let east = if x == 7 { turned(0, 31) } else { word(x + 1) };
+        Row::new(west, word(x), east)
+    };
+    let statements = |outputs: Vec<(usize, isize, Wire)>| {
+        netlist.statements(&Vec::from_iter(outputs.iter().map(|&(x, y, wire)| (place(x, y), wire))))
+    };
+    // Replaces rows -1 to 8 by as many later ones; those past row 8 are the `new` ones.
+    let moved_up = |by: isize, new: &[(usize, isize, Wire)]| {
+        let kept = (-1..9 - by).flat_map(|y| (0..8).map(move |x| (x, y)));
+        let kept = kept.map(|(x, y)| (x, y, row(x, y + by).cells));
+        statements(kept.chain(new.iter().map(|&(x, y, wire)| (x, y + 9 - by, wire))).collect())
+    };
+    let generation = match circuit {
+        // A table has too many gates to write out 64 times. So only the top two rows are worked
+        // out, four times over, and the rows move past them as through a queue.
+        AnyCircuit::Table(_) => format!(
+            "for (var pair = 0; pair < 4; pair++) {{
+{}}}
+{}",
+            moved_up(2, &Vec::from_iter(next_generation(circuit, (8, 2), row))),
+            moved_up(1, &[])
+        ),
+        _ => statements(next_generation(circuit, (8, 8), row).collect()),
+    };
+    let team = match exchange {
+        Exchange::Shuffles { .. } => include_str!("wgsl/shuffles.wgsl"),
+        Exchange::Memory => include_str!("wgsl/memory.wgsl"),
+    };
+    format!(
+        "const WRAPS = {wraps};\nconst SPAN = {}u;\n{LAUNCH}{}{team}fn generation() {{\n{generation}}}\n",
+        exchange.span(),
+        unroll(include_str!("wgsl/tile.wgsl"), 8),
+    )
+}
+
+/// Advances boards that each fit in one invocation's registers.
+pub fn whole_boards(circuit: &AnyCircuit, shape: Shape) -> String {
+    let netlist = Netlist::new();
+    let (columns, height, wraps) = (plan::columns(shape), shape.height as isize, shape.wraps_x);
+    let last_bit = (shape.width - 1) % 32;
+    let place = |x: usize, y: isize| format!("cells[{}]", y as usize * columns + x);
+    let row = |x, y: isize| {
+        let dead = netlist.literal(0);
+        if !wraps && !(0..height).contains(&y) {
+            return Row::new(dead, dead, dead);
+        }
+        let word = |x| netlist.wire(place(x, y.rem_euclid(height)), &[]);
+        let shifted = |formula: String, other| netlist.wire(formula, &[word(x), other]);
+        let around = |x| if wraps { word(x) } else { dead };
+        let west = match x {
+            0 => shifted(format!("(A << 1u) | (B >> {last_bit}u)"), around(columns - 1)),
+            _ => shifted("(A << 1u) | (B >> 31u)".into(), word(x - 1)),
+        };
+        let east = match x + 1 == columns {
+            true => shifted(format!("(A >> 1u) | (B << {last_bit}u)"), around(0)),
+            false => shifted("(A >> 1u) | (B << 31u)".into(), word(x + 1)),
+        };
+        Row::new(west, word(x), east)
+    };
+    let outputs = next_generation(circuit, (columns, height), row).map(|(x, y, wire)| {
+        let on_board = if x + 1 == columns { u32::MAX >> (31 - last_bit) } else { u32::MAX };
+        (place(x, y), wire & wire.constant(on_board.into()))
+    });
+    let words = columns * shape.height;
+    format!(
+        "const WORDS = {words}u;\nconst COLUMNS = {columns}u;\n{LAUNCH}{}fn generation() {{\n{}}}\n",
+        unroll(include_str!("wgsl/whole.wgsl"), words),
+        netlist.statements(&Vec::from_iter(outputs))
+    )
+}
+
+/// The column, row and next state of each word in a rectangle. `row` must reach one row beyond it.
+fn next_generation<'a>(
+    circuit: &AnyCircuit,
+    (columns, height): (usize, isize),
+    row: impl Fn(usize, isize) -> Row<Wire<'a>>,
+) -> impl Iterator<Item = (usize, isize, Wire<'a>)> {
+    let pairs = (0..height).step_by(2).flat_map(move |y| (0..columns).map(move |x| (x, y)));
+    let words = pairs.flat_map(move |(x, y)| {
+        let rows = [y - 1, y, y + 1, y + 2].map(|y| row(x, y));
+        let [upper, lower] = match circuit {
+            AnyCircuit::Life(circuit) => circuit.next(rows),
+            AnyCircuit::LifeLike(circuit) => circuit.next(rows),
+            AnyCircuit::Table(circuit) => circuit.next(rows),
+        };
+        [(x, y, upper), (x, y + 1, lower)]
+    });
+    words.filter(move |word| word.1 < height)
+}
+
+/// Repeats each line that has a `#` for each number below `count`. An array stays in registers only
+/// if its indices are constants, and no driver promises to unroll a loop.
+fn unroll(template: &str, count: usize) -> String {
+    let copies = |line: &str| match line.contains('#') {
+        true => (0..count).map(|index| line.replace('#', &format!("{index}u"))).collect(),
+        false => line.to_string(),
+    };
+    template.split_inclusive('\n').map(copies).collect()
+}
