@@ -56,8 +56,9 @@ pub struct Pattern {
     pub(crate) unplaced: bool,
 }
 
+#[allow(clippy::large_enum_variant, reason = "patterns are few, and their cells are on the heap")]
 enum World {
-    Plane(Box<Plane>),
+    Plane(Plane),
     Bounded(Bounded),
 }
 
@@ -69,7 +70,7 @@ impl From<Board> for Pattern {
 
 impl From<Plane> for Pattern {
     fn from(plane: Plane) -> Self {
-        Self::new(World::Plane(plane.into()))
+        Self::new(World::Plane(plane))
     }
 }
 
@@ -86,7 +87,7 @@ impl Pattern {
     /// A copy without the notes.
     pub(crate) fn clone_cells(&self) -> Result<Self> {
         let world = match &self.world {
-            World::Plane(plane) => World::Plane(plane.try_clone()?.into()),
+            World::Plane(plane) => World::Plane(plane.try_clone()?),
             World::Bounded(bounded) => World::Bounded(bounded.try_clone()?),
         };
         Ok(Self::new(world))

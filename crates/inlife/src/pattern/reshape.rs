@@ -121,7 +121,7 @@ impl Pattern {
     fn unbound(&mut self) -> Result<()> {
         self.check_background_is_dead()?;
         if let Some(Bounded { board, corner: (x, y), .. }) = self.bounded() {
-            self.world = World::Plane(Plane::from_board(board, x.clone(), y.clone())?.into());
+            self.world = World::Plane(Plane::from_board(board, x.clone(), y.clone())?);
         }
         Ok(())
     }

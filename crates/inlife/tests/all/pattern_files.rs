@@ -239,7 +239,7 @@ fn bad_files_are_refused_with_the_place_and_the_cause() {
 fn a_file_may_have_many_comments_but_not_millions() {
     let commented = |lines| "#C note\n".repeat(lines) + "x = 1, y = 1\no!";
     assert_eq!(read(&commented(100_000)).notes().comments.len(), 100_000);
-    assert!(refusal(&commented(3_000_000)).contains("comment lines"));
+    assert!(refusal(&commented(2_000_000)).contains("comment lines"));
 }
 
 #[test]

@@ -10,7 +10,7 @@ use crate::{BigInt, BigUint, BoundedRule, Error, Notes, Pattern, Plane, Result};
 use std::io::Write;
 
 /// The most comment lines of a file.
-pub(super) const MOST_COMMENTS: usize = 1 << 20;
+const MOST_COMMENTS: usize = 1 << 20;
 
 /// What a comment can stand for.
 #[derive(Clone, Copy, Debug, PartialEq)]

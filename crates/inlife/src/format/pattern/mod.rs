@@ -16,9 +16,6 @@ use crate::{Edges, Error, Pattern, Result};
 use source::{Source, after};
 use std::io::Write;
 
-/// How far a file is searched for its cells. A reader refuses it before then, for its comments.
-const MOST_HEADING_LINES: usize = 2 * heading::MOST_COMMENTS;
-
 /// Reads `text` if it is a pattern file. `None` means a grid, or nothing known.
 pub(super) fn read(text: &str, max_memory: Option<usize>) -> Option<Result<Loaded>> {
     if text.trim_start().starts_with("#MCell") {
@@ -34,7 +31,7 @@ pub(super) fn read(text: &str, max_memory: Option<usize>) -> Option<Result<Loade
 }
 
 fn pattern_format(text: &str) -> Option<Format> {
-    let mut lines = Source(text).filled_lines().take(MOST_HEADING_LINES);
+    let mut lines = Source(text).filled_lines();
     let first = lines.clone().next()?;
     let version = after(first, "#Life").map(str::trim_start).unwrap_or_default();
     let is_row = |line: &str| line.bytes().all(plaintext::is_cell);

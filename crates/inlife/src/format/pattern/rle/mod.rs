@@ -16,7 +16,7 @@ pub(super) use write::write;
 
 use super::heading::{Heading, Label};
 use super::source::{Source, after, comment_text, first_line, is_point, is_whole, split_before};
-use super::{Format, Loaded, MOST_HEADING_LINES};
+use super::{Format, Loaded};
 use crate::Result;
 use crate::plane::PlaneBuilder;
 
@@ -25,7 +25,7 @@ const MOST_TITLE_LINES: usize = 8;
 
 /// Whether `text` has a header line above any cells.
 pub(super) fn has_header(text: &str) -> bool {
-    let lines = Source(text).filled_lines().take(MOST_HEADING_LINES);
+    let lines = Source(text).filled_lines();
     let lines = lines.filter(|line| !line.starts_with('#'));
     lines.take(MOST_TITLE_LINES + 1).take_while(|line| !is_body(line)).any(is_header)
 }
