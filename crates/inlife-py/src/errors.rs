@@ -1,7 +1,9 @@
 //! The library's errors as Python's usual exceptions.
 
 use inlife::Error;
-use pyo3::exceptions::{PyKeyboardInterrupt, PyMemoryError, PyOSError, PyValueError};
+use pyo3::exceptions::{
+    PyKeyboardInterrupt, PyMemoryError, PyOSError, PyRuntimeError, PyValueError,
+};
 use pyo3::prelude::*;
 use pyo3::types::PyTuple;
 use std::path::Path;
@@ -30,6 +32,7 @@ pub fn exception(error: Error, path: Option<&Path>) -> PyErr {
             bad_cell(message, &[&board[..], &[row, column]].concat())
         }
         Error::TooBig(_) => PyMemoryError::new_err(message),
+        Error::Gpu(_) => PyRuntimeError::new_err(message),
         Error::Interrupted => PyKeyboardInterrupt::new_err(()),
         Error::Io(cause) => match cause.raw_os_error() {
             // Python picks the subclass, such as FileNotFoundError, by the number.

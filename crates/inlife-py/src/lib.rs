@@ -16,7 +16,7 @@ mod _core {
     #[pymodule_export]
     use super::pattern::{Pattern, builtin_patterns, load, loads};
     #[pymodule_export]
-    use super::step::step;
+    use super::step::{gpu_adapter, step};
 
     #[pymodule_export]
     #[expect(non_upper_case_globals)]

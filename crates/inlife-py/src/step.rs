@@ -89,3 +89,9 @@ fn run(
         false => running::detached(py, options, None, work),
     }
 }
+
+/// The name of the adapter that `device="gpu"` uses. Raises RuntimeError if there is none.
+#[pyfunction]
+pub fn gpu_adapter(py: Python) -> PyResult<String> {
+    py.detach(inlife::gpu_adapter).or_raise()
+}

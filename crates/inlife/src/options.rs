@@ -1,6 +1,6 @@
 //! How a run is carried out. Nothing here changes a result.
 
-use crate::{Backend, Error, Result};
+use crate::{Backend, Edges, Error, Result, Rule};
 use std::ops::ControlFlow;
 
 /// The resources that a run may use, and a way to watch it.
@@ -33,6 +33,14 @@ impl Options<'_> {
             _ => Ok(()),
         }
     }
+}
+
+/// All that a run needs to know but the cells and the number of generations.
+#[derive(Clone, Copy)]
+pub struct Job<'a> {
+    pub rule: Rule,
+    pub edges: Edges,
+    pub options: &'a Options<'a>,
 }
 
 /// An algorithm for the infinite plane.

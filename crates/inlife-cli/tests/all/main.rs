@@ -4,6 +4,7 @@ mod analysis;
 mod commands;
 mod faults;
 mod gpu;
+mod manual;
 mod shell;
 mod terminal;
 mod viewer;

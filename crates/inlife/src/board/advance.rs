@@ -5,8 +5,8 @@ use super::border::Border;
 use super::layout::{Layout, Shape};
 use super::panel::Panel;
 use super::tiling::{self, Tiling};
-use crate::grid::Job;
 use crate::kernel::Kernel;
+use crate::options::Job;
 use crate::{BigUint, Device, Edges, Error, Options, Result, gpu};
 use num_traits::{ToPrimitive, Zero};
 

@@ -3,8 +3,8 @@
 use super::Board;
 use super::layout::{Layout, Shape};
 use super::panel::Panel;
-use crate::grid::Job;
 use crate::kernel::{Kernel, LANES};
+use crate::options::Job;
 use crate::{Device, Options, Result, gpu, parallel};
 
 /// Larger boards fill the lanes well enough by themselves.

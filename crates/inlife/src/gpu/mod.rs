@@ -49,7 +49,7 @@ pub fn gpu_adapter() -> Result<String> {
 
 #[cfg(not(feature = "gpu"))]
 mod absent {
-    use crate::{Error, Result, grid::Job};
+    use crate::{Error, Result, options::Job};
 
     pub fn error() -> Error {
         Error::Gpu("this build of inlife has no GPU support: build it with `--features gpu`".into())

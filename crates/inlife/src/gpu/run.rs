@@ -7,8 +7,8 @@
 use super::card::Card;
 use super::resident::Resident;
 use crate::board::{LARGEST_WATCHED, RepeatWatch, Shape};
-use crate::grid::Job;
 use crate::memory::Zeroed;
+use crate::options::Job;
 use crate::{Error, Result};
 use num_traits::{ToPrimitive, Zero};
 use std::ops::{RemAssign, SubAssign};

@@ -5,8 +5,8 @@ use super::plan::Exchange;
 use super::run::advance_on;
 use super::shader;
 use crate::board::Shape;
-use crate::grid::Job;
 use crate::kernel::Kernel;
+use crate::options::Job;
 use crate::{Backend, Board, Edges, Error, Options, Result, Rule, reference};
 use std::ops::ControlFlow;
 

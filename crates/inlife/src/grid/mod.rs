@@ -19,6 +19,7 @@ pub use cell::Cell;
 pub use encoding::Encoding;
 pub use nested::GridRow;
 
+use crate::options::Job;
 use crate::{Edges, Options, Result, Rule};
 
 /// Cells that can be stepped where they are: a `Vec`, slice or array of [rows](GridRow), or an
@@ -29,16 +30,7 @@ mod sealed {
     pub trait Grid {
         fn run(&mut self, generations: u64, job: super::Job) -> crate::Result<()>;
     }
-
-    /// All that a step needs to know but the cells and the number of generations.
-    #[derive(Clone, Copy)]
-    pub struct Job<'a> {
-        pub rule: crate::Rule,
-        pub edges: crate::Edges,
-        pub options: &'a crate::Options<'a>,
-    }
 }
-pub(crate) use sealed::Job;
 
 /// Overwrites a grid of 0s and 1s with its next generation under Life's rule, with dead cells
 /// beyond the edge. It runs on this thread, in O(1) extra space, and allocates nothing.
