@@ -6,7 +6,7 @@
 
 use super::layout::{Layout, Shape};
 use super::panel::Panel;
-use crate::kernel::Kernel;
+use crate::kernel::{Kernel, Words};
 use crate::{Result, parallel};
 use std::ops::Range;
 use std::sync::Mutex;
@@ -71,6 +71,9 @@ impl Tiling {
             .collect();
         let capacity =
             tiles.iter().map(|tile| Panel::capacity_for(&tile.layout)).max().unwrap_or(0);
+        // Panels of a fair size are rounded up to huge pages, which each thread clears for itself.
+        let page = (2 << 20) / size_of::<Words>();
+        let capacity = if capacity > page / 4 { capacity.next_multiple_of(page) } else { capacity };
         let panels =
             (0..threads.min(tiles.len())).map(|_| Panel::with_capacity(&tiles[0].layout, capacity));
         Ok(Self { shape, slab_rows, panels: panels.collect::<Result<_>>()?, tiles })
