@@ -77,8 +77,8 @@ def chaos(folder: Path) -> None:
 
 
 def isotropic(folder: Path) -> None:
-    compare(soup(folder, 1024, "B34ek5ak/S2-c34iz"), 2000, "QuickLife")
-    compare(soup(folder, 1024, "B2ci3ai4c8/S02ae3eijkq4iz5ar6i7e"), 2000, "QuickLife")
+    compare(soup(folder, 1024, "B34-c/S34"), 2000, "QuickLife")
+    compare(soup(folder, 1024, "B2e3/S234w"), 2000, "QuickLife")
     compare(soup(folder, 1024, "B3/S2-i34q"), 2**30, "HashLife")
     compare(soup(folder, 1024, "B2-a/S12"), 2**16, "HashLife")
 
