@@ -122,9 +122,9 @@ impl<T: Key> Interned<T> {
         Ok(number)
     }
 
-    /// The most memory that the set takes while `more` values are added.
+    /// The most memory that the set takes while `more` values are added, or a few more than that.
     pub fn bytes(&self, more: usize) -> usize {
-        let count = self.count + more;
+        let count = self.count + self.count / 32 + more;
         if count >= MOST_VALUES {
             return usize::MAX / 8;
         }

@@ -88,9 +88,11 @@ impl Memo {
         Ok(())
     }
 
-    /// The most memory that the table takes while `more` entries are added.
+    /// The most memory that the table takes while `more` entries are added, or a few more than that.
     pub fn bytes(&self, more: usize) -> usize {
-        size_of::<Bucket>() * self.length * if self.is_crowded(more) { 2 } else { 1 }
+        size_of::<Bucket>()
+            * self.length
+            * if self.is_crowded(more + self.count / 32) { 2 } else { 1 }
     }
 
     #[inline(always)]

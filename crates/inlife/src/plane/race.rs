@@ -92,9 +92,12 @@ impl Run<'_> {
     /// Whether, in a plane's first race, HashLife could not afford a turn.
     fn tiles_should_start(&self) -> bool {
         let (tree, leaves) = (&self.plane.tree, self.leaves());
-        let fee = SHORTEST_TURN + (tree.leaves.count() + tree.quads.count()) as f64 * FIRST_SIGHT;
-        let pace = self.plane.race.pace(leaves);
-        let saved = leaves * MOVE + pace * roughly(&self.left).min(16.0);
+        let (pace, left) = (self.plane.race.pace(leaves), roughly(&self.left));
+        let different = (tree.leaves.count() + tree.quads.count()) as f64;
+        // A very short run needs only the first of those leaps.
+        let fee = SHORTEST_TURN + different * FIRST_SIGHT * (0.25 + left / 64.0).min(1.0);
+        // Moving is slowed by a small cache as much as stepping is.
+        let saved = pace * (MOVE / PACES[0] + left.min(16.0));
         self.plane.race.spent == 0.0 && fee > saved + self.credit(pace)
     }
 
@@ -133,12 +136,16 @@ impl Run<'_> {
         let leaves = self.plane.tiles.as_ref().map_or(0.0, Tiles::leaves);
         let affordable = credit > SHORTEST_TURN + leaves * (2.0 * MOVE + FIRST_SIGHT);
         let waited = (race.spent - race.lost_at) / race.lost.max(f64::MIN_POSITIVE);
+        // The more hopeless it was, the longer it waits.
+        let least_wait =
+            ((race.lost_with / race.lost_to.max(f64::MIN_POSITIVE) - 1.0) / 4.0).clamp(0.25, 1.0);
         let hopeful = credit > 2.0 * race.lost || pace < race.lost_to / 2.0;
         // It may have lost only to a wrong idea of the tiles' pace.
         let wronged = waited < 8.0
             && pace > 2.0 * race.lost_to
             && (pace - race.lost_with) * roughly(&self.left) > 4.0 * race.lost;
-        wronged || affordable && (waited > PENANCE || waited > 0.25 && hopeful && !race.settling)
+        wronged
+            || affordable && (waited > PENANCE || waited > least_wait && hopeful && !race.settling)
     }
 
     /// Runs HashLife until it has lost too much, or is about to.
@@ -157,8 +164,9 @@ impl Run<'_> {
             let patience = (2.0 * race.lost).max(16.0 * leaves * MOVE).max(50.0 * SHORTEST_TURN);
             // A leap that is twice as long is seldom less than half as slow.
             let foreseen = race.losing + par * (slowness / 2.0 - 1.0f64).max(0.0);
-            if foreseen > credit || race.losing > patience {
-                (race.lost, race.lost_at, race.lost_to) = (race.losing, race.spent, pace);
+            if foreseen > credit.min(patience) {
+                race.lost = race.losing + 2.0 * leaves * MOVE;
+                (race.lost_at, race.lost_to) = (race.spent, pace);
                 race.lost_with = slowness * pace;
                 (race.losing, race.mark) = (0.0, [0.0, f64::INFINITY]);
                 break;
