@@ -2,7 +2,7 @@
 //!
 //! Tiles are steady: what a generation costs now, the next will cost too. HashLife starts slowly
 //! and may then become a million times faster, or never. So tiles set the pace, and HashLife runs
-//! on credit: its *loss* is the time it takes beyond what tiles would have, and it may lose a small
+//! on credit: its *loss* is the time it takes beyond what tiles would have, and it may lose a
 //! share of what the whole run would cost on tiles. Its memo is kept between its turns.
 
 use super::hashlife::STRIDE_LEVEL;
@@ -13,7 +13,13 @@ use num_traits::Zero;
 use std::time::{Duration, Instant};
 
 /// The share of the rest of a run that HashLife may lose in a turn.
-const CREDIT: f64 = 0.03;
+const CREDIT: f64 = 0.2;
+
+/// A pattern that looks random is trusted this much less. Designed ones nearly always repay a wait.
+const DOUBT: f64 = 0.15;
+
+/// It starts a turn only if its first few leaps take no more than this share of that credit.
+const STAKE: f64 = 0.7;
 
 /// If nothing has changed, tiles run this many times as long as HashLife lost before it tries again.
 const PENANCE: f64 = 8.0;
@@ -29,6 +35,9 @@ const FIRST_SIGHT: f64 = 1e-6;
 
 /// Nor does one that is shorter than this many seconds.
 const SHORTEST_TURN: f64 = 20e-6;
+
+/// A loss of fewer seconds than this is never a reason to stop while there is credit.
+const LEAST_PATIENCE: f64 = 20e-3;
 
 /// What is known of the engines' speeds, in seconds. It lasts from one call to the next.
 #[derive(Default)]
@@ -51,9 +60,15 @@ pub struct Race {
     mark: [f64; 2],
     /// Whether that pace was much better than the one before.
     settling: bool,
+    /// Whether the pattern began dense, with hardly two leaves alike.
+    soup: bool,
 }
 
 impl Race {
+    fn trust(&self) -> f64 {
+        if self.soup { DOUBT } else { 1.0 }
+    }
+
     /// What a generation takes on tiles, for a pattern of this many leaves.
     fn pace(&self, leaves: f64) -> f64 {
         leaves * self.pace_per_leaf.unwrap_or(PACES[usize::from(leaves > CACHED_LEAVES)])
@@ -86,40 +101,49 @@ impl Run<'_> {
     /// What HashLife may lose in a turn, if tiles take `pace` for a generation. A caller who has
     /// come back many times will probably do so again, so past runs count too.
     fn credit(&self, pace: f64) -> f64 {
-        CREDIT * (pace * roughly(&self.left).min(1e30)).max(self.plane.race.spent)
+        self.plane.race.trust()
+            * CREDIT
+            * (pace * roughly(&self.left).min(1e30)).max(self.plane.race.spent)
     }
 
     /// Whether, in a plane's first race, HashLife could not afford a turn.
-    fn tiles_should_start(&self) -> bool {
+    fn tiles_should_start(&mut self) -> bool {
+        if self.plane.race.spent > 0.0 {
+            return false;
+        }
         let (tree, leaves) = (&self.plane.tree, self.leaves());
+        let dense = tree.census().tally_of_root().cells > leaves * 1024.0 / 8.0;
+        self.plane.race.soup = dense && tree.leaves.count() as f64 > 0.9 * leaves;
         let (pace, left) = (self.plane.race.pace(leaves), roughly(&self.left));
         let different = (tree.leaves.count() + tree.quads.count()) as f64;
         // A very short run needs only the first of those leaps.
         let fee = SHORTEST_TURN + different * FIRST_SIGHT * (0.25 + left / 64.0).min(1.0);
         // Moving is slowed by a small cache as much as stepping is.
         let saved = pace * (MOVE / PACES[0] + left.min(16.0));
-        self.plane.race.spent == 0.0 && fee > saved + self.credit(pace)
+        fee > saved + STAKE * self.credit(pace)
     }
 
     /// Runs tiles until HashLife deserves another turn.
     fn tiles_turn(&mut self) -> Result<()> {
         self.step_tiles(0)?;
-        let mut log2_length = STRIDE_LEVEL + 1;
+        let (mut log2_length, mut paces) = (STRIDE_LEVEL + 1, [0.0f64; 2]);
         loop {
             // Stopping where a leap would have keeps the memo of use.
             let (generations, start) = (1 << self.round_length(log2_length), Instant::now());
             self.step_tiles(generations)?;
             let seconds = start.elapsed().as_secs_f64();
-            let (race, pace) = (&mut self.plane.race, seconds / generations as f64);
+            // One slow stretch may be the system's doing.
+            paces = [paces[1], seconds / generations as f64];
+            let (race, pace) = (&mut self.plane.race, paces[0].min(paces[1]));
             race.spent += seconds;
             let turn = race.spent - race.lost_at;
-            if turn > 1.5 * race.mark[0] {
+            if pace > 0.0 && turn > 1.5 * race.mark[0] {
                 race.settling = pace < 0.85 * race.mark[1] && turn > SHORTEST_TURN;
                 race.mark = [turn, pace];
             }
             if self.left.is_zero() {
                 return Ok(());
-            } else if self.hashlife_deserves_a_turn(pace) {
+            } else if pace > 0.0 && self.hashlife_deserves_a_turn(pace) {
                 self.plane.leave_tiles()?;
                 let leaves = self.leaves();
                 let race = &mut self.plane.race;
@@ -134,7 +158,7 @@ impl Run<'_> {
     fn hashlife_deserves_a_turn(&self, pace: f64) -> bool {
         let (race, credit) = (&self.plane.race, self.credit(pace));
         let leaves = self.plane.tiles.as_ref().map_or(0.0, Tiles::leaves);
-        let affordable = credit > SHORTEST_TURN + leaves * (2.0 * MOVE + FIRST_SIGHT);
+        let affordable = STAKE * credit > 4.0 * SHORTEST_TURN + leaves * (2.0 * MOVE + FIRST_SIGHT);
         let waited = (race.spent - race.lost_at) / race.lost.max(f64::MIN_POSITIVE);
         // The more hopeless it was, the longer it waits.
         let least_wait =
@@ -154,14 +178,15 @@ impl Run<'_> {
         let mut slowness = 0.0;
         while !self.left.is_zero() {
             let (start, leaves) = (Instant::now(), self.leaves());
-            self.measure_tiles_if_due(leaves);
+            self.measure_tiles_if_due(leaves, slowness);
             let pace = self.plane.race.pace(leaves);
             let (generations, doublings) = self.next_leap();
             let par = pace * f64::from(generations) * 2f64.powi(doublings.min(100) as i32);
             let credit = self.credit(pace) + leaves * MOVE;
             let race = &mut self.plane.race;
             // Even with endless credit, tiles get a turn now and then: chaos often settles.
-            let patience = (2.0 * race.lost).max(16.0 * leaves * MOVE).max(50.0 * SHORTEST_TURN);
+            let patience =
+                (race.trust() * (100.0 * leaves * MOVE).max(LEAST_PATIENCE)).max(2.0 * race.lost);
             // A leap that is twice as long is seldom less than half as slow.
             let foreseen = race.losing + par * (slowness / 2.0 - 1.0f64).max(0.0);
             if foreseen > credit.min(patience) {
@@ -182,9 +207,11 @@ impl Run<'_> {
     }
 
     /// Times tiles on a copy of the pattern, if that is a trifle beside what HashLife has taken.
-    fn measure_tiles_if_due(&mut self, leaves: f64) {
+    fn measure_tiles_if_due(&mut self, leaves: f64, slowness: f64) {
         let (race, held) = (&self.plane.race, self.plane.tree_bytes());
-        let wait = 100.0 * (leaves * MOVE + SHORTEST_TURN / 4.0);
+        // It matters more when the race is close.
+        let wait =
+            if slowness > 0.4 { 30.0 } else { 150.0 } * (leaves * MOVE + SHORTEST_TURN / 4.0);
         if race.spent < race.measured_at + wait.max(race.measured_at / 2.0) {
             return;
         }
