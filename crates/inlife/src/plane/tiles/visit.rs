@@ -4,12 +4,13 @@ use super::layer::{Corners, Tile, Visit};
 use crate::kernel::{Circuit, Cpu, Kernel, with_kernel};
 use crate::plane::block::{Block, Stride};
 use crate::{Options, parallel};
+use std::iter::{repeat, repeat_n};
 
 /// A thread is worth waking for this many visits.
 const VISITS_PER_THREAD: usize = 400;
 
-/// Threads take this many visits at a time.
-const BATCH: usize = 128;
+/// Threads even out their work by taking this many visits at a time.
+const BATCH: usize = 64;
 
 /// With this many tiles in a layer, they are not in the second-level cache and are prefetched.
 const MANY_TILES: usize = 2000;
@@ -35,16 +36,19 @@ impl Step<'_> {
     pub fn run(
         &self,
         kernel: &Kernel,
-        visits: &mut [Visit],
+        mut visits: &mut [Visit],
         mut tiles: &mut [Tile],
         options: &Options,
     ) {
         let threads = options.threads_for(visits.len() / VISITS_PER_THREAD);
-        let (length, mut end) = (if threads > 1 { BATCH } else { usize::MAX }, 0);
-        let batches = visits.chunks_mut(length).map(|visits| {
-            let first = std::mem::replace(&mut end, visits[visits.len() - 1].tile as usize + 1);
-            let tiles = tiles.split_off_mut(..end - first).expect("each visit has a tile");
-            Batch { visits, tiles, first }
+        // A thread first takes most of its share at once, and so meets the same tiles at each step.
+        let share = if threads > 1 { visits.len() * 7 / 8 / threads } else { visits.len() };
+        let (lengths, mut end) = (repeat_n(share, threads).chain(repeat(BATCH)), 0);
+        let batches = lengths.map_while(|length| {
+            let visits = visits.split_off_mut(..length.min(visits.len()))?;
+            let first = std::mem::replace(&mut end, visits.last()?.tile as usize + 1);
+            let tiles = tiles.split_off_mut(..end - first)?;
+            Some(Batch { visits, tiles, first })
         });
         parallel::for_each(threads, batches, |batch| self.run_batch(kernel, batch));
     }
