@@ -44,9 +44,7 @@ def with_lifelib(path: Path, generations: int) -> tuple[float, int]:
 
 def compare(path: Path, generations: int, algorithm: str, lifelib_too: bool = False) -> float:
     """Prints a row, and gives our gain over the better peer."""
-    ours, our_memory, text = measure(
-        INLIFE, "info", path, "--json", "-g", generations, "--threads", 1
-    )
+    ours, our_memory, text = measure(INLIFE, "info", path, "--json", "-g", generations, "--threads", 1)
     population = json.loads(text)["population"]
     # One large step is bgolly's fastest way.
     steps = ["-i", generations, "-m", generations]
