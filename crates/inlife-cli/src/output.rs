@@ -65,7 +65,7 @@ impl<'a> Target<'a> {
     /// Fails now, and not after a long run, if the result could not be written.
     pub fn new(path: Option<&'a Path>, style: Style) -> Result<Self> {
         if let Some(path) = path {
-            let _tidy = interrupt::defer();
+            let _tidy = interrupt::defer_for_file();
             format::check_target(path).in_file(path)?;
         } else if style.is_binary() && io::stdout().is_terminal() {
             let format = style.format();
@@ -80,7 +80,7 @@ impl<'a> Target<'a> {
     pub fn write(&self, pattern: &mut Pattern, options: &Options) -> Result {
         // A file is first written under another name. A pipe may block, and has nothing to tidy.
         let is_stream = self.path.is_none_or(|path| path.metadata().is_ok_and(|it| !it.is_file()));
-        let _tidy = (!is_stream).then(interrupt::defer);
+        let _tidy = (!is_stream).then(interrupt::defer_for_file);
         if is_stream {
             let notes = pattern.notes_mut();
             let lines = notes.name.iter_mut().chain(&mut notes.author).chain(&mut notes.comments);

@@ -40,7 +40,7 @@ impl Bar {
             return;
         }
         self.due = elapsed + REDRAW;
-        self.shown.get_or_insert_with(interrupt::defer);
+        self.shown.get_or_insert_with(interrupt::defer_for_terminal);
         let done = "█".repeat((share_done * BAR_LENGTH as f64) as usize);
         let (percent, spent) = ((share_done * 100.0) as u8, elapsed.as_secs_f64());
         let left =

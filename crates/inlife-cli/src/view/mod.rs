@@ -83,7 +83,7 @@ pub fn main(args: Args) -> Result {
     options.max_memory = options.max_memory.map(|bytes| bytes / 2);
     let Loaded { pattern, style, .. } = args.input.load(&args.world, &options)?;
     let start = pattern.try_clone()?;
-    let _tidy = interrupt::defer();
+    let _tidy = interrupt::defer_for_terminal();
     let screen = Screen::open()?;
     let mut camera = Camera::new(screen.pixels());
     camera.fit(&pattern);

@@ -24,12 +24,12 @@ fn a_write_that_runs_out_of_room_leaves_the_old_file() {
 
 #[test]
 fn a_signal_in_mid_write_leaves_the_old_file() {
-    for (signal, status) in
-        [(Signal::INT, Some(130)), (Signal::TERM, Some(143)), (Signal::KILL, None)]
-    {
+    let caught = [(Signal::HUP, Some(129)), (Signal::INT, Some(130)), (Signal::TERM, Some(143))];
+    for (signal, status) in caught.into_iter().chain([(Signal::KILL, None)]) {
         let folder = Folder::new();
         folder.write("old.csv.gz", "old");
-        let child = folder.command("exec inlife random 20000x20000 -o old.csv.gz").spawn().unwrap();
+        let on_a_terminal = "exec inlife random 20000x20000 -o old.csv.gz 2> /dev/ptmx";
+        let child = folder.command(on_a_terminal).spawn().unwrap();
         let is_filling =
             |name: &String| folder.path(name).metadata().is_ok_and(|it| it.len() > 1000);
         wait_until(|| folder.names().iter().any(is_filling));
@@ -37,6 +37,13 @@ fn a_signal_in_mid_write_leaves_the_old_file() {
         assert_eq!(folder.read("old.csv.gz"), "old");
         assert!(status.is_none() || folder.names() == ["board.json", "old.csv.gz"]);
     }
+}
+
+#[test]
+fn a_run_under_nohup_outlives_its_terminal() {
+    let line = "mkfifo in; nohup inlife run in > out 2>&1 & exec 3> in
+        kill -HUP $!; cat board.json >&3; exec 3>&-; wait $!; cat out";
+    assert_eq!(Folder::new().ok(line), NEXT_BOARD);
 }
 
 #[test]
