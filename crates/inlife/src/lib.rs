@@ -28,7 +28,6 @@
 mod analysis;
 mod board;
 pub mod builtin;
-mod draw;
 mod edges;
 mod error;
 pub mod format;
@@ -48,7 +47,6 @@ mod system;
 
 pub use analysis::{Cause, Classification, Kind, Mistake, Verdict, WrongCell, check};
 pub use board::Board;
-pub use draw::Window;
 pub use edges::{Axis, Edges};
 pub use error::{Error, Result};
 pub use gpu::gpu_adapter;
@@ -56,7 +54,7 @@ pub use grid::{Array, Cell, Encoding, Grid, GridRow, step, step_with};
 pub use kernel::Backend;
 pub use num_bigint::{BigInt, BigUint};
 pub use options::{Device, Engine, Options};
-pub use pattern::{Extent, Notes, Pattern};
+pub use pattern::{Extent, Notes, Pattern, Window};
 pub use plane::{Plane, Rect};
 pub use rule::{BoundedRule, Bounds, Rule};
 #[cfg(feature = "system-memory")]

@@ -33,7 +33,7 @@ pub fn check(
     generations: impl Into<BigUint>,
     options: &Options,
 ) -> Result<Verdict> {
-    let (size, other_size) = (size_of_board(before), size_of_board(after));
+    let (size, other_size) = (before.size(), after.size());
     if let Some(((width, height), (columns, rows))) = size.zip(other_size).filter(|(a, b)| a != b) {
         let remark = format!("It has {rows} rows of {columns} cells, not {height} of {width}.");
         return Ok(Verdict { remarks: vec![remark], ..Verdict::default() });
@@ -121,14 +121,14 @@ impl Case<'_> {
     fn find_cells(&self, verdict: &mut Verdict) -> Result<()> {
         let [earlier, wanted, given] = [&self.earlier, &self.expected, &self.given]
             .map(|pattern| pattern.bounding_box().unwrap_or_default());
-        let board = self.before.board_rect().filter(|_| size_of_board(self.before).is_some());
+        let board = self.before.frame();
         // Cells with no position are lined up with the right ones by their corners.
         let (dx, dy) = match board {
             None if self.floating => (&given.x - &wanted.x, &given.y - &wanted.y),
             _ => Default::default(),
         };
         let given = Rect { x: given.x - &dx, y: given.y - &dy, ..given };
-        let frame = union(board.as_ref().unwrap_or(&union(&earlier, &wanted)), &given);
+        let frame = board.as_ref().unwrap_or(&earlier.union(&wanted)).union(&given);
         if board.as_ref().is_some_and(|board| *board != frame) {
             verdict.remarks.push("It has live cells beyond the board.".into());
             return Ok(());
@@ -185,9 +185,7 @@ impl Case<'_> {
                 }
             }
         }
-        if size_of_board(before).is_some()
-            && before.bounds().is_some_and(|it| it.edges == Edges::Dead)
-        {
+        if before.size().is_some() && before.bounds().is_some_and(|it| it.edges == Edges::Dead) {
             let mut torus = before.clone_cells()?;
             torus.reshape(Some(Extent::Bounded(Edges::Torus)), None, None)?;
             torus.advance_with(generations.clone(), options)?;
@@ -203,7 +201,7 @@ impl Case<'_> {
     /// A board on which a plain program would run `before`, and where it lies, unless that is slow.
     fn board_to_err_on(&self, verdict: &mut Verdict) -> Result<Option<(Board, Rect)>> {
         let (before, generations) = (self.before, &self.generations);
-        let frame = match (before.bounds(), size_of_board(before)) {
+        let frame = match (before.bounds(), before.size()) {
             _ if before.rule().has_b0() && !before.is_grid() => return Ok(None),
             (Some(_), None) => return Ok(None),
             (Some(_), Some(_)) => before.board_rect().unwrap_or_default(),
@@ -227,20 +225,4 @@ impl Case<'_> {
         board.set_edges(before.bounds().map_or(Edges::Dead, |bounds| bounds.edges))?;
         Ok(Some((board, frame)))
     }
-}
-
-fn size_of_board(pattern: &Pattern) -> Option<(usize, usize)> {
-    pattern.bounds().and_then(|bounds| bounds.width.zip(bounds.height))
-}
-
-/// The smallest rectangle that holds both.
-fn union(a: &Rect, b: &Rect) -> Rect {
-    if a.width.is_zero() || b.width.is_zero() {
-        return if a.width.is_zero() { b } else { a }.clone();
-    }
-    let end = |start: &BigInt, length: &BigUint| start + BigInt::from(length.clone());
-    let (x, y) = ((&a.x).min(&b.x).clone(), (&a.y).min(&b.y).clone());
-    let width = end(&a.x, &a.width).max(end(&b.x, &b.width)) - &x;
-    let height = end(&a.y, &a.height).max(end(&b.y, &b.height)) - &y;
-    Rect { x, y, width: width.into_parts().1, height: height.into_parts().1 }
 }

@@ -5,7 +5,7 @@
 
 use super::lzw;
 use super::picture::{self, Picture, Scale};
-use crate::{BigInt, BigUint, Error, Options, Pattern, Rect, Result};
+use crate::{BigUint, Error, Options, Pattern, Result};
 use ::gif::{DisposalMethod, Encoder, EncodingError, Frame, Repeat};
 use num_traits::ToPrimitive;
 use std::io::Write;
@@ -29,7 +29,7 @@ pub(super) fn write(
     if pattern.frame().is_none() {
         share_done = 0.5;
         run.for_each_frame(0.0..share_done, |pattern| {
-            area = area.take().into_iter().chain(pattern.bounding_box()).reduce(union);
+            area = area.take().into_iter().chain(pattern.bounding_box()).reduce(|a, b| a.union(&b));
             Ok(())
         })?;
     }
@@ -121,17 +121,6 @@ impl<'a> Run<'a> {
         }
         Ok(())
     }
-}
-
-fn union(a: Rect, b: Rect) -> Rect {
-    let span = |a: BigInt, a_length: BigUint, b: BigInt, b_length: BigUint| {
-        let end = (&a + BigInt::from(a_length)).max(&b + BigInt::from(b_length));
-        let start = a.min(b);
-        ((end - &start).into_parts().1, start)
-    };
-    let ((width, x), (height, y)) =
-        (span(a.x, a.width, b.x, b.width), span(a.y, a.height, b.y, b.height));
-    Rect { x, y, width, height }
 }
 
 /// The columns and rows in which `new` differs from `old`: all if there is no old picture, and one

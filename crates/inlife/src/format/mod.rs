@@ -113,17 +113,17 @@ fn read_unpacked(
     if !is_png {
         check_is_text(head)?;
     }
-    // The other half is for the cells.
-    let most_bytes = max_memory.map_or(u64::MAX, |bytes| (bytes as u64 / 2).max(1 << 20));
+    let most_bytes = most_text_bytes(max_memory);
     let mut bytes = Vec::new();
     if input.take(most_bytes).read_to_end(&mut bytes)? as u64 == most_bytes {
-        return Err(Error::TooBig(format!(
-            "the file is longer than {} MiB, which is half of the memory limit",
-            most_bytes >> 20
-        )));
+        return Err(too_long(most_bytes));
     }
     if is_png {
         return png::read(&bytes, max_memory);
+    }
+    // Decoding makes a copy that may be three times as long.
+    if bytes.len() as u64 > most_bytes / 4 && str::from_utf8(&bytes).is_err() {
+        return Err(too_long(most_bytes / 4));
     }
     let (text, encoding, malformed) = encoding_rs::UTF_8.decode(&bytes);
     let mut loaded = read_text(&text, max_memory)?;
@@ -136,6 +136,16 @@ fn read_unpacked(
         loaded.lost = Some("its text encoding, which is not UTF-8");
     }
     Ok(loaded)
+}
+
+/// Text may take half of the memory. The other half is for the cells.
+fn most_text_bytes(max_memory: Option<usize>) -> u64 {
+    max_memory.map_or(u64::MAX, |bytes| (bytes as u64 / 2).max(4 << 20))
+}
+
+fn too_long(most_bytes: u64) -> Error {
+    let most = most_bytes >> 20;
+    Error::TooBig(format!("the file is longer than the {most} MiB that the memory limit allows it"))
 }
 
 /// Refuses, by name where it can, a file that begins as no text does.
@@ -152,6 +162,20 @@ fn check_is_text(head: &[u8]) -> Result<()> {
 fn read_text(text: &str, max_memory: Option<usize>) -> Result<Loaded> {
     text::check_has_content(text)?;
     pattern::read(text, max_memory).unwrap_or_else(|| text::read(text, max_memory))
+}
+
+/// An error at byte `at` of `text`. It counts the lines above, so make one only to return it.
+fn error_at(text: &str, at: usize, message: impl ToString) -> Error {
+    let before = &text[..text.floor_char_boundary(at)];
+    let bytes = before.as_bytes();
+    let lone_returns =
+        memchr::memchr_iter(b'\r', bytes).filter(|&at| bytes.get(at + 1) != Some(&b'\n'));
+    let line_start = memchr::memrchr2(b'\n', b'\r', bytes).map_or(0, |end| end + 1);
+    Error::Syntax {
+        line: (memchr::memchr_iter(b'\n', bytes).count() + lone_returns.count()) as u64 + 1,
+        column: before[line_start..].chars().count() as u64 + 1,
+        message: message.to_string(),
+    }
 }
 
 /// Replaces the file at `path`, or makes it. Whatever goes wrong, the old file stays whole.

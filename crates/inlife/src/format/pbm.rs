@@ -1,13 +1,16 @@
 //! Netpbm's bitmap: `P4`, the width and the height, then eight cells a byte with the leftmost in
 //! the top bit. The plain form, `P1`, has a digit a cell instead.
 
-use super::{Format, Layout, Loaded, Style, rows};
+use super::{Format, Layout, Loaded, Style, most_text_bytes, rows, too_long};
 use crate::kernel::with_cpu;
-use crate::{Backend, Board, Error, Notes, Result};
-use std::io::{BufRead, Read, Write};
+use crate::{Backend, Board, Encoding, Error, Notes, Result};
+use std::io::{self, BufRead, BufReader, Read, Take, Write};
 
 /// The longest header, comments and all.
 const MOST_HEADER_BYTES: u64 = 16 << 20;
+
+/// What a comment counts for, beyond its text, towards the length of a file.
+const COMMENT_BYTES: u64 = 64;
 
 /// The longest line that the plain form allows.
 const LINE_CELLS: usize = 70;
@@ -30,10 +33,14 @@ pub(super) fn read(input: &mut dyn BufRead, max_memory: Option<usize>) -> Result
         }
     };
     let (width, height) = (header.number("width")?, header.number("height")?);
+    let most_bytes = most_text_bytes(max_memory);
+    if plain && (width as u64).saturating_mul(height as u64) > most_bytes {
+        return Err(too_long(most_bytes));
+    }
     let mut board = rows::board(width, height, max_memory)?;
     let mut comments = header.comments;
     if plain {
-        read_digits(&mut board, input, &mut comments)?;
+        read_digits(&mut board, input, &mut comments, most_bytes)?;
     } else {
         rows::read(&mut board, input, 1, |bytes, words| {
             pack(bytes, words);
@@ -80,7 +87,7 @@ impl Header<'_> {
 }
 
 /// The rest of a line, after its `#`.
-fn comment(input: &mut dyn BufRead) -> Result<String> {
+fn comment(input: &mut dyn BufRead) -> io::Result<String> {
     let mut line = Vec::new();
     input.take(MOST_HEADER_BYTES).read_until(b'\n', &mut line)?;
     Ok(String::from_utf8_lossy(line.trim_ascii()).into())
@@ -90,41 +97,50 @@ fn read_digits(
     board: &mut Board,
     input: &mut dyn BufRead,
     comments: &mut Vec<String>,
+    most_bytes: u64,
 ) -> Result<()> {
     let (width, height) = (board.width(), board.height());
-    let (mut row, mut column, mut word) = (if width == 0 { height } else { 0 }, 0, 0);
     // Blanks and comments may be anywhere, but not without end.
-    let mut spare_bytes = (width as u64 * height as u64).saturating_mul(8) + MOST_HEADER_BYTES;
-    loop {
-        let bytes = input.fill_buf()?;
-        if bytes.is_empty() {
-            return if row < height { Err(rows::cut_short(row, height)) } else { Ok(()) };
-        }
-        let mut used = memchr::memchr(b'#', bytes).unwrap_or(bytes.len());
-        for &byte in bytes[..used].iter().filter(|byte| !byte.is_ascii_whitespace()) {
-            if row == height {
-                return rows::expect_end(&mut &[byte][..]);
-            } else if byte | 1 != b'1' {
-                return Err(Error::Cell { board: Vec::new(), row, column });
+    let enough = (width as u64 * height as u64).saturating_mul(8) + MOST_HEADER_BYTES;
+    let input = input.take(enough.min(most_bytes));
+    let mut digits = BufReader::with_capacity(super::BUFFER_BYTES, Digits { input, comments });
+    let outcome =
+        rows::read(board, &mut digits, 8, |bytes, words| Encoding::DIGITS.pack(bytes, words))
+            .and_then(|()| rows::expect_end(&mut digits));
+    match digits.get_ref().input.limit() {
+        0 if enough > most_bytes => Err(too_long(most_bytes)),
+        0 => Err(Error::TooBig(format!("the file is far too long for {width}x{height} cells"))),
+        _ => outcome,
+    }
+}
+
+/// The body of a plain file, without its blanks and comments.
+struct Digits<'a, R> {
+    input: Take<R>,
+    comments: &'a mut Vec<String>,
+}
+
+impl<R: BufRead> Read for Digits<'_, R> {
+    fn read(&mut self, digits: &mut [u8]) -> io::Result<usize> {
+        let mut count = 0;
+        while count == 0 {
+            let bytes = self.input.fill_buf()?;
+            let bytes = &bytes[..bytes.len().min(digits.len())];
+            let used = memchr::memchr(b'#', bytes).unwrap_or(bytes.len());
+            if bytes.is_empty() {
+                break;
             }
-            word |= u64::from(byte & 1) << (column % 64);
-            column += 1;
-            if column % 64 == 0 || column == width {
-                board.edit_row(row, |words| words[(column - 1) / 64] = std::mem::take(&mut word));
+            for &byte in &bytes[..used] {
+                digits[count] = byte;
+                count += usize::from(!byte.is_ascii_whitespace());
             }
-            if column == width {
-                (row, column) = (row + 1, 0);
+            self.input.consume(used.max(1));
+            if used == 0 {
+                self.comments.push(comment(&mut self.input)?);
+                self.input.set_limit(self.input.limit().saturating_sub(COMMENT_BYTES));
             }
         }
-        input.consume(used.max(1));
-        if used == 0 {
-            let text = comment(input)?;
-            used = text.len() + size_of::<String>();
-            comments.push(text);
-        }
-        spare_bytes = spare_bytes.checked_sub(used as u64).ok_or_else(|| {
-            Error::TooBig(format!("the file is far too long for {width}x{height} cells"))
-        })?;
+        Ok(count)
     }
 }
 

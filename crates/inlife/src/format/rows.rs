@@ -62,7 +62,7 @@ fn take<T>(
     }
 }
 
-pub(super) fn cut_short(row: usize, height: usize) -> Error {
+fn cut_short(row: usize, height: usize) -> Error {
     Error::Invalid(format!("the file is cut short in row {row}; its header claims {height} rows"))
 }
 

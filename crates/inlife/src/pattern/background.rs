@@ -5,8 +5,10 @@
 //! dead edges a grid has dead cells, and a pattern has the background.
 
 use super::bounded::{Bounded, share};
+use super::watch::Watch;
 use super::{Pattern, World};
 use crate::{BigUint, Board, Edges, Error, Options, Result, Rule};
+use num_traits::ToPrimitive;
 use std::ops::Deref;
 
 /// A value of the pattern's own, or a copy that was made for the occasion.
@@ -82,16 +84,27 @@ impl Bounded {
     }
 }
 
-/// Advances with one rule for even generations and another for odd ones.
+/// Advances with one rule for even generations and another for odd ones, and skips ahead once the
+/// board repeats.
 fn advance_by_turns(board: &mut Board, total: &BigUint, options: &Options) -> Result<()> {
+    /// Even, so that boards are compared against the same background.
+    const LEG: u64 = 64;
     let rules = [0_u8, 1].map(|parity| board.rule().against_background(&parity.into()));
     let quiet = Options { progress: None, ..*options };
-    let mut done = BigUint::ZERO;
-    while done < *total {
-        options.report(share(&done, total))?;
-        board.set_rule(rules[usize::from(board.generation().bit(0))]);
-        board.advance_with(1_u8, &quiet)?;
-        done += 1_u8;
+    let target = board.generation() + total;
+    let has_room = options.max_memory.is_none_or(|most| size_of_val(board.words()) <= most / 3);
+    let mut watch = Watch::default();
+    while *board.generation() < target {
+        let left = &target - board.generation();
+        let share_done = 1.0 - share(&left, total);
+        for _ in 0..left.to_u64().map_or(LEG, |left| left.min(LEG)) {
+            options.report(share_done)?;
+            board.set_rule(rules[usize::from(board.generation().bit(0))]);
+            board.advance_with(1_u8, &quiet)?;
+        }
+        if has_room {
+            watch.skip_repeats(board, &mut Default::default(), &target)?;
+        }
     }
     Ok(())
 }

@@ -4,15 +4,19 @@
 //!   sides be infinite.
 //! - [`background`] is what the cells mean under a rule with B0.
 //! - [`reshape`] moves a pattern from one kind of grid to another.
+//! - [`draw`] and [`runs`] give its cells as pixels and as runs.
 
 mod background;
 mod bounded;
+mod draw;
 mod reshape;
 mod runs;
 mod strip;
+mod watch;
 mod window;
 
 pub(crate) use background::flip_by_background;
+pub use draw::Window;
 pub use reshape::Extent;
 pub(crate) use reshape::centred;
 
@@ -112,12 +116,11 @@ impl Pattern {
     }
 
     /// Changes the rule, and keeps the cells and the edges.
-    pub fn set_rule(&mut self, rule: Rule) -> Result<()> {
+    pub fn set_rule(&mut self, rule: Rule) {
         match &mut self.world {
             World::Plane(plane) => plane.set_rule(rule),
             World::Bounded(bounded) => bounded.board.set_rule(rule),
         }
-        Ok(())
     }
 
     /// The size and the edges of the grid; `None` on the plane.
@@ -206,6 +209,16 @@ impl Pattern {
     /// The rectangle that [`Pattern::as_board`] covers.
     pub fn board_rect(&self) -> Option<Rect> {
         self.bounded().map(Bounded::rect)
+    }
+
+    /// The width and the height of the grid, if it has four sides.
+    pub(crate) fn size(&self) -> Option<(usize, usize)> {
+        self.bounds().and_then(|bounds| bounds.width.zip(bounds.height))
+    }
+
+    /// The whole grid, if it has four sides.
+    pub(crate) fn frame(&self) -> Option<Rect> {
+        self.size().and(self.board_rect())
     }
 
     /// Whether the cell at `(x, y)` is alive. One step beyond a board is where its edges lead.

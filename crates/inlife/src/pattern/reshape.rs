@@ -3,7 +3,7 @@
 use super::bounded::Bounded;
 use super::{Pattern, World};
 use crate::{Axis, BigInt, BigUint, Board, BoundedRule, Bounds, Edges, Error, Plane, Rect, Result};
-use num_traits::ToPrimitive;
+use num_traits::{ToPrimitive, Zero};
 
 /// Whether a pattern has edges, and where they lead.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -17,6 +17,20 @@ pub enum Extent {
 /// Where `length` cells begin if they are centred on 0, as Golly centres them.
 pub(crate) fn centred(length: impl Into<BigUint>) -> BigInt {
     -BigInt::from(length.into() / 2_u8)
+}
+
+impl Rect {
+    /// The smallest rectangle that holds the cells of both.
+    pub(crate) fn union(&self, other: &Self) -> Self {
+        if self.width.is_zero() || other.width.is_zero() {
+            return if self.width.is_zero() { other } else { self }.clone();
+        }
+        let end = |start: &BigInt, length: &BigUint| start + BigInt::from(length.clone());
+        let (x, y) = ((&self.x).min(&other.x).clone(), (&self.y).min(&other.y).clone());
+        let width = end(&self.x, &self.width).max(end(&other.x, &other.width)) - &x;
+        let height = end(&self.y, &self.height).max(end(&other.y, &other.height)) - &y;
+        Self { x, y, width: width.into_parts().1, height: height.into_parts().1 }
+    }
 }
 
 impl Pattern {
@@ -53,9 +67,9 @@ impl Pattern {
     /// Changes the rule and, if it has a suffix, the bounds. If that fails, nothing changes.
     pub fn set_bounded_rule(&mut self, new: BoundedRule, max_memory: Option<usize>) -> Result<()> {
         let old = self.rule();
-        self.set_rule(new.rule)?;
+        self.set_rule(new.rule);
         let Some(bounds) = new.bounds else { return Ok(()) };
-        self.set_bounds(bounds, max_memory).or_else(|error| self.set_rule(old).and(Err(error)))
+        self.set_bounds(bounds, max_memory).inspect_err(|_| self.set_rule(old))
     }
 
     /// The cells of `plane`, where they lie, on a grid that is centred as Golly's are.

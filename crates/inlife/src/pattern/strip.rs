@@ -4,7 +4,8 @@
 //! each end runs for n generations as if it had no ends, and is then cut to size again.
 
 use super::bounded::{Bounded, share};
-use crate::{Axis, BigInt, BigUint, Options, Result};
+use super::watch::Watch;
+use crate::{Axis, BigUint, Options, Result};
 use num_traits::{ToPrimitive, Zero};
 
 /// The margin of a short pattern. It is even, so that B0's background is the same after each leg.
@@ -14,39 +15,21 @@ impl Bounded {
     pub fn advance_strip(&mut self, axis: Axis, total: BigUint, options: &Options) -> Result<()> {
         let target = self.board.generation() + &total;
         let quiet = Options { progress: None, ..*options };
-        // Brent's method: each leg is compared with the last whose number is a power of two.
-        let mut earlier: Option<Self> = None;
-        for leg in 1_u64.. {
+        let mut watch = Watch::default();
+        loop {
             self.set_margin(axis, 0, options)?;
-            if let Some(earlier) = earlier.as_ref().filter(|earlier| earlier.board == self.board) {
-                self.skip_repeats(earlier, &target);
-            }
+            watch.skip_repeats(&mut self.board, &mut self.corner, &target)?;
             let left = &target - self.board.generation();
             if left.is_zero() {
-                break;
+                return Ok(());
             }
             options.report(1.0 - share(&left, &total))?;
-            if leg.is_power_of_two() {
-                earlier = Some(self.try_clone()?);
-            }
             let length = if axis == Axis::X { self.board.width() } else { self.board.height() };
             let margin = (length / 16).clamp(1, 16 * LEAST_MARGIN).next_multiple_of(LEAST_MARGIN);
             let margin = margin.min(left.to_usize().unwrap_or(usize::MAX));
             self.set_margin(axis, margin, options)?;
             self.advance_board(margin.into(), &quiet)?;
         }
-        Ok(())
-    }
-
-    /// Repeats the journey from `earlier`, which has the same cells, as often as `target` allows.
-    fn skip_repeats(&mut self, earlier: &Self, target: &BigUint) {
-        let now = self.board.generation();
-        let period = now - earlier.board.generation();
-        let repeats = (target - now) / &period;
-        self.board.set_generation(now + &repeats * period);
-        let repeats = BigInt::from(repeats);
-        self.corner.0 += (&self.corner.0 - &earlier.corner.0) * &repeats;
-        self.corner.1 += (&self.corner.1 - &earlier.corner.1) * &repeats;
     }
 
     /// Leaves `margin` empty cells before and after the live ones.

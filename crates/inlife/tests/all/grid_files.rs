@@ -366,3 +366,20 @@ fn a_save_that_is_stopped_leaves_the_old_file_and_nothing_else() {
     assert_eq!(std::fs::read(&path).unwrap(), b"old");
     assert_eq!(std::fs::read_dir(&folder).unwrap().count(), 1);
 }
+
+#[test]
+fn text_that_would_outgrow_the_memory_limit_is_refused_before_it_is_read() {
+    assert!(refusal("P1 3000 3000 0").contains("longer than"));
+    assert!(refusal(vec![0xFF; 2 << 20]).contains("longer than"));
+    assert!(refusal("P1 1000 1000 ".to_owned() + &"#\n".repeat(100_000)).contains("longer than"));
+}
+
+#[test]
+fn a_header_and_an_index_may_be_written_as_floats() {
+    assert_eq!(cells(",0.0,1.0,2.0e+00\n0.0,0.0,1.0,0.0\n1.0,1.0,1.0,0.0\n"), "010/110");
+}
+
+#[test]
+fn a_row_with_dots_for_dead_cells_is_not_a_title() {
+    assert!(refusal(". . .\n. . .\n1 1 1\n").starts_with("1:1: expected 0 or 1"));
+}

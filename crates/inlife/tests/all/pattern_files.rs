@@ -258,3 +258,12 @@ fn no_cut_or_slip_makes_a_reader_panic() {
         }
     }
 }
+
+#[test]
+fn a_small_file_that_asks_for_endless_work_is_refused_before_it_is_begun() {
+    assert!(refusal(&("60000000o$".repeat(5000) + "!")).contains("runs of live cells"));
+    assert_eq!(read(&("b5000o$".repeat(100) + "!")).population(), 500_000_u32.into());
+    let points = |count| String::from_iter((0..count).map(|n: i64| format!("{} 0\n", n << 40)));
+    assert!(refusal(&format!("#Life 1.06\n{}", points(40_000))).contains("scattered"));
+    assert_eq!(read(&format!("#Life 1.06\n{}", points(1000))).population(), 1000_u32.into());
+}

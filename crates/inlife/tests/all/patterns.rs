@@ -115,3 +115,16 @@ fn antilife_in_a_pattern_file_runs_like_life() {
         assert_eq!(live(&anti), live(&life), "{suffix}");
     }
 }
+
+#[test]
+fn a_strobing_board_with_dead_edges_skips_ahead_once_it_repeats() {
+    let start = || read(&soup_rle("B013/S2:P6,6", (-3, -3), 6, 6, 3));
+    let found = start().classify(10_000, &Default::default()).unwrap();
+    let (settled, period) = (found.settles_at.unwrap(), found.period.unwrap_or(2));
+    for far in [10_u64.pow(18), 10_u64.pow(18) + 1] {
+        let near = far % period + period * u64::try_from(&settled).unwrap();
+        let step_by_step = (0..near).fold(start(), |pattern, _| run(pattern, 1));
+        let skipped = run(start(), far);
+        assert_eq!((live(&skipped), skipped.generation()), (live(&step_by_step), &far.into()));
+    }
+}

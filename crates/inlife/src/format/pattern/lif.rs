@@ -11,12 +11,12 @@
 //!
 //! One reader takes both blocks of rows and coordinates. An empty line means nothing.
 
+use super::cells::Cells;
 use super::heading::{Heading, Label, write_comments};
 use super::listing::{check_size, frame, spill};
 use super::plaintext::read_row;
 use super::source::{Source, after, comment_text, split_before, split_point};
 use super::{Format, Loaded};
-use crate::plane::PlaneBuilder;
 use crate::{BigInt, BoundedRule, Pattern, Rect, Result};
 use num_traits::{ToPrimitive, Zero};
 use std::collections::BTreeMap;
@@ -33,7 +33,7 @@ const LABELS: &[Label] = &[Label::Name, Label::Author, Label::Generation];
 pub(super) fn read(text: &str, format: Format, max_memory: Option<usize>) -> Result<Loaded> {
     let source = Source(text);
     let mut heading = Heading::default();
-    let mut cells = PlaneBuilder::new(max_memory);
+    let mut cells = Cells::new(max_memory);
     let mut origin = Origin::default();
     let (mut left, mut y) = (0, 0);
     let mut in_empty_block = None;

@@ -1,7 +1,6 @@
 //! What the formats that spell out every live cell have in common.
 
 use crate::pattern::centred;
-use crate::plane::PlaneBuilder;
 use crate::{BigUint, Error, Pattern, Rect, Result};
 use std::io::Write;
 
@@ -48,18 +47,4 @@ pub(super) fn spill(batch: &mut Vec<u8>, out: &mut dyn Write) -> Result<()> {
         batch.clear();
     }
     Ok(())
-}
-
-impl PlaneBuilder {
-    /// Adds the live cells among 64, the first of which is at `(x, y)` and in bit 0.
-    #[inline]
-    pub(super) fn add_word(&mut self, x: i64, y: i64, word: u64) -> Result<()> {
-        let (mut firsts, mut lasts) = (word & !(word << 1), word & !(word >> 1));
-        while firsts != 0 {
-            let (first, last) = (firsts.trailing_zeros(), lasts.trailing_zeros());
-            self.add_run(x + i64::from(first), y, (last + 1 - first).into())?;
-            (firsts, lasts) = (firsts & (firsts - 1), lasts & (lasts - 1));
-        }
-        Ok(())
-    }
 }

@@ -1,8 +1,9 @@
 //! The Life community's formats, told apart by their content.
 //!
-//! Each reader takes its [`source`] apart into a [`heading`] and cells on the plane, which then
+//! Each reader takes its [`source`] apart into a [`heading`] and [`cells`] on the plane, which then
 //! move to a board if the rule has a suffix. All writers but macrocell's follow a [`listing`].
 
+mod cells;
 mod heading;
 mod lif;
 mod listing;

@@ -1,11 +1,11 @@
 //! Plaintext (`.cells`): comments after `!`, then a picture in which `.` is dead and `O` alive.
 //! An empty line is a dead row.
 
+use super::cells::Cells;
 use super::heading::{Heading, Label, usual_corner, write_comments};
 use super::listing::{check_size, frame, spill};
 use super::source::Source;
 use super::{Format, Loaded};
-use crate::plane::PlaneBuilder;
 use crate::{BoundedRule, Pattern, Rect, Result};
 use num_traits::{ToPrimitive, Zero};
 use std::cell::LazyCell;
@@ -23,7 +23,7 @@ pub(super) fn is_cell(byte: u8) -> bool {
 pub(super) fn read(text: &str, max_memory: Option<usize>) -> Result<Loaded> {
     let source = Source(text);
     let mut heading = Heading::default();
-    let mut cells = PlaneBuilder::new(max_memory);
+    let mut cells = Cells::new(max_memory);
     let (mut width, mut height, mut y) = (0, 0, 0);
     // Pictures are often pasted with an indent. The first row says what it is.
     let mut indent = None;
@@ -60,7 +60,7 @@ pub(super) fn read_row(
     source: Source,
     row: &str,
     start: (i64, i64),
-    cells: &mut PlaneBuilder,
+    cells: &mut Cells,
 ) -> Result<()> {
     if !row.bytes().fold(true, |all, byte| all & is_cell(byte)) {
         let wrong = row.trim_start_matches(|c| u8::try_from(c).is_ok_and(is_cell));

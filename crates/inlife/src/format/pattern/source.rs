@@ -1,5 +1,6 @@
 //! The text of a pattern file: its lines, its large numbers, and errors that point into it.
 
+use crate::format::error_at;
 use crate::quote::quoted;
 use crate::{BigInt, BigUint, Error, Result};
 use std::str::FromStr;
@@ -37,17 +38,9 @@ impl<'a> Source<'a> {
         &self.0[self.offset(part)..]
     }
 
-    /// An error at the start of `part`. It counts the lines above, so make one only to return it.
+    /// An error at the start of `part`.
     pub fn error(self, part: &str, message: impl ToString) -> Error {
-        let before = &self.0[..self.offset(part)];
-        let bytes = before.as_bytes();
-        let ends_line = |at: usize| match bytes[at] {
-            b'\r' => bytes.get(at + 1) != Some(&b'\n'),
-            byte => byte == b'\n',
-        };
-        let line = (0..bytes.len()).filter(|&at| ends_line(at)).count() as u64 + 1;
-        let column = before.rsplit(['\n', '\r']).next().unwrap_or("").chars().count() as u64 + 1;
-        Error::Syntax { line, column, message: message.to_string() }
+        error_at(self.0, self.offset(part), message)
     }
 
     /// An error at `part`, which is not what was `expected`.

@@ -4,7 +4,7 @@
 
 use super::cells::{MOST_FILLER_BYTES, Rows};
 use super::lines::Span;
-use super::{Layout, error, expected};
+use super::{Layout, error_at, expected};
 use crate::Result;
 
 /// Where a bracketed grid starts, if one does so on `line`.
@@ -26,7 +26,11 @@ pub fn read(text: &str, start: usize, rows: &mut Rows) -> Result<Layout> {
     let (open, close) = if bytes[start] == b'[' { (b'[', b']') } else { (b'{', b'}') };
     let is = |at: usize, byte: u8| bytes.get(at) == Some(&byte);
     if text[..start].trim_start().starts_with('{') && text[..start].contains(',') {
-        return Err(error(text, 0, "expected a list of rows, found an object with several keys"));
+        return Err(error_at(
+            text,
+            0,
+            "expected a list of rows, found an object with several keys",
+        ));
     }
     let inside = skip_filler(text, start + 1);
     let nested = is(inside, open) || is(inside, close);

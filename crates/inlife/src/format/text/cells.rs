@@ -3,7 +3,7 @@
 //! Programs write every cell alike. So once a cell and the gap after it have been parsed, the cells
 //! that follow are only compared with those bytes, which is many times faster.
 
-use super::{error, expected};
+use super::{error_at, expected};
 use crate::{Board, Encoding, Error, Result};
 
 /// The most bytes of titles above a grid, and of blanks or comments in one place.
@@ -84,7 +84,7 @@ impl<'a> Rows<'a> {
     pub fn not_a_cell(&self, at: usize) -> Error {
         match self.text.as_bytes().get(at) {
             Some(b',' | b';' | b'\t' | b'|' | b'\n' | b'\r') => {
-                error(self.text, at, "expected 0 or 1, found an empty cell")
+                error_at(self.text, at, "expected 0 or 1, found an empty cell")
             }
             _ => expected(self.text, at, "0 or 1"),
         }
@@ -119,7 +119,7 @@ impl<'a> Rows<'a> {
         if let Err(good) = Encoding::DIGITS.pack(digits, &mut self.words[first_word..]) {
             let found = self.text[span.start + good..].chars().next().unwrap_or_default();
             let message = format!("expected 0 or 1, found {found:?}");
-            return Err(error(self.text, span.start + good, message));
+            return Err(error_at(self.text, span.start + good, message));
         }
         self.column = digits.len();
         if !self.column.is_multiple_of(64) {
@@ -167,7 +167,7 @@ impl<'a> Rows<'a> {
         } else if length != self.width {
             let message =
                 format!("expected {} cells, as in the first row, found {length}", self.width);
-            return Err(error(self.text, at, message));
+            return Err(error_at(self.text, at, message));
         }
         if !length.is_multiple_of(64) {
             self.words.push(std::mem::take(&mut self.word));

@@ -4,7 +4,7 @@
 //! cells with a slip in them is a row, and so an error: dropping it would change the answer.
 
 use super::cells::{MOST_FILLER_BYTES, Rows, cell};
-use super::{Layout, error, expected};
+use super::{Layout, error_at, expected};
 use crate::Result;
 
 /// Some bytes of the text.
@@ -52,14 +52,19 @@ pub fn is_row(line: &str) -> bool {
             || words.iter().all(|word| is_number(word) || looks_like_cells(word)))
 }
 
-/// Whether `word` is a cell, or made of 0s, 1s and the letters that are typed for them.
+/// Whether `word` is a cell, or made of 0s, 1s and what is typed for them.
 fn looks_like_cells(word: &str) -> bool {
     cell(word.as_bytes(), b".").is_some_and(|(_, length)| length == word.len())
-        || !word.is_empty() && word.chars().all(|c| "01oOlI".contains(c))
+        || !word.is_empty() && word.chars().all(|c| "01oOlI.".contains(c))
 }
 
 fn is_number(word: &str) -> bool {
     word.parse::<f64>().is_ok()
+}
+
+/// Whether `field` is this number. Some programs write it as they do cells: `2.0` or `2.00e+00`.
+fn is_index(field: &str, index: usize) -> bool {
+    field.parse() == Ok(index as f64)
 }
 
 fn unquoted(field: &str) -> &str {
@@ -87,8 +92,11 @@ pub fn read(text: &str, title: Option<Span>, mut first: Span, rows: &mut Rows) -
             .ok_or_else(|| expected(text, text.len(), "cells below the column numbers 0, 1, 2"))?;
     }
     let separator = separator_of(&text[first.clone()]);
-    let count =
-        |line: &Span| separator.map_or(line.len(), |c| fields(&text[line.clone()], c).count());
+    // A row is only compared with the line above, so a far longer one need not be counted out.
+    let enough = first.start + 2;
+    let count = |line: &Span| {
+        separator.map_or(line.len(), |c| fields(&text[line.clone()], c).take(enough).count())
+    };
     if let Some((title, c)) = title.as_ref().zip(separator).filter(|_| numbered.is_none())
         && c != ' '
         && text[first.clone()].ends_with(c)
@@ -124,7 +132,7 @@ pub fn read(text: &str, title: Option<Span>, mut first: Span, rows: &mut Rows) -
         Some(columns) if columns != rows.width => {
             let message =
                 format!("expected {columns} cells, as in the header, found {}", rows.width);
-            Err(error(text, first.end, message))
+            Err(error_at(text, first.end, message))
         }
         _ => Ok(layout),
     }
@@ -134,8 +142,7 @@ pub fn read(text: &str, title: Option<Span>, mut first: Span, rows: &mut Rows) -
 fn column_numbers(line: &str) -> Option<usize> {
     let mut names = fields(line, separator_of(line).unwrap_or(',')).peekable();
     let corner = names.next_if(|name| !is_number(name));
-    let count =
-        names.try_fold(0, |count, name| (name.parse() == Ok(count)).then_some(count + 1))?;
+    let count = names.try_fold(0, |count, name| is_index(name, count).then_some(count + 1))?;
     (count >= 3 || corner == Some("") && count > 0).then_some(count)
 }
 
@@ -202,7 +209,7 @@ fn check_is_one_grid(text: &str, gaps: &[(usize, usize)], height: usize) -> Resu
             let message = format!(
                 "a second grid of {rows} rows seems to start here: keep one grid, or remove the gap above"
             );
-            Err(error(text, at, message))
+            Err(error_at(text, at, message))
         }
         _ => Ok(()),
     }
@@ -228,7 +235,7 @@ fn read_row(
     };
     if let Some(index) = first_index.map(|first| first + rows.height) {
         let field = text[start..line.end].split(separator).next().unwrap_or_default();
-        if unquoted(field).parse() != Ok(index) {
+        if !is_index(unquoted(field), index) {
             return Err(expected(
                 text,
                 start,

@@ -7,7 +7,7 @@ mod brackets;
 mod cells;
 mod lines;
 
-use super::{Format, Loaded, Style};
+use super::{Format, Loaded, Style, error_at};
 use crate::{Board, Error, Result};
 use std::io::Write;
 
@@ -113,18 +113,6 @@ fn no_grid(text: &str, title: Option<lines::Span>) -> Error {
     expected(text, at, "a grid of 0s and 1s, or a Life pattern")
 }
 
-/// An error at byte `at` of `text`.
-fn error(text: &str, at: usize, message: impl Into<String>) -> Error {
-    let before = &text[..text.floor_char_boundary(at)];
-    let count = |end| memchr::memchr_iter(end, before.as_bytes()).count();
-    let line_start = memchr::memrchr2(b'\n', b'\r', before.as_bytes()).map_or(0, |end| end + 1);
-    Error::Syntax {
-        line: count(b'\n').max(count(b'\r')) as u64 + 1,
-        column: before[line_start..].chars().count() as u64 + 1,
-        message: message.into(),
-    }
-}
-
 /// An error that quotes what stands at byte `at` instead of `what`.
 fn expected(text: &str, at: usize, what: &str) -> Error {
     let rest = &text[text.floor_char_boundary(at)..];
@@ -136,7 +124,7 @@ fn expected(text: &str, at: usize, what: &str) -> Error {
         Some(c) if word.is_empty() => format!("{c:?}"),
         Some(_) => format!("'{word}'"),
     };
-    error(text, at, format!("expected {what}, found {found}"))
+    error_at(text, at, format!("expected {what}, found {found}"))
 }
 
 pub(super) fn write(board: &Board, layout: &Layout, out: &mut dyn Write) -> Result<()> {

@@ -14,11 +14,11 @@ mod write;
 
 pub(super) use write::write;
 
+use super::cells::Cells;
 use super::heading::{Heading, Label};
 use super::source::{Source, after, comment_text, first_line, is_point, is_whole, split_before};
 use super::{Format, Loaded};
 use crate::Result;
-use crate::plane::PlaneBuilder;
 
 /// The most lines of other text, such as a title, that may stand above the header.
 const MOST_TITLE_LINES: usize = 8;
@@ -32,6 +32,8 @@ pub(super) fn has_header(text: &str) -> bool {
 
 /// Whether `line` can only be part of a body, and not a picture, a row of numbers or prose.
 pub(super) fn is_body(line: &str) -> bool {
+    // A grid's row may be very long, and a body shows itself early.
+    let line = &line[..line.floor_char_boundary(1 << 16)];
     let cells = line.split_once('!').map_or(line, |(cells, _)| cells);
     let is_tag = |byte: u8| matches!(byte, b'b' | b'o' | b'.' | b'A'..=b'X' | b'p'..=b'z' | b'$');
     let has = |test: fn(u8) -> bool| cells.bytes().any(test);
@@ -84,7 +86,7 @@ pub(super) fn read(text: &str, max_memory: Option<usize>) -> Result<Loaded> {
         rest = below.trim_start();
     }
 
-    let mut cells = PlaneBuilder::new(max_memory);
+    let mut cells = Cells::new(max_memory);
     let rows = size[1].unwrap_or(u64::from(rest.is_empty()));
     let afterword = body::read(source, rest, rows, &mut heading, &mut cells)?;
     for line in Source(afterword).filled_lines() {

@@ -67,11 +67,6 @@ impl Pattern {
             y,
         }
     }
-
-    /// The whole grid, if it has four sides.
-    pub(crate) fn frame(&self) -> Option<Rect> {
-        self.bounds().and_then(|bounds| bounds.width.and(bounds.height)).and(self.board_rect())
-    }
 }
 
 impl Board {
