@@ -31,7 +31,9 @@ impl Classify {
         let found = progress::watch(options, |options| pattern.classify(self.limit, options))?;
         let mut kind = Fact::word("kind", found.kind);
         if found.kind == Kind::Unknown {
-            kind.text += &format!(" (no repeat within {} generations: see --limit)", self.limit);
+            let limit = self.limit;
+            kind.text +=
+                &format!(" (no repeat within {limit} generations, or it exploded: see --limit)");
         }
         let displacement = |(dx, dy)| Fact {
             key: "displacement",

@@ -4,6 +4,9 @@
 //! of up to n, the search notes √n generations in a row and then strides on √n at a time: if the
 //! pattern repeats, some stride lands on a noted one. It tries this at once, and again later and
 //! with a larger n. A match of fingerprints is always confirmed cell by cell.
+//!
+//! A pattern that keeps spreading is dear to look at, and seldom repeats. It is only run, for as
+//! long as that may settle the matter.
 
 use super::{apgcode, later, shape};
 use crate::{BigInt, BigUint, Board, Extent, Options, Pattern, Result};
@@ -15,10 +18,16 @@ use std::ops::ControlFlow;
 const LONGEST_STRIDE: u64 = 1 << 20;
 
 /// The longest period that the first round of the search finds.
-const FIRST_ROUND: u64 = 256;
+const FIRST_ROUND: u64 = 1024;
 
 /// How much further each round of the search looks than the last.
 const GROWTH: u64 = 8;
+
+/// A pattern has exploded once it has this many cells, and this many times as many as at first.
+const EXPLOSION: (u32, u32) = (1 << 20, 16);
+
+/// From this limit on, running a spreading pattern much further costs less than the last round.
+const LONG_SEARCH: u64 = 1 << 16;
 
 /// What a pattern does in the end. It prints as one word in lower case.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -79,7 +88,8 @@ impl Board {
 
 impl Pattern {
     /// What the pattern turns into. The answer is [`Kind::Unknown`] unless it settles within
-    /// `limit` generations, with a period of at most `limit`.
+    /// `limit` generations, with a period of at most `limit`. It is also unknown if the pattern
+    /// first explodes: to over 2^20 cells and 16 times its population, with no edges to stop it.
     ///
     /// ```
     /// use inlife::{Classification, Kind, builtin};
@@ -93,30 +103,52 @@ impl Pattern {
     pub fn classify(&self, limit: u64, options: &Options) -> Result<Classification> {
         // Even no generations at all trim a strip to its live cells.
         let start = later(self, 0_u8, options)?;
+        let most_cells = (start.population() * EXPLOSION.1).max(EXPLOSION.0.into());
         let mut advanced: Option<Pattern> = None;
-        let (mut age, mut longest) = (0, FIRST_ROUND.min(limit));
+        let (mut age, mut longest, mut spreading) = (0, FIRST_ROUND.min(limit), false);
         loop {
             let done = age as f64 / (2.0 * limit as f64).max(1.0);
             let progress =
                 |_| options.progress.map_or(ControlFlow::Continue(()), |show| show(done));
             let search = Search(Options { progress: Some(&progress), ..*options });
-            let base = advanced.as_ref().unwrap_or(&start);
-            if let Some(repeat) = search.repeat(base, longest)? {
-                let Repeat { period, from, .. } = repeat;
-                let (settled, delay) = search.first_settled(start, period, age + from)?;
-                if delay.max(period) > limit {
+            let (base, is_last) = (advanced.as_ref().unwrap_or(&start), age == limit);
+            if spreading && is_last && limit >= LONG_SEARCH {
+                // Had it settled, each later shape would be one of the next `limit`.
+                let widest = side(base) + 2 * u128::from(limit);
+                let far = search.run_on(base, age, 16 * u128::from(limit), &most_cells)?;
+                if far.is_none_or(|far| side(&far) > widest) {
+                    break;
+                }
+            }
+            if (is_last || !spreading)
+                && let Some(mut repeat) = search.first_match(base, longest)?
+            {
+                let (settled, delay) =
+                    search.first_settled(start, repeat.period, age + repeat.from)?;
+                if delay > age {
+                    // The strides began too early, and may have passed over some repeats.
+                    search.shorten(&settled, &mut repeat)?;
+                }
+                if delay.max(repeat.period) > limit {
                     break;
                 }
                 return search.describe(settled, repeat);
-            } else if age == limit {
+            } else if is_last {
                 break;
             }
-            longest = longest.saturating_mul(GROWTH).min(limit);
-            advanced = Some(later(base, longest - age, &search.0)?);
-            age = longest;
+            // A round that nearly reaches the limit would only be made again.
+            longest = if longest > limit / (4 * GROWTH) { limit } else { longest * GROWTH };
+            let Some(next) = search.run_on(base, age, longest.into(), &most_cells)? else { break };
+            spreading = next.size().is_none() && side(&next) > side(base) * 2_u8;
+            (advanced, age) = (Some(next), longest);
         }
         Ok(Classification::default())
     }
+}
+
+/// The longer side of the bounding box.
+fn side(pattern: &Pattern) -> BigUint {
+    pattern.bounding_box().map(|rect| rect.width.max(rect.height)).unwrap_or_default()
 }
 
 struct Repeat {
@@ -129,25 +161,43 @@ struct Repeat {
 struct Search<'a>(Options<'a>);
 
 impl Search<'_> {
-    /// A repeat with its least period. One is found for sure if `base` has settled, with a period
-    /// of at most `longest`.
-    fn repeat(&self, base: &Pattern, longest: u64) -> Result<Option<Repeat>> {
-        let stride = longest.isqrt().next_power_of_two().min(LONGEST_STRIDE);
-        let Some(mut repeat) = self.first_match(base, stride, longest)? else { return Ok(None) };
-        if repeat.from + repeat.period > stride {
-            // Had `base` not settled, the strides may have passed over some repeats.
-            let settled = later(base, repeat.from, &self.0)?;
-            for factor in prime_factors(repeat.period) {
-                let period = repeat.period / factor;
-                if let Some(moved) = self.offset(&settled, &later(&settled, period, &self.0)?)? {
-                    (repeat.period, repeat.displacement) = (period, moved);
-                }
+    /// A copy of `base`, which is of this `age`, at the age `end`, unless it explodes on the way.
+    fn run_on(
+        &self,
+        base: &Pattern,
+        age: u64,
+        end: u128,
+        most_cells: &BigUint,
+    ) -> Result<Option<Pattern>> {
+        if base.size().is_some() {
+            return later(base, end - u128::from(age), &self.0).map(Some);
+        }
+        let (mut pattern, mut age) = (base.clone_cells()?, u128::from(age));
+        while age < end {
+            let step = age.max(FIRST_ROUND.into()).min(end - age);
+            pattern.advance_with(step, &self.0)?;
+            age += step;
+            if pattern.population() > *most_cells {
+                return Ok(None);
             }
         }
-        Ok(Some(repeat))
+        Ok(Some(pattern))
     }
 
-    fn first_match(&self, base: &Pattern, stride: u64, longest: u64) -> Result<Option<Repeat>> {
+    /// Brings a repeat of `settled` down to its least period.
+    fn shorten(&self, settled: &Pattern, repeat: &mut Repeat) -> Result<()> {
+        for factor in prime_factors(repeat.period) {
+            let period = repeat.period / factor;
+            if let Some(moved) = self.offset(settled, &later(settled, period, &self.0)?)? {
+                (repeat.period, repeat.displacement) = (period, moved);
+            }
+        }
+        Ok(())
+    }
+
+    /// A repeat. If `base` has settled, with a period of at most `longest`, that one is found.
+    fn first_match(&self, base: &Pattern, longest: u64) -> Result<Option<Repeat>> {
+        let stride = longest.isqrt().next_power_of_two().min(LONGEST_STRIDE);
         let mut noted = HashMap::<u64, Vec<u64>>::default();
         let (mut now, mut age) = (base.clone_cells()?, 0);
         loop {

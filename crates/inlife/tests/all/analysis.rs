@@ -157,3 +157,18 @@ fn a_search_can_be_stopped() {
     let options = Options { progress: Some(&|_| ControlFlow::Break(())), ..Options::default() };
     assert!(matches!(named("acorn").classify(1 << 60, &options), Err(Error::Interrupted)));
 }
+
+#[test]
+fn a_pattern_that_spreads_for_ever_is_unknown_under_any_limit() {
+    let seeds = read("x = 3, y = 3, rule = Seeds\n2o$obo$b2o$o!");
+    for pattern in [named("gosper-gun"), named("r-pentomino"), seeds] {
+        assert_eq!(classify(&pattern, 1 << 60).kind, Kind::Unknown);
+    }
+}
+
+#[test]
+fn a_pattern_that_settles_late_is_found() {
+    let gliders = read("bo$2bo$3o9997$10000b3o$10000bo$10001bo!");
+    let found = classify(&gliders, 1 << 20);
+    assert!(found.kind != Kind::Unknown && found.settles_at > Some(19_000_u32.into()), "{found:?}");
+}
