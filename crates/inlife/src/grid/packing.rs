@@ -75,23 +75,23 @@ trait Lanes<C: Cpu>: SimdInt<C> {
     const SIZE: usize = size_of::<Self::Element>();
     const BYTES: usize = Self::SIZE * Self::LEN;
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn read(cpu: C, bytes: &[u8]) -> Self {
         Self::from_bytes(Self::ByteVector::from_slice(cpu, &bytes[..Self::BYTES]))
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn repeat(cpu: C, pattern: u128) -> Self {
         Self::splat(cpu, Self::read(cpu, bytemuck::cast_slice(&[pattern.to_le(); 4]))[0])
     }
 
     /// One bit for each cell at the start of `cells`.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn pack(cpu: C, cells: &[u8], live: Self) -> u64 {
         (Self::read(cpu, cells) & live).simd_ne(Self::repeat(cpu, 0)).to_bitmask()
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn unpack(cpu: C, bits: u64, [zero, one]: [Self; 2], cells: &mut [u8]) {
         let lanes = Self::Mask::from_bitmask(cpu, bits).select(one, zero);
         lanes.to_bytes().store_slice(&mut cells[..Self::BYTES]);

@@ -19,7 +19,7 @@ pub struct Row<W> {
 }
 
 impl<W: Wires> Row<W> {
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn new(west: W, cells: W, east: W) -> Self {
         let ones = W::gate::<PARITY>(east, west, cells);
         let twos = match W::THREE_INPUTS {
@@ -75,7 +75,7 @@ impl Circuit for Life {
     const SMALL: bool = true;
 
     /// The gates that see only `upper` and `lower` are the same in both calls, and are built once.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn next<W: Wires>(&self, [above, upper, lower, below]: [Row<W>; 4]) -> [W; 2] {
         match W::THREE_INPUTS {
             true => [
@@ -143,7 +143,7 @@ impl LifeLike {
 }
 
 impl Circuit for LifeLike {
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn next<W: Wires>(&self, [a, b, c, d]: [Row<W>; 4]) -> [W; 2] {
         [self.middle(a, b, c), self.middle(b, c, d)]
     }
@@ -177,7 +177,7 @@ impl Table {
 }
 
 impl Circuit for Table {
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn next<W: Wires>(&self, [above, upper, lower, below]: [Row<W>; 4]) -> [W; 2] {
         let address = [lower.east, lower.cells, lower.west, upper.east, upper.cells, upper.west];
         [

@@ -21,18 +21,18 @@ pub struct Words(pub [u64; LANES]);
 pub struct Vector<C: Cpu>(pub u64x8<C>);
 
 impl<C: Cpu> Vector<C> {
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn new(cpu: C, words: &[u64; LANES]) -> Self {
         Self(u64x8::load_array_ref(cpu, words))
     }
 
     /// The first eight of `words`.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn from_slice(cpu: C, words: &[u64]) -> Self {
         Self(u64x8::from_slice(cpu, &words[..LANES]))
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn splat(cpu: C, word: u64) -> Self {
         Self(u64x8::splat(cpu, word))
     }
@@ -44,19 +44,19 @@ impl<C: Cpu> Vector<C> {
         Self(chosen.select(u64x8::splat(cpu, u64::MAX), u64x8::splat(cpu, 0)))
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn words(self) -> [u64; LANES] {
         self.0.into()
     }
 
     /// Each cell's west neighbour, given the words to the west of these.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn west_neighbours(self, west: Self) -> Self {
         C::funnel_left(self, west)
     }
 
     /// Each cell's east neighbour, given the words to the east of these.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn east_neighbours(self, east: Self) -> Self {
         C::funnel_right(self, east)
     }
@@ -92,13 +92,13 @@ impl<C: Cpu> Wires for Vector<C> {
         Self::splat(self.0.simd, bits)
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn gate<const TABLE: i32>(a: Self, b: Self, c: Self) -> Self {
         C::gate::<TABLE>(a, b, c)
     }
 
     /// Turns each cell's address into a byte, so that a byte shuffle looks up 64 cells at once.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn look_up(table: &[u8; 64], [a, b, c, d, e, f]: [Self; 6]) -> [Self; 8] {
         let (table, zero) = (u8x64::load_array_ref(a.0.simd, table), a.constant(0));
         let mut bytes = Self::transpose_bytes([a, b, c, d, e, f, zero, zero]);
@@ -114,7 +114,7 @@ macro_rules! lane_by_lane {
         impl<C: Cpu> $operator$(<$type>)? for Vector<C> {
             type Output = Self;
 
-            #[inline(always)]
+            #[cfg_attr(optimised, inline(always))]
             fn $method(self $(, $other: $type)?) -> Self {
                 Self($operator::$method(self.0 $(, $operand)?))
             }
