@@ -57,13 +57,23 @@ impl Rule {
     }
 
     pub(crate) const fn from_counts(counts: Counts) -> Self {
-        let mut table = [0; 8];
-        let mut square = 0;
-        while square < 512 {
-            let set = if square & CENTRE == 0 { counts.birth } else { counts.survival };
-            let alive = set >> (square & !CENTRE).count_ones() & 1;
-            table[square / 64] |= (alive as u64) << (square % 64);
-            square += 1;
+        /// The squares of a table's first word that have a dead centre and `n` live neighbours.
+        /// Each later word is the same but for the top row.
+        const WITH: [u64; 6] = {
+            let (mut sets, mut square) = ([0; 6], 0_usize);
+            while square < 64 {
+                sets[(square & !CENTRE).count_ones() as usize] |= 1 << (square & !CENTRE);
+                square += 1;
+            }
+            sets
+        };
+        let (mut table, mut at) = ([0; 8], 0);
+        while at < 8 * WITH.len() {
+            let (top_row, n) = (at / WITH.len(), at % WITH.len());
+            let count = n + top_row.count_ones() as usize;
+            table[top_row] |= WITH[n] * (counts.birth >> count & 1) as u64;
+            table[top_row] |= (WITH[n] << CENTRE) * (counts.survival >> count & 1) as u64;
+            at += 1;
         }
         Self { table }
     }
