@@ -31,12 +31,16 @@ enum Stepper {
     Tiles(Tiling),
 }
 
+/// The number of threads that it pays to run one board of this many words on.
+pub fn threads_for_board(words: usize, generations: u64, options: &Options) -> usize {
+    let shares = words * 64 / CELLS_A_THREAD;
+    let generations = generations.min(GENERATIONS_A_THREAD as u64) as usize;
+    options.threads_for(shares * generations / GENERATIONS_A_THREAD)
+}
+
 impl Stepper {
     fn new(board: &Board, generations: u64, options: &Options) -> Result<Self> {
-        let shares = board.words.len() * 64 / CELLS_A_THREAD;
-        let threads = options.threads_for(
-            shares.min(shares * generations.min(1024) as usize / GENERATIONS_A_THREAD),
-        );
+        let threads = threads_for_board(board.words.len(), generations, options);
         Ok(match Shape::of(board.width, board.height, board.edges) {
             Some(shape) if generations >= PANEL_GENERATIONS => {
                 if threads == 1 && tiling::fits_one_panel(shape) {

@@ -1,17 +1,26 @@
 //! Many packed boards of one size. Small ones go eight to a panel, one in each lane.
 
 use super::Board;
+use super::advance::threads_for_board;
 use super::layout::{Layout, Shape};
 use super::panel::Panel;
 use crate::kernel::{Kernel, LANES};
 use crate::options::Job;
-use crate::{Device, Options, Result, gpu, parallel};
+use crate::{Device, Result, gpu, parallel};
 
-/// Larger boards fill the lanes well enough by themselves.
-const LARGEST_SHARING: usize = 4096;
+/// Boards of more words than this fill the lanes well enough by themselves.
+pub const LARGEST_SHARING: usize = 1024;
 
-/// Longer runs go board by board, so that each can skip ahead when it repeats.
+/// Smaller boards than this do not, and are better off sharing even when most lanes stay empty.
+const SMALLEST_ALONE: usize = 256;
+
+/// Runs of more generations, or of more words times generations, go board by board, so that each can
+/// skip ahead when it repeats, and can be stopped soon.
 const LONGEST_SHARED: u64 = 1 << 16;
+const MOST_SHARED_WORK: u64 = 1 << 22;
+
+/// The words times generations that earn back the time that it takes to start a thread.
+const WORK_A_THREAD: u64 = 1 << 18;
 
 /// The words times generations that a thread does between reports of progress.
 const ROUND: u64 = 1 << 26;
@@ -21,6 +30,19 @@ pub struct Batch<'a> {
     pub height: usize,
     /// One count for all the boards, or one for each.
     pub generations: &'a [u64],
+}
+
+/// One board, and how far it is to go.
+struct Run<'a> {
+    words: &'a mut [u64],
+    generations: u64,
+}
+
+impl Run<'_> {
+    /// In words times generations. Moving the words in and out costs about eight generations.
+    fn work(&self) -> u64 {
+        (self.words.len() as u64).saturating_mul(self.generations.saturating_add(8))
+    }
 }
 
 impl Batch<'_> {
@@ -39,47 +61,54 @@ impl Batch<'_> {
         let mut boards: Vec<_> = words
             .chunks_exact_mut(words_each)
             .zip(self.generations.iter().copied().cycle())
+            .map(|(words, generations)| Run { words, generations })
             .collect();
         // Boards that share a panel should finish at about the same time.
-        boards.sort_by_key(|board| board.1);
-        let sharing = match words_each <= LARGEST_SHARING {
-            true => boards.partition_point(|board| board.1 <= LONGEST_SHARED),
-            false => 0,
-        };
+        boards.sort_by_key(|board| board.generations);
         let shape = Shape::of(self.width, self.height, job.edges);
-        let (shared, alone) = boards.split_at_mut(if shape.is_some() { sharing } else { 0 });
-        if let Some(shape) = shape.filter(|_| !shared.is_empty()) {
+        let sharing = if shape.is_some() { Self::sharing(&boards, words_each) } else { 0 };
+        let (shared, alone) = boards.split_at_mut(sharing);
+        if let Some(shape) = shape.filter(|_| sharing > 0) {
             Self::advance_in_lanes(shared, &Layout::separate(shape), job)?;
         }
         self.advance_one_by_one(alone, job)
     }
 
-    fn advance_in_lanes(
-        mut boards: &mut [(&mut [u64], u64)],
-        layout: &Layout,
-        job: &Job,
-    ) -> Result<()> {
+    /// How many of the first runs are best done a board to a lane.
+    fn sharing(runs: &[Run], words_each: usize) -> usize {
+        let longest = LONGEST_SHARED.min(MOST_SHARED_WORK / words_each as u64);
+        let short = runs.partition_point(|run| run.generations <= longest);
+        if words_each > LARGEST_SHARING {
+            0
+        } else if words_each >= SMALLEST_ALONE && short % LANES <= LANES / 2 {
+            short - short % LANES
+        } else {
+            short
+        }
+    }
+
+    fn advance_in_lanes(mut boards: &mut [Run], layout: &Layout, job: &Job) -> Result<()> {
         let kernel = Kernel::new(&job.rule, job.options.backend);
-        let work = |board: &(&mut [u64], u64)| board.0.len() as u64 * (board.1 + 8);
-        let (total, mut done) = (boards.iter().map(work).sum::<u64>(), 0);
-        let threads =
-            job.options.threads_for(boards.len().div_ceil(LANES).min((total >> 18) as usize));
+        let (total, mut done) = (boards.iter().map(Run::work).sum::<u64>(), 0);
+        let threads = job
+            .options
+            .threads_for(boards.len().div_ceil(LANES).min((total / WORK_A_THREAD) as usize));
         let mut panels = (0..threads).map(|_| Panel::new(layout)).collect::<Result<Vec<_>>>()?;
         while let Some(first) = boards.first() {
             job.options.report(done as f64 / total as f64)?;
             // The boards are sorted, so look at the end of the round for how slow they can be.
-            let count = |board| {
-                (ROUND / work(board)).max(1).next_multiple_of(LANES as u64) as usize * threads
+            let count = |board: &Run| {
+                (ROUND / board.work()).max(1).next_multiple_of(LANES as u64) as usize * threads
             };
             let count = count(&boards[count(first).min(boards.len()) - 1]).min(boards.len());
             let round = boards.split_off_mut(..count).unwrap_or_default();
-            done += round.iter().map(work).sum::<u64>();
+            done += round.iter().map(Run::work).sum::<u64>();
             parallel::for_each_with(&mut panels, round.chunks_mut(LANES), |panel, group| {
-                for (lane, (words, _)) in group.iter().enumerate() {
+                for (lane, Run { words, .. }) in group.iter().enumerate() {
                     panel.load(lane, 0, words);
                 }
                 let mut now = 0;
-                for (lane, (words, generations)) in group.iter_mut().enumerate() {
+                for (lane, Run { words, generations }) in group.iter_mut().enumerate() {
                     if now < *generations {
                         panel.advance(&kernel, *generations - now);
                         now = *generations;
@@ -91,23 +120,22 @@ impl Batch<'_> {
         Ok(())
     }
 
-    fn advance_one_by_one(&self, boards: &mut [(&mut [u64], u64)], job: &Job) -> Result<()> {
-        let count = boards.len();
-        for (index, (words, generations)) in boards.iter_mut().enumerate() {
+    /// Threads share out the boards, unless one board can keep more of them busy.
+    fn advance_one_by_one(&self, boards: &mut [Run], job: &Job) -> Result<()> {
+        let Some(longest) = boards.last() else { return Ok(()) };
+        let work = boards.iter().map(Run::work).fold(0, u64::saturating_add);
+        let among =
+            job.options.threads_for((work / WORK_A_THREAD).min(boards.len() as u64) as usize);
+        let within = threads_for_board(longest.words.len(), longest.generations, job.options);
+        let threads = if among >= within { among } else { 1 };
+        // The longest first, so that the threads finish together.
+        parallel::try_for_each_job(threads, boards.iter_mut().rev(), job.options, |run, options| {
             let mut board = Board::new(self.width, self.height)?;
-            board.words.copy_from_slice(words);
+            board.words.copy_from_slice(run.words);
             (board.rule, board.edges) = (job.rule, job.edges);
-            let progress = |share| {
-                job.options.progress.map_or(std::ops::ControlFlow::Continue(()), |progress| {
-                    progress((index as f64 + share) / count as f64)
-                })
-            };
-            board.advance_with(
-                *generations,
-                &Options { progress: Some(&progress), ..*job.options },
-            )?;
-            words.copy_from_slice(&board.words);
-        }
-        Ok(())
+            board.advance_with(run.generations, options)?;
+            run.words.copy_from_slice(&board.words);
+            Ok(())
+        })
     }
 }

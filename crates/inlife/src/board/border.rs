@@ -137,9 +137,8 @@ impl Rows for Ringed<'_> {
     #[inline(always)]
     fn read<C: Cpu>(&mut self, _: C, first: isize, words: &mut [u64], beyond: &mut [Beyond]) {
         let (ring, stride) = (self.ring, self.stride);
-        let on_board =
-            first.max(0) as usize..self.height.min(beyond.len().wrapping_add_signed(first));
-        let (above, rest) = words.split_at_mut(if first < 0 { stride } else { 0 });
+        let (top, on_board) = stream::on_board(first, beyond.len(), self.height);
+        let (above, rest) = words.split_at_mut(top * stride);
         let (middle, below) = rest.split_at_mut(on_board.len() * stride);
         middle.copy_from_slice(&self.cells[on_board.start * stride..on_board.end * stride]);
         let Some(Ring { north, south, west, east }) = ring else {

@@ -9,6 +9,7 @@ use crate::kernel::{
     Circuit, Cpu, Kernel, LANES, Row, Vector, Wires, Words, with_cpu, with_kernel,
 };
 use bytemuck::cast_slice_mut;
+use std::ops::Range;
 
 /// The cells beyond the west and the east end of a row, each as all ones or all zeros.
 pub type Beyond = [u64; 2];
@@ -21,6 +22,12 @@ pub trait Rows {
 
     /// Stores the next generation of rows from `first` on.
     fn write<C: Cpu>(&mut self, cpu: C, first: usize, words: &[u64]);
+}
+
+/// Of `count` rows from `first` on: how many lie above the board, and which lie on it.
+#[inline(always)]
+pub fn on_board(first: isize, count: usize, height: usize) -> (usize, Range<usize>) {
+    (usize::from(first < 0), first.max(0) as usize..height.min(count.wrapping_add_signed(first)))
 }
 
 /// The vectors of buffer for the old rows of a band, its new rows, and what lies beside them. The

@@ -212,19 +212,21 @@ impl<'a> Array<'a> {
 
     /// `generations` has one count for all boards, or one for each.
     fn advance(&mut self, generations: &[u64], mut job: Job) -> Result<()> {
-        let as_given = self.geometry;
-        job.edges.check(as_given.width, as_given.height)?;
-        if as_given.width == 0 || as_given.height == 0 || self.boards() == 0 {
+        let mut geometry @ Geometry { width, height, .. } = self.geometry;
+        job.edges.check(width, height)?;
+        if width == 0 || height == 0 || self.boards() == 0 {
             return Ok(());
         }
-        if Shape::of(as_given.width, as_given.height, job.edges).is_some() {
-            self.geometry.follow_memory(&mut job.rule);
+        if Shape::of(width, height, job.edges).is_some() {
+            geometry.follow_memory(&mut job.rule);
         }
-        let result = match self.boards() {
-            1 => self.geometry.view(self.bytes, 0).advance(generations[0], &job),
-            _ => self.advance_batch(generations, &job),
+        let result = if self.boards() == 1 {
+            geometry.view(self.bytes, 0).advance(generations[0], &job)
+        } else {
+            let mut turned = Array { bytes: self.bytes, geometry, batch: self.batch.clone() };
+            let generations = turned.sort_boards(generations);
+            turned.advance_batch(&generations, &job)
         };
-        self.geometry = as_given;
         if matches!(result, Err(Error::Cell { .. })) {
             self.find_fault().and(result)
         } else {
@@ -251,38 +253,9 @@ impl Geometry {
         View { encoding: &self.encoding, width: self.width, height: self.height, memory }
     }
 
-    /// Turns the board so that its rows run forwards through memory, and turns the rule with it.
-    fn follow_memory(&mut self, rule: &mut Rule) {
-        let Strides { origin, down, across } = &mut self.strides;
-        if *across < 0 {
-            *origin -= (self.width - 1) * across.unsigned_abs();
-            *across = -*across;
-            turn(rule, |x, y| (2 - x, y));
-        }
-        if *down < 0 {
-            *origin -= (self.height - 1) * down.unsigned_abs();
-            *down = -*down;
-            turn(rule, |x, y| (x, 2 - y));
-        }
-        if self.height > 1 && (down < across || self.width == 1) {
-            (*down, *across) =
-                (if self.width == 1 { *down * self.height as isize } else { *across }, *down);
-            (self.width, self.height) = (self.height, self.width);
-            turn(rule, |x, y| (y, x));
-        }
-    }
-}
-
-/// Changes a rule to suit a board that has been mirrored as `mirror` mirrors a 3×3 square.
-fn turn(rule: &mut Rule, mirror: impl Fn(usize, usize) -> (usize, usize)) {
-    if *rule != Rule::LIFE {
-        let moved = |bit: usize| {
-            let (x, y) = mirror(bit % 3, bit / 3);
-            3 * y + x
-        };
-        let old = *rule;
-        *rule = Rule::from_fn(|square| {
-            old.next_state((0..9).map(|bit| (square >> bit & 1) << moved(bit)).sum())
-        });
+    /// The number of words that a board packs into.
+    #[inline]
+    pub fn words(&self) -> usize {
+        self.width.div_ceil(64) * self.height
     }
 }

@@ -20,7 +20,9 @@ const WIDEST: usize = 16384;
 pub fn step(view: &mut View, job: &Job) {
     let kernel = Kernel::new(&job.rule, job.options.backend);
     let wraps = job.edges == Edges::Torus;
-    let (width, rows) = (view.width, view.band_rows(BYTES_A_THREAD, job.options));
+    let width = view.width;
+    // The threads start afresh on each strip.
+    let rows = view.band_rows(BYTES_A_THREAD * width.div_ceil(WIDEST), job.options);
     for start in (0..width).step_by(WIDEST) {
         let strip = Strip { columns: start..width.min(start + WIDEST), wraps };
         match rows {
@@ -91,15 +93,16 @@ impl Strip {
         with_cpu!(
             kernel.backend,
             |cpu| for (end, y) in ends.iter_mut().zip([0, view.height - 1]) {
-                end.beyond = self.read(cpu, view, y, &mut end.words);
+                view.read(cpu, self.columns.clone(), y, &mut end.words);
+                end.beyond = self.beyond(view, y, &end.words);
             }
         );
         ends
     }
 
+    /// What lies beside row `y`, whose cells are `words`.
     #[inline(always)]
-    fn read<C: Cpu>(&self, cpu: C, view: &mut View, y: usize, words: &mut [u64]) -> Beyond {
-        view.read(cpu, self.columns.clone(), y, words);
+    fn beyond(&self, view: &mut View, y: usize, words: &[u64]) -> Beyond {
         let last = view.width - 1;
         let (west, east) = match self.columns.len() == view.width {
             true if self.wraps => (words[last / 64] >> (last % 64) & 1 == 1, words[0] & 1 == 1),
@@ -164,11 +167,17 @@ impl Rows for Band<'_, '_> {
     #[inline(always)]
     fn read<C: Cpu>(&mut self, cpu: C, first: isize, words: &mut [u64], beyond: &mut [Beyond]) {
         let stride = self.strip.columns.len().div_ceil(64);
+        let (top, on_board) = stream::on_board(first, beyond.len(), self.view.height);
+        let short_rows = &mut words[top..][..on_board.len()];
+        let unread = on_board.start + self.view.read_short_rows(cpu, on_board.start, short_rows);
         for (index, beyond) in beyond.iter_mut().enumerate() {
             let words = &mut words[index * stride..][..stride];
             let saved = match index.checked_add_signed(first) {
                 Some(y) if y < self.view.height => {
-                    *beyond = self.strip.read(cpu, self.view, y, words);
+                    if y >= unread {
+                        self.view.read(cpu, self.strip.columns.clone(), y, words);
+                    }
+                    *beyond = self.strip.beyond(self.view, y, words);
                     continue;
                 }
                 Some(_) => self.below,
@@ -181,8 +190,9 @@ impl Rows for Band<'_, '_> {
     }
 
     #[inline(always)]
-    fn write<C: Cpu>(&mut self, cpu: C, first: usize, mut words: &[u64]) {
-        let (strip, mut y) = (self.strip, first);
+    fn write<C: Cpu>(&mut self, cpu: C, first: usize, words: &[u64]) {
+        let done = self.view.write_short_rows(cpu, first, words);
+        let (strip, mut y, mut words) = (self.strip, first + done, &words[done..]);
         while let Some(row) = words.split_off(..strip.columns.len().div_ceil(64)) {
             let old =
                 (strip.columns.len() < self.view.width).then(|| strip.old_seams(self.view, y));

@@ -3,15 +3,25 @@
 //! One generation streams through the stack ([`in_place`]). For more, the cells are packed into a
 //! [`Board`], which is much faster, and unpacked at the end. Either way every cell is checked
 //! before any is changed.
+//!
+//! | to | see |
+//! |---|---|
+//! | describe the cells | [`cell`], [`encoding`], [`nested`], [`mod@array`], [`turning`] |
+//! | make bits of them | [`view`], [`packing`], [`scattered`], [`interleaved`] |
+//! | step them | [`in_place`], [`tiny`], [`batch`], [`chunk`] |
 
 mod array;
 mod batch;
 mod cell;
+mod chunk;
 mod encoding;
 mod in_place;
+mod interleaved;
 mod nested;
 mod packing;
+mod scattered;
 mod tiny;
+mod turning;
 mod view;
 
 pub use array::Array;

@@ -117,7 +117,7 @@ impl Encoding {
     fn check_vectors<C: Cpu, V: WideLanes<C>>(&self, cpu: C, cells: &[u8]) -> bool {
         let (Some(first), Some(last)) = (cells.first_chunk::<64>(), cells.last_chunk::<64>())
         else {
-            return self.check_each(cells, V::SIZE);
+            return self.check_blocks::<C, V>(cpu, cells);
         };
         let (zero, one) = (V::repeat(cpu, self.zero), V::repeat(cpu, self.one));
         // Whole cache lines are read fastest. Going backwards leaves the start in the cache, for
@@ -141,6 +141,20 @@ impl Encoding {
             faults
         };
         faults.simd_eq(none).all_true()
+    }
+
+    #[inline(always)]
+    fn check_blocks<C: Cpu, V: WideLanes<C>>(&self, cpu: C, cells: &[u8]) -> bool {
+        let Some(last) = cells.len().checked_sub(16) else {
+            return self.check_each(cells, V::SIZE);
+        };
+        let (zero, one) = (V::Block::repeat(cpu, self.zero), V::Block::repeat(cpu, self.one));
+        let (unsigned, mut valid) = (V::Block::repeat(cpu, !self.sign), true);
+        for at in [0, 16, 32, 48] {
+            let block = V::Block::read(cpu, &cells[at.min(last)..]);
+            valid &= (block.simd_eq(one) | (block & unsigned).simd_eq(zero)).all_true();
+        }
+        valid
     }
 
     #[inline(always)]

@@ -1,5 +1,6 @@
 //! One board in the caller's memory, whatever its type and layout, as rows of bits.
 
+use super::scattered::Scattered;
 use super::{Encoding, Job, in_place};
 use crate::board::Shape;
 use crate::kernel::{Cpu, with_cpu};
@@ -34,7 +35,7 @@ pub struct Strides {
 
 impl Strides {
     #[inline(always)]
-    fn offset(&self, x: usize, y: usize) -> usize {
+    pub fn offset(&self, x: usize, y: usize) -> usize {
         self.origin.wrapping_add_signed(y as isize * self.down + x as isize * self.across)
     }
 }
@@ -110,7 +111,7 @@ impl View<'_> {
             for y in (0..height).rev() {
                 valid &= match self.run(0..width, y) {
                     Some(cells) => encoding.all_valid(cpu, cells),
-                    None => return self.scattered_are_valid(),
+                    None => self.scattered(0..width, y).is_valid(cpu),
                 };
             }
             valid
@@ -145,12 +146,9 @@ impl View<'_> {
 
     /// Packs every row, as a board holds them.
     pub fn pack(&mut self, backend: Backend, words: &mut [u64]) {
-        let (encoding, width, stride) = (*self.encoding, self.width, self.width.div_ceil(64));
+        let (width, stride) = (self.width, self.width.div_ceil(64));
         with_cpu!(backend, |cpu| {
-            let done = match self.whole() {
-                Some(cells) if width < 64 => encoding.pack_short_rows(cpu, cells, width, words),
-                _ => 0,
-            };
+            let done = self.read_short_rows(cpu, 0, words);
             for y in done..self.height {
                 self.read(cpu, 0..width, y, &mut words[y * stride..][..stride]);
             }
@@ -158,12 +156,9 @@ impl View<'_> {
     }
 
     pub fn unpack(&mut self, backend: Backend, words: &[u64]) {
-        let (encoding, width, stride) = (*self.encoding, self.width, self.width.div_ceil(64));
+        let (width, stride) = (self.width, self.width.div_ceil(64));
         with_cpu!(backend, |cpu| {
-            let done = match self.whole() {
-                Some(cells) if width < 64 => encoding.unpack_short_rows(cpu, words, width, cells),
-                _ => 0,
-            };
+            let done = self.write_short_rows(cpu, 0, words);
             for y in done..self.height {
                 self.write(cpu, 0..width, y, &words[y * stride..][..stride]);
             }
@@ -230,7 +225,7 @@ impl View<'_> {
 
     /// These columns of a row, if they lie side by side.
     #[inline(always)]
-    pub fn run(&mut self, columns: Range<usize>, y: usize) -> Option<&mut [u8]> {
+    fn run(&mut self, columns: Range<usize>, y: usize) -> Option<&mut [u8]> {
         let size = self.encoding.size();
         let row = match &mut self.memory {
             Memory::Strided(_, strides) if strides.across != size as isize => return None,
@@ -245,7 +240,7 @@ impl View<'_> {
         let encoding = self.encoding;
         match self.run(columns.clone(), y) {
             Some(cells) => encoding.pack_on(cpu, cells, words),
-            None => self.read_scattered(columns, y, words),
+            None => self.scattered(columns, y).read(cpu, words),
         }
     }
 
@@ -254,54 +249,42 @@ impl View<'_> {
         let encoding = self.encoding;
         match self.run(columns.clone(), y) {
             Some(cells) => encoding.unpack_on(cpu, words, cells),
-            None => self.write_scattered(columns, y, words),
+            None => self.scattered(columns, y).write(cpu, words),
         }
     }
 
-    #[inline(never)]
-    fn scattered_are_valid(&mut self) -> bool {
-        let (encoding, mut valid) = (*self.encoding, true);
-        for y in 0..self.height {
-            self.visit(0..self.width, y, |_, cell| valid &= encoding.is_valid(cell));
-        }
-        valid
-    }
-
-    #[inline(never)]
-    fn read_scattered(&mut self, columns: Range<usize>, y: usize, words: &mut [u64]) {
-        let encoding = *self.encoding;
-        for (start, word) in columns.clone().step_by(64).zip(words) {
-            let mut bits = 0;
-            self.visit(start..columns.end.min(start + 64), y, |index, cell| {
-                bits |= u64::from(encoding.is_alive(cell)) << index;
-            });
-            *word = bits;
-        }
-    }
-
-    #[inline(never)]
-    fn write_scattered(&mut self, columns: Range<usize>, y: usize, words: &[u64]) {
-        let encoding = *self.encoding;
-        self.visit(columns, y, |index, cell| {
-            encoding.set(cell, words[index / 64] >> (index % 64) & 1 == 1)
-        });
-    }
-
-    /// Calls `visit` on each of these cells of strided memory, with its size known to the compiler.
+    /// If rows are shorter than a word and lie end to end, packs most of those from `first` on that
+    /// `words` has room for. Returns how many.
     #[inline(always)]
-    fn visit(&mut self, columns: Range<usize>, y: usize, mut visit: impl FnMut(usize, &mut [u8])) {
-        let Memory::Strided(bytes, strides) = &mut self.memory else { return };
-        let strides = *strides;
-        let mut each = |size: usize| {
-            for (index, x) in columns.clone().enumerate() {
-                visit(index, &mut bytes[strides.offset(x, y)..][..size]);
-            }
-        };
-        match self.encoding.size() {
-            1 => each(1),
-            4 => each(4),
-            8 => each(8),
-            size => each(size),
+    pub fn read_short_rows<C: Cpu>(&mut self, cpu: C, first: usize, words: &mut [u64]) -> usize {
+        let Self { encoding, width, .. } = *self;
+        match self.short_rows(first) {
+            Some(cells) => encoding.pack_short_rows(cpu, cells, width, words),
+            None => 0,
         }
+    }
+
+    /// The reverse. The rest of the rows in `words` are spoilt, and must be written next.
+    #[inline(always)]
+    pub fn write_short_rows<C: Cpu>(&mut self, cpu: C, first: usize, words: &[u64]) -> usize {
+        let Self { encoding, width, .. } = *self;
+        match self.short_rows(first) {
+            Some(cells) => encoding.unpack_short_rows(cpu, words, width, cells),
+            None => 0,
+        }
+    }
+
+    #[inline(always)]
+    fn short_rows(&mut self, first: usize) -> Option<&mut [u8]> {
+        let skipped = first * self.width * self.encoding.size();
+        if self.width < 64 { Some(&mut self.whole()?[skipped..]) } else { None }
+    }
+
+    #[inline(always)]
+    fn scattered(&mut self, columns: Range<usize>, y: usize) -> Scattered<'_> {
+        let Memory::Strided(bytes, strides) = &mut self.memory else {
+            unreachable!("the cells of a nested row lie side by side")
+        };
+        Scattered { encoding: self.encoding, bytes, strides: *strides, columns, y }
     }
 }

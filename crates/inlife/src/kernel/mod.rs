@@ -13,12 +13,14 @@
 pub(crate) mod circuit;
 pub(crate) mod cpu;
 pub(crate) mod gates;
+mod transpose;
 pub(crate) mod vector;
 
 pub(crate) use circuit::{Circuit, Row};
 pub use cpu::Backend;
 pub(crate) use cpu::{Cpu, prefetch, with_cpu};
 pub(crate) use gates::Wires;
+pub(crate) use transpose::transpose;
 pub(crate) use vector::{LANES, Vector, Words};
 
 use crate::Rule;

@@ -1,9 +1,12 @@
 //! Stepping the caller's own cells.
 
-use crate::soups::{Cells, after, assert_same, cells, rules, soup};
+use crate::soups::{Cells, after, cells, rules, soup};
 use inlife::{Array, Backend, Cell, Edges, Encoding, Error, Options, Rule};
 use std::fmt::Debug;
 use std::ops::ControlFlow;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::thread;
+use std::time::Duration;
 
 fn picture(rows: &str) -> Vec<Vec<i32>> {
     rows.split('/').map(|row| row.bytes().map(|digit| i32::from(digit - b'0')).collect()).collect()
@@ -32,7 +35,7 @@ fn small_boards_that_other_programs_get_wrong() {
     }
 }
 
-/// Steps nested rows and padded flat rows of `T`, on every instruction set.
+/// Steps nested rows of `T`, and flat rows with and without padding, on every instruction set.
 fn check<T: Cell + From<bool> + PartialEq + Debug>(
     size: (usize, usize),
     generations: u64,
@@ -47,7 +50,7 @@ fn check<T: Cell + From<bool> + PartialEq + Debug>(
             .map(|row| row.iter().map(|&cell| T::from(cell)).collect())
             .collect::<Vec<Vec<T>>>()
     };
-    let padded = |rows: &[Vec<T>]| rows.join(&[T::from(true); 3][..]);
+    let padded = |rows: &[Vec<T>], padding| rows.join(&vec![T::from(true); padding][..]);
     for edges in [Edges::Dead, Edges::Torus] {
         let wanted = typed(&after(&start, generations, rule, edges));
         for backend in Backend::available() {
@@ -55,12 +58,14 @@ fn check<T: Cell + From<bool> + PartialEq + Debug>(
             let context =
                 format!("{width}x{height} {edges:?} {} on {backend}", std::any::type_name::<T>());
             let mut nested = typed(&start);
-            let mut flat = padded(&nested);
             inlife::step_with(&mut nested, generations, rule, edges, &options).unwrap();
             assert!(nested == wanted, "{context}");
-            let mut array = Array::rows(&mut flat, width, width + 3).unwrap();
-            inlife::step_with(&mut array, generations, rule, edges, &options).unwrap();
-            assert!(flat == padded(&wanted), "{context}");
+            for padding in [0, 3] {
+                let mut flat = padded(&typed(&start), padding);
+                let mut array = Array::rows(&mut flat, width, width + padding).unwrap();
+                inlife::step_with(&mut array, generations, rule, edges, &options).unwrap();
+                assert!(flat == padded(&wanted, padding), "{context}");
+            }
         }
     }
 }
@@ -107,7 +112,8 @@ fn boards_either_side_of_a_band_and_a_strip_match_the_reference() {
 fn threads_do_not_change_the_result() {
     check::<u64>((401, 501), 1, rules()[2], 3);
     check::<u64>((401, 501), 3, Rule::LIFE, 2);
-    check::<u128>((16390, 7), 1, rules()[2], 3);
+    check::<u64>((37, 5501), 1, rules()[2], 3);
+    check::<u128>((16390, 13), 1, rules()[2], 3);
 }
 
 #[test]
@@ -176,6 +182,28 @@ fn a_stopped_run_changes_nothing() {
 }
 
 #[test]
+fn a_batch_can_be_stopped_whichever_thread_has_the_endless_board() {
+    // The caller begins with the longest run. That board is empty, and is soon seen to repeat.
+    let start = [cells(&soup(100, 100, 3)).concat(), vec![false; 100 * 100]].concat();
+    let reports = AtomicUsize::new(0);
+    let stop = |_| {
+        // Gives the helper time to take the other board.
+        thread::sleep(Duration::from_millis(20));
+        match reports.fetch_add(1, Ordering::Relaxed) {
+            ..10 => ControlFlow::Continue(()),
+            _ => ControlFlow::Break(()),
+        }
+    };
+    let options = Options { threads: Some(2), progress: Some(&stop), ..Options::default() };
+    let mut flat = start.clone();
+    let mut batch = Array::batch(&mut flat, 100, 100).unwrap();
+    let outcome =
+        batch.step_each(&[1 << 50, 1 << 51], "B2/S".parse().unwrap(), Edges::Torus, &options);
+    assert!(matches!(outcome, Err(Error::Interrupted)));
+    assert!(flat == start);
+}
+
+#[test]
 fn each_board_of_a_batch_runs_for_its_own_count() {
     for (index, (width, height, count)) in [
         (1, 1, 9),
@@ -185,6 +213,8 @@ fn each_board_of_a_batch_runs_for_its_own_count() {
         (64, 7, 17),
         (65, 50, 8),
         (130, 3, 7),
+        (200, 70, 11),
+        (300, 210, 3),
         (1100, 250, 2),
     ]
     .into_iter()
@@ -251,71 +281,4 @@ fn a_bad_value_in_a_batch_names_its_board_and_changes_nothing() {
     );
     assert_eq!(error.unwrap_err().to_string(), "board [1, 2], row 3, column 1: expected 0 or 1");
     assert_eq!(bytes, before);
-}
-
-#[test]
-fn no_layout_mirrors_a_rule() {
-    let encoding = Encoding::from_numpy(">f4").unwrap();
-    let (shape, rule) = ([3, 5, 70], rules()[2]);
-    let boards: Vec<Cells> = (0..3).map(|seed| cells(&soup(70, 5, seed))).collect();
-    for strides in [
-        [1400, 280, 4],
-        [1400, 4, 20],
-        [4, 12, 60],
-        [-1400, -280, 4],
-        [1400, 4, -20],
-        [2800, 560, -8],
-    ] {
-        for (edges, generations) in [
-            (Edges::Dead, 1),
-            (Edges::Torus, 4),
-            (Edges::Klein { mirrored: inlife::Axis::X, shifted: true }, 2),
-        ] {
-            for count in [1, 3] {
-                let shape = [count, shape[1], shape[2]];
-                let (origin, length) = Array::span(encoding, &shape, &strides).unwrap();
-                let at = |index: [usize; 3]| {
-                    origin.wrapping_add_signed(
-                        (0..3).map(|axis| index[axis] as isize * strides[axis]).sum(),
-                    )
-                };
-                let mut bytes = vec![0xEE; length];
-                for (board, y, x) in (0..count * 350).map(|i| (i / 350, i / 70 % 5, i % 70)) {
-                    let value = if boards[board][y][x] {
-                        1f32
-                    } else if x % 2 == 0 {
-                        0.0
-                    } else {
-                        -0.0
-                    };
-                    bytes[at([board, y, x])..][..4].copy_from_slice(&value.to_be_bytes());
-                }
-                let mut array = Array::strided(&mut bytes, encoding, &shape, &strides).unwrap();
-                inlife::step_with(&mut array, generations, rule, edges, &Options::default())
-                    .unwrap();
-                for (board, start) in boards[..count].iter().enumerate() {
-                    let found = (0..5)
-                        .map(|y| {
-                            (0..70)
-                                .map(|x| bytes[at([board, y, x])..][..4] == 1f32.to_be_bytes())
-                                .collect()
-                        })
-                        .collect();
-                    assert_same(
-                        &found,
-                        &after(start, generations, rule, edges),
-                        &format!("{strides:?} {edges:?}"),
-                    );
-                }
-                assert_eq!(bytes.iter().filter(|&&byte| byte != 0xEE).count(), count * 1400);
-            }
-        }
-    }
-}
-
-#[test]
-fn overlapping_cells_are_refused() {
-    for strides in [[0, 1], [2, 1], [1, 1]] {
-        assert!(Array::strided(&mut [0; 9], Encoding::BOOL, &[3, 3], &strides).is_err());
-    }
 }

@@ -8,6 +8,7 @@ mod golly;
 mod gpu;
 mod grid;
 mod grid_files;
+mod layouts;
 mod pattern_files;
 mod patterns;
 mod pictures;

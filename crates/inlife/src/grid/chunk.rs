@@ -1,0 +1,151 @@
+//! Cutting a batch into chunks: a few boards that stay in the cache together, and go to one thread.
+
+use super::array::{Array, Geometry};
+use super::interleaved;
+use super::view::View;
+use crate::board::batch::LARGEST_SHARING;
+use crate::kernel::LANES;
+use crate::{Backend, Result, parallel};
+use std::ops::Range;
+use std::sync::OnceLock;
+
+/// The number of packed words in the boards that go together.
+pub const CHUNK_WORDS: usize = 4096;
+
+/// Some boards in a row, with the bytes that hold them.
+pub struct Chunk<'a> {
+    pub boards: Range<usize>,
+    bytes: &'a mut [u8],
+    /// How far into the array's bytes those begin.
+    start: usize,
+    geometry: &'a Geometry,
+    batch: &'a [(usize, isize)],
+}
+
+impl Chunk<'_> {
+    #[inline]
+    pub fn view(&mut self, board: usize) -> View<'_> {
+        self.geometry.view(self.bytes, offset(self.batch, board) - self.start as isize)
+    }
+
+    /// Calls `visit` on all the boards as one tall one if their rows are evenly spaced, or else on
+    /// each; and gives it the range of words that they pack into.
+    pub fn for_each_view(&mut self, mut visit: impl FnMut(&mut View, Range<usize>)) {
+        let Geometry { height, strides, .. } = *self.geometry;
+        let stacked = evenly_spaced(self.batch, height as isize * strides.down);
+        let together = if stacked { self.boards.len() } else { 1 };
+        let words = together * self.geometry.words();
+        for (index, board) in self.boards.clone().step_by(together).enumerate() {
+            visit(
+                &mut View { height: together * height, ..self.view(board) },
+                index * words..(index + 1) * words,
+            );
+        }
+    }
+
+    pub fn pack(&mut self, backend: Backend, words: &mut [u64]) {
+        if is_interleaved(self.geometry, self.batch) {
+            interleaved::pack(backend, self.geometry, self.bytes, self.boards.clone(), words);
+        } else {
+            self.for_each_view(|view, part| view.pack(backend, &mut words[part]));
+        }
+    }
+
+    pub fn unpack(&mut self, backend: Backend, words: &[u64]) {
+        if is_interleaved(self.geometry, self.batch) {
+            interleaved::unpack(backend, self.geometry, self.bytes, self.boards.clone(), words);
+        } else {
+            self.for_each_view(|view, part| view.unpack(backend, &words[part]));
+        }
+    }
+}
+
+/// The distance in bytes from the first board to this one.
+#[inline]
+pub fn offset(batch: &[(usize, isize)], board: usize) -> isize {
+    indices(batch, board).zip(batch.iter().rev()).map(|(index, axis)| index as isize * axis.1).sum()
+}
+
+/// A board's index along each axis, from the last to the first.
+#[inline]
+pub fn indices(batch: &[(usize, isize)], board: usize) -> impl Iterator<Item = usize> {
+    batch
+        .iter()
+        .rev()
+        .scan(board, |rest, &(length, _)| Some(std::mem::replace(rest, *rest / length) % length))
+}
+
+/// Whether every board is `distance` bytes after the one before.
+fn evenly_spaced(batch: &[(usize, isize)], distance: isize) -> bool {
+    let outward =
+        |next, &(length, stride)| (length == 1 || stride == next).then(|| next * length as isize);
+    batch.iter().try_rfold(distance, outward).is_some()
+}
+
+/// Whether the boards suit [`interleaved`]. Those of one cell lie in order as well, and go that way.
+fn is_interleaved(geometry: &Geometry, batch: &[(usize, isize)]) -> bool {
+    evenly_spaced(batch, geometry.encoding.size() as isize)
+        && batch.iter().map(|axis| axis.0).product::<usize>() >= interleaved::FEWEST_BOARDS
+        && (geometry.width, geometry.height) != (1, 1)
+}
+
+impl Array<'_> {
+    /// The number of boards in a chunk.
+    pub(super) fn together(&self) -> usize {
+        let boards = (CHUNK_WORDS / self.geometry.words()).max(1);
+        match self.geometry.words() {
+            _ if is_interleaved(&self.geometry, &self.batch) => boards.next_multiple_of(64),
+            ..=LARGEST_SHARING => boards.next_multiple_of(LANES),
+            _ => 1,
+        }
+    }
+
+    /// Calls `work` on each chunk, with the next of `extras`. Only boards that
+    /// [lie in order](Array::boards_lie_in_order) are shared among threads.
+    pub(super) fn try_chunks<T>(
+        &mut self,
+        threads: usize,
+        extras: impl Iterator<Item = T> + Send,
+        work: impl Fn(&mut Chunk, T) -> Result<()> + Sync,
+    ) -> Result<()> {
+        let (boards, geometry, batch) = (self.boards(), &self.geometry, &self.batch[..]);
+        let together = self.together();
+        let ranges = (0..boards).step_by(together).map(|first| first..boards.min(first + together));
+        if !self.boards_lie_in_order() {
+            let bytes = &mut *self.bytes;
+            return ranges.zip(extras).try_for_each(|(boards, extra)| {
+                work(&mut Chunk { boards, bytes, start: 0, geometry, batch }, extra)
+            });
+        }
+        let (threads, mut rest) = (threads.min(ranges.len()), &mut *self.bytes);
+        let chunks = ranges.map(|range| {
+            let start = offset(batch, range.start) as usize;
+            let length = if range.end < boards {
+                offset(batch, range.end) as usize - start
+            } else {
+                rest.len()
+            };
+            let bytes = rest.split_off_mut(..length).unwrap_or_default();
+            Chunk { boards: range, bytes, start, geometry, batch }
+        });
+        let failure = OnceLock::new();
+        parallel::for_each(threads, chunks.zip(extras), |(mut chunk, extra)| {
+            if let Err(error) = work(&mut chunk, extra) {
+                failure.get_or_init(|| error);
+            }
+        });
+        failure.into_inner().map_or(Ok(()), Err)
+    }
+
+    /// Whether each board ends before the next begins, so that threads can share out the bytes.
+    pub(super) fn boards_lie_in_order(&self) -> bool {
+        let Geometry { width, height, strides, encoding } = self.geometry;
+        let reach = |length: usize, stride: isize| (length as isize - 1) * stride.abs();
+        let board =
+            reach(width, strides.across) + reach(height, strides.down) + encoding.size() as isize;
+        let outward = |span, &(length, stride)| {
+            (length == 1 || stride >= span).then(|| span + reach(length, stride))
+        };
+        self.batch.iter().try_rfold(board, outward).is_some()
+    }
+}
