@@ -1,12 +1,13 @@
 //! The answers of `classify` and `check`.
 
-use crate::{arguments, arrays, running};
+use crate::arguments::{self, Count};
+use crate::{arrays, running};
 use inlife::{BigInt, BigUint};
 use pyo3::prelude::*;
 
 /// What a pattern does in the end. A field that does not apply is None.
-#[pyclass(module = "inlife", frozen, get_all, eq)]
-#[derive(Clone, PartialEq)]
+#[pyclass(module = "inlife", frozen, get_all, eq, hash)]
+#[derive(Clone, PartialEq, Hash)]
 pub struct Classification {
     /// "dies", "still", "oscillator", "spaceship" or "unknown".
     kind: String,
@@ -67,7 +68,7 @@ fn fields_repr(object: &Bound<PyAny>, names: &[&str]) -> PyResult<String> {
 #[pyfunction]
 pub fn classify_batch(
     boards: &Bound<PyAny>,
-    limit: u64,
+    limit: Count,
     rule: &str,
     edges: &str,
     threads: Option<isize>,
@@ -76,7 +77,7 @@ pub fn classify_batch(
     let (rule, edges) = arguments::rule_and_edges(rule, edges, arrays::board_size(&array))?;
     let (mut cells, options) = (arrays::cells(&mut array)?, arguments::options(threads, "cpu")?);
     let found = running::detached(boards.py(), running::within(None, options), None, |options| {
-        cells.classify_each(limit, rule, edges, options)
+        cells.classify_each(limit.saturated(), rule, edges, options)
     })?;
     Ok(found.into_iter().map(Classification::from).collect())
 }

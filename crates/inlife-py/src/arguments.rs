@@ -3,11 +3,12 @@
 use crate::errors::OrRaise;
 use inlife::{BigInt, BigUint, BoundedRule, Device, Edges, Engine, Extent, Options, Rule};
 use num_traits::FromPrimitive;
-use pyo3::exceptions::{PyTypeError, PyValueError};
+use pyo3::exceptions::{PyOverflowError, PyTypeError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::types::PyFloat;
+use std::cell::RefCell;
 
-pub const LIFE: &str = "B3/S23";
+const LIFE: &str = "B3/S23";
 
 /// A whole number of any size. A float will do if it is exactly one, since people write `1e9`.
 pub struct Count(pub BigUint);
@@ -18,8 +19,11 @@ impl FromPyObject<'_, '_> for Count {
     fn extract(value: Borrowed<'_, '_, PyAny>) -> PyResult<Self> {
         let number = match value.cast::<PyFloat>().map(|float| float.value()) {
             Ok(float) if float.fract() == 0.0 && float <= 2f64.powi(53) => BigInt::from_f64(float),
-            Ok(_) => {
-                return Err(PyTypeError::new_err(format!("expected an integer, found {}", *value)));
+            Ok(float) => {
+                let why =
+                    if float.fract() == 0.0 { ": floats past 2**53 are not exact" } else { "" };
+                let message = format!("expected an integer, found {}{why}", *value);
+                return Err(PyTypeError::new_err(message));
             }
             Err(_) => Some(value.extract::<BigInt>()?),
         };
@@ -27,6 +31,25 @@ impl FromPyObject<'_, '_> for Count {
         count
             .map(Self)
             .ok_or_else(|| PyValueError::new_err(format!("expected 0 or more, found {}", *value)))
+    }
+}
+
+/// A number of generations for an array, as an int.
+#[pyfunction]
+pub fn count(generations: &Bound<PyAny>) -> PyResult<u64> {
+    generations.extract().or_else(|_| {
+        u64::try_from(generations.extract::<Count>()?.0).map_err(|_| {
+            PyOverflowError::new_err(
+                "an array can be advanced by less than 2**64 at a time; a Pattern, by any number",
+            )
+        })
+    })
+}
+
+impl Count {
+    /// For a limit, where 2^64 generations are as good as any more.
+    pub fn saturated(&self) -> u64 {
+        u64::try_from(&self.0).unwrap_or(u64::MAX)
     }
 }
 
@@ -48,10 +71,7 @@ pub fn extent(name: &str) -> PyResult<Extent> {
 /// The rule and the edges of an array whose boards are `size`: width, then height.
 pub fn rule_and_edges(rule: &str, edges: &str, size: (usize, usize)) -> PyResult<(Rule, Edges)> {
     let edges = one_of("edges", edges, &EDGES)?;
-    if rule == LIFE {
-        return Ok((Rule::LIFE, edges));
-    }
-    let parsed: BoundedRule = rule.parse().or_raise()?;
+    let parsed = if rule == LIFE { BoundedRule::default() } else { parse(rule)? };
     match parsed.bounds {
         None => Ok((parsed.rule, edges)),
         Some(bounds) if bounds.width.zip(bounds.height) != Some(size) => {
@@ -65,6 +85,18 @@ pub fn rule_and_edges(rule: &str, edges: &str, size: (usize, usize)) -> PyResult
         }
         Some(_) => Err(PyValueError::new_err(format!("the rule {parsed} is not for a torus"))),
     }
+}
+
+/// Parsing takes longer than stepping a small board, so the last rule is kept.
+fn parse(rule: &str) -> PyResult<BoundedRule> {
+    thread_local! {
+        static KEPT: RefCell<Option<(String, BoundedRule)>> = const { RefCell::new(None) };
+    }
+    KEPT.with_borrow_mut(|kept| match kept {
+        Some((spelling, parsed)) if spelling == rule => Ok(*parsed),
+        _ => Ok(kept.insert((rule.into(), rule.parse()?)).1),
+    })
+    .or_raise()
 }
 
 pub fn options(threads: Option<isize>, device: &str) -> PyResult<Options<'static>> {

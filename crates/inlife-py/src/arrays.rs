@@ -4,6 +4,7 @@
 //! of the `numpy` crate each need one Rust type, so they cannot be byte-swapped or unaligned.
 
 use crate::errors::OrRaise;
+use crate::pattern::Pattern;
 use inlife::{Array, Board, Encoding};
 use numpy::npyffi::{_PyArray_GET_ITEM_DATA, NPY_ARRAY_WRITEABLE};
 use numpy::{PyArray1, PyArrayDescrMethods, PyArrayMethods, PyUntypedArray, PyUntypedArrayMethods};
@@ -24,10 +25,19 @@ pub fn wrong_type(what: &str, object: &Bound<PyAny>) -> PyErr {
     PyTypeError::new_err(format!("cannot step in place, as {what} is of type {name}; {ADVICE}"))
 }
 
+/// One of the conversions that are simpler with NumPy's own functions.
+fn in_python<'py>(py: Python<'py>, name: &str) -> PyResult<Bound<'py, PyAny>> {
+    py.import("inlife._arrays")?.getattr(name)
+}
+
 /// An array over the very memory of `object`.
 pub fn shared<'py>(object: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyUntypedArray>> {
-    if let Ok(array) = object.cast::<PyUntypedArray>() {
+    if let Ok(array) = object.cast_exact::<PyUntypedArray>() {
         return Ok(array.clone());
+    }
+    if object.is_instance_of::<PyUntypedArray>() || object.is_instance_of::<Pattern>() {
+        // That refuses masked cells, and says what to do with a pattern.
+        return Ok(in_python(object.py(), "as_array")?.call1((object,))?.cast_into()?);
     }
     let py = object.py();
     let (numpy, no_copy) = (py.import("numpy")?, [("copy", false)].into_py_dict(py)?);
@@ -45,7 +55,7 @@ pub fn shared<'py>(object: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyUntypedA
 
 /// An array with the values of `object`, which shares its memory if it can be written.
 pub fn readable<'py>(object: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyUntypedArray>> {
-    Ok(object.py().import("inlife._arrays")?.call_method1("writable", (object,))?.cast_into()?)
+    Ok(in_python(object.py(), "writable")?.call1((object,))?.cast_into()?)
 }
 
 /// The cells of an array, for as long as it is held.
@@ -98,7 +108,6 @@ pub fn from_board<'py>(py: Python<'py>, board: &Board) -> PyResult<Bound<'py, Py
 /// One count for each board of the batch `array`, in the order of their indices.
 pub fn counts(generations: &Bound<PyAny>, array: &Bound<PyUntypedArray>) -> PyResult<Vec<u64>> {
     let batch = &array.shape()[..array.ndim().saturating_sub(2)];
-    let counts =
-        array.py().import("inlife._arrays")?.call_method1("counts", (generations, batch))?;
+    let counts = in_python(array.py(), "counts")?.call1((generations, batch))?;
     Ok(counts.call_method0("ravel")?.cast_into::<PyArray1<u64>>()?.to_vec()?)
 }

@@ -14,6 +14,8 @@ mod _core {
     #[pymodule_export]
     use super::analysis::{Classification, Verdict, WrongCell, classify_batch};
     #[pymodule_export]
+    use super::arguments::count;
+    #[pymodule_export]
     use super::pattern::{Pattern, builtin_patterns, load, loads};
     #[pymodule_export]
     use super::step::{gpu_adapter, step};

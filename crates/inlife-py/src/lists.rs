@@ -87,17 +87,13 @@ impl<'py> Lists<'py> {
 
 /// Whether a number of some other type is 1 or 0.
 fn state(cell: &Bound<PyAny>, x: usize, y: usize) -> PyResult<bool> {
-    // An array of one number converts to a float, but is no cell.
-    let number = cell
-        .extract::<f64>()
-        .ok()
-        .filter(|_| cell.is_exact_instance_of::<PyFloat>() || cell.len().is_err());
-    match number {
-        Some(1.0) => Ok(true),
-        Some(0.0) => Ok(false),
-        _ => {
-            let found = format!("{:.40}", cell.repr()?.to_string());
-            Err(bad_cell(format!("row {y}, column {x}: expected 0 or 1, found {found}"), &[y, x]))
-        }
+    // An array of one number can equal 1 too, but is no cell.
+    let is_single = cell.is_exact_instance_of::<PyFloat>() || cell.len().is_err();
+    let equals = |number: &u8| cell.eq(number).unwrap_or(false);
+    if is_single && let Some(number) = [0, 1].into_iter().find(equals) {
+        return Ok(number == 1);
     }
+    let found = format!("{:.40}", cell.repr()?.to_string());
+    let advice = if cell.is_instance_of::<PyList>() { "; a batch must be an array" } else { "" };
+    Err(bad_cell(format!("row {y}, column {x}: expected 0 or 1, found {found}{advice}"), &[y, x]))
 }

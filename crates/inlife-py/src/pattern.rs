@@ -217,10 +217,12 @@ impl Pattern {
     }
 
     /// What the pattern does in the end, searching up to `limit` generations on a copy.
-    #[pyo3(signature = (limit=inlife::Classification::DEFAULT_LIMIT), text_signature = "($self, limit=10000)")]
-    fn classify(&self, py: Python, limit: u64) -> PyResult<Classification> {
-        running::detached(py, usual_options(), None, |options| self.0.classify(limit, options))
-            .map(Classification::from)
+    #[pyo3(signature = (limit=Count(inlife::Classification::DEFAULT_LIMIT.into())), text_signature = "($self, limit=10000)")]
+    fn classify(&self, py: Python, limit: Count) -> PyResult<Classification> {
+        running::detached(py, usual_options(), None, |options| {
+            self.0.classify(limit.saturated(), options)
+        })
+        .map(Classification::from)
     }
 
     /// Whether `after` is what this pattern becomes in `generations`; and if not, why not.

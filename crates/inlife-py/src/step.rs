@@ -1,21 +1,34 @@
 //! `inlife.step`.
 
-use crate::arguments::{self, Count};
+use crate::arguments::{self, count};
 use crate::errors::OrRaise;
 use crate::lists::Lists;
 use crate::{arrays, running};
 use inlife::{Array, Device, Edges, Options, Rule};
 use numpy::PyUntypedArrayMethods;
-use pyo3::exceptions::PyOverflowError;
 use pyo3::prelude::*;
 use pyo3::types::{PyInt, PyList};
 
 /// Cells times generations that are done in less time than it takes to hand over the GIL.
 const BRIEF: u64 = 1 << 18;
 
+/// A generation on fewer cells than this takes no less time.
+const FEWEST_CELLS: usize = 4096;
+
 enum Generations {
     All(u64),
     Each(Vec<u64>),
+}
+
+/// An argument that may be left out. Unlike an `Option`, it does not take None for that.
+pub struct Given<'a, 'py>(Option<Borrowed<'a, 'py, PyAny>>);
+
+impl<'a, 'py> FromPyObject<'a, 'py> for Given<'a, 'py> {
+    type Error = PyErr;
+
+    fn extract(value: Borrowed<'a, 'py, PyAny>) -> PyResult<Self> {
+        Ok(Self(Some(value)))
+    }
 }
 
 /// Advance a board in place, and return None.
@@ -24,22 +37,23 @@ enum Generations {
 /// whose leading axes are a batch. For a batch, `generations` may hold one count a board.
 /// `edges` is "dead" or "torus", and `device` is "cpu" or "gpu".
 ///
-/// After any error, Ctrl-C included, the board is as it was. What cannot be changed in place is
-/// refused: `evolve` takes it.
+/// After any error the board is as it was; after Ctrl-C too, unless the run had just finished.
+/// What cannot be changed in place is refused: `evolve` takes it.
 #[pyfunction]
 #[pyo3(
-    signature = (board, generations=None, *, rule="B3/S23", edges="dead", threads=None, device="cpu"),
+    signature = (board, generations=Given(None), *, rule="B3/S23", edges="dead", threads=None, device="cpu"),
     text_signature = "(board, generations=1, *, rule='B3/S23', edges='dead', threads=None, device='cpu')"
 )]
 pub fn step(
     board: &Bound<PyAny>,
-    generations: Option<&Bound<PyAny>>,
+    generations: Given,
     rule: &str,
     edges: &str,
     threads: Option<isize>,
     device: &str,
 ) -> PyResult<()> {
     let (py, options) = (board.py(), arguments::options(threads, device)?);
+    let generations = generations.0.as_deref();
     if let Ok(board) = board.cast::<PyList>() {
         let generations = Generations::All(generations.map_or(Ok(1), count)?);
         let lists = Lists::read(board)?;
@@ -61,16 +75,6 @@ pub fn step(
     run(py, arrays::cells(&mut array)?, size, generations, world, options)
 }
 
-fn count(generations: &Bound<PyAny>) -> PyResult<u64> {
-    generations.extract().or_else(|_| {
-        u64::try_from(generations.extract::<Count>()?.0).map_err(|_| {
-            PyOverflowError::new_err(
-                "an array can be advanced by less than 2**64 at a time; a Pattern, by any number",
-            )
-        })
-    })
-}
-
 fn run(
     py: Python,
     mut cells: Array,
@@ -79,7 +83,11 @@ fn run(
     (rule, edges): (Rule, Edges),
     options: Options,
 ) -> PyResult<()> {
-    let brief = matches!(generations, Generations::All(count) if count.max(1).saturating_mul(size.max(4096) as u64) <= BRIEF);
+    let cells_worth = size.max(FEWEST_CELLS) as u64;
+    let brief = match generations {
+        Generations::All(count) => count.max(1).saturating_mul(cells_worth) <= BRIEF,
+        Generations::Each(_) => false,
+    };
     let mut work = |options: &Options| match &generations {
         Generations::All(count) => inlife::step_with(&mut cells, *count, rule, edges, options),
         Generations::Each(counts) => cells.step_each(counts, rule, edges, options),

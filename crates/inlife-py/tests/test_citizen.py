@@ -25,7 +25,9 @@ def interrupted(work):
     timer.join()
 
 
-@pytest.mark.parametrize(("shape", "generations"), [((2000, 2000), 10**15), ((30_000, 30, 30), 60_000)])
+@pytest.mark.parametrize(
+    ("shape", "generations"), [((2000, 2000), 10**15), ((30_000, 30, 30), 60_000), ((9, 500, 500), 10**15)]
+)
 def test_ctrl_c_leaves_an_array_as_it_was(shape, generations):
     board = soup(*shape)
     interrupted(lambda: inlife.step(board, generations, rule=RESTLESS, edges="torus"))

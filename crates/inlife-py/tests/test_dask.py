@@ -1,12 +1,11 @@
 import os
 import signal
-import time
 
 import dask.array as da
 import inlife
 import numpy as np
 import pytest
-from distributed import Client, LocalCluster, futures_of
+from distributed import Client, LocalCluster, WorkerPlugin
 from numpy.testing import assert_array_equal
 from oracle import LOPSIDED_RULE, soup
 
@@ -45,8 +44,11 @@ def test_a_batch_with_a_count_a_board_matches_one_machine(client, chunks):
 def test_a_bad_value_names_its_index_in_the_whole_array(client):
     board = soup(200, 150)
     board[120, 140] = 2
-    with pytest.raises(ValueError, match=r"\(120, 140\)"):
+    with pytest.raises(ValueError, match=r"\(120, 140\)") as caught:
         client.compute(inlife.dask.evolve(da.from_array(board, UNEVEN))).result()
+    assert caught.value.index == (120, 140)
+    with pytest.raises(ValueError, match="masked"):
+        client.compute(inlife.dask.evolve(da.from_array(np.ma.masked_equal(board, 2), UNEVEN))).result()
 
 
 def test_bad_arguments_fail_at_once():
@@ -57,16 +59,26 @@ def test_bad_arguments_fail_at_once():
 
 def test_the_graph_stays_small_for_a_long_run():
     board = da.zeros((32768, 32768), dtype=bool, chunks=4096)
-    tasks = [len(inlife.dask.evolve(board, n).__dask_graph__()) for n in (8_000, 200_000)]
+    tasks = [len(inlife.dask.evolve(board, n).__dask_graph__()) for n in (8_000, 2e5)]
     assert tasks[1] <= tasks[0] < 30_000
 
 
-def test_the_answer_survives_a_worker_killed_in_mid_run(client):
+def test_the_answer_survives_a_worker_killed_in_mid_run(client, tmp_path):
+    grave = tmp_path / "grave"
+
+    class Killer(WorkerPlugin):
+        """Kills the first worker to finish 100 tasks, out of some 1,000."""
+
+        finished = 0
+
+        def transition(self, key, start, finish, **_):
+            self.finished += (start, finish) == ("executing", "memory")
+            if self.finished == 100 and not grave.exists():
+                grave.touch()
+                os.kill(os.getpid(), signal.SIGKILL)
+
+    client.register_plugin(Killer())
     board = soup(1500, 1500)
-    result = client.persist(inlife.dask.evolve(da.from_array(board, 500), 600, rule="B2/S", edges="torus"))
-    victim, process = next(iter(client.run(os.getpid).items()))
-    while len(client.has_what()[victim]) < 3:
-        time.sleep(0.01)
-    os.kill(process, signal.SIGKILL)
-    assert not all(future.done() for future in futures_of(result))
-    assert_array_equal(client.compute(result).result(), inlife.evolve(board, 600, rule="B2/S", edges="torus"))
+    result = client.compute(inlife.dask.evolve(da.from_array(board, 500), 600, rule="B2/S", edges="torus"))
+    assert_array_equal(result.result(timeout=120), inlife.evolve(board, 600, rule="B2/S", edges="torus"))
+    assert grave.exists()

@@ -11,7 +11,8 @@ from oracle import after, soup
 
 print(inlife.gpu_adapter())
 for shape in [(70, 300), (50, 25, 25)]:
-    assert (inlife.evolve(soup(*shape), 20, edges="torus", device="gpu") == after(soup(*shape), 20, "torus")).all()
+    found = inlife.evolve(soup(*shape), 20, edges="torus", device="gpu")
+    assert (found == after(soup(*shape), 20, "torus")).all()
 """
 
 

@@ -120,8 +120,8 @@ def test_every_builtin_loads():
 def test_a_glider_is_a_spaceship():
     found = inlife.loads("bo$2bo$3o!").classify()
     assert found == inlife.Classification("spaceship", 4, (1, 1), 0, "xq4_153")
-    assert pickle.loads(pickle.dumps(found)) == found
-    assert inlife.load("acorn").classify(limit=100).kind == "unknown"
+    assert {pickle.loads(pickle.dumps(found))} == {found}
+    assert inlife.load("acorn").classify(limit=1e2).kind == "unknown"
 
 
 def test_a_batch_gets_one_answer_a_board():

@@ -156,7 +156,9 @@ def test_a_bad_value_names_its_index_and_changes_nothing(dtype, value, generatio
 
 
 @pytest.mark.parametrize("function", [inlife.step, inlife.evolve])
-@pytest.mark.parametrize("value", [2, -1, 0.5, "1", None, [1], 10**400])
+@pytest.mark.parametrize(
+    "value", [2, -1, 0.5, "1", None, [1], 10**400, np.complex64(1 + 1j), 1 + Fraction(1, 10**20)]
+)
 def test_a_bad_value_in_a_list_names_its_index_and_changes_nothing(function, value):
     board = [[1, 1, 1], [0, 1, value]]
     with pytest.raises(ValueError, match="row 1, column 2"):
@@ -174,6 +176,8 @@ def test_ragged_rows_are_named(function):
     ("keywords", "error", "message"),
     [
         ({"generations": -1}, ValueError, "0 or more"),
+        ({"generations": None}, TypeError, "None"),
+        ({"generations": 1e18}, TypeError, "not exact"),
         ({"generations": 1.5}, TypeError, "integer"),
         ({"generations": 2**64}, OverflowError, "Pattern"),
         ({"generations": [1, 2]}, ValueError, "one a board"),
@@ -189,6 +193,29 @@ def test_ragged_rows_are_named(function):
 def test_bad_arguments_are_named(keywords, error, message):
     with pytest.raises(error, match=message):
         inlife.step(soup(3, 4, 4), **keywords)
+
+
+@pytest.mark.parametrize("function", [inlife.step, inlife.evolve, inlife.classify])
+def test_masked_cells_and_patterns_are_refused(function):
+    board = np.ma.array(soup(4, 4), mask=np.eye(4))
+    with pytest.raises(ValueError, match="masked"):
+        function(board)
+    assert_array_equal(board.data, soup(4, 4))
+    with pytest.raises(TypeError, match="advance"):
+        function(inlife.load("glider"))
+
+
+def test_a_table_of_mixed_columns_evolves():
+    class Table:
+        def __array__(self, dtype=None, copy=None):
+            return np.array([[True, 1], [1.0, 0]], object)
+
+    assert inlife.evolve(Table()).tolist() == [[1, 1], [1, 1]]
+
+
+def test_a_batch_of_lists_is_told_to_be_an_array():
+    with pytest.raises(ValueError, match="must be an array"):
+        inlife.step(soup(2, 3, 3).tolist())
 
 
 def test_other_dtypes_and_shapes_are_refused():
@@ -223,7 +250,7 @@ def test_a_soup_that_settles_can_be_sent_any_distance():
 @pytest.mark.parametrize("shape", [(6, 7), (3, 6, 7)])
 def test_history_holds_every_generation(shape):
     board = soup(*shape, dtype=np.float32)
-    frames = inlife.history(board, 4, edges="torus")
+    frames = inlife.history(board, 4e0, edges="torus")
     assert (frames.shape, frames.dtype) == ((5, *shape), np.float32)
     assert_array_equal(frames, [after(soup(*shape), n, "torus") for n in range(5)])
     assert_array_equal(board, soup(*shape))

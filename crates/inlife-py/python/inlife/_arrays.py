@@ -1,14 +1,14 @@
 """The functions that return new arrays, and the NumPy conversions that the native half asks for."""
 
+import contextlib
 import itertools
-import operator
 from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ._core import step
+from ._core import Pattern, count, step
 
 
 def evolve(
@@ -25,7 +25,7 @@ def evolve(
     It takes anything that NumPy can convert, and leaves it untouched. Otherwise it is like `step`.
     """
     array = as_array(board)
-    result = np.array(array, order="K" if array.ndim == 2 and 0 not in array.strides else "C")
+    result = np.array(array, order="K" if array.ndim == 2 and 0 not in array.strides else "A")
     step(result, generations, rule=rule, edges=edges, threads=threads, device=device)
     return result
 
@@ -40,10 +40,8 @@ def history(
     device: str = "cpu",
 ) -> NDArray[Any]:
     """Return the board and each of its next `generations`, in shape (generations + 1, *board.shape)."""
-    if operator.index(generations) < 0:
-        raise ValueError(f"expected 0 or more generations, found {generations}")
     first = evolve(board, 0, rule=rule, edges=edges, threads=threads, device=device)
-    frames = np.empty((generations + 1, *first.shape), first.dtype)
+    frames = np.empty((count(generations) + 1, *first.shape), first.dtype)
     frames[0] = first
     for before, frame in itertools.pairwise(frames):
         frame[...] = before
@@ -53,22 +51,28 @@ def history(
 
 def as_array(board: ArrayLike) -> NDArray[Any]:
     """The board as an array, without a copy if it is one."""
+    if isinstance(board, Pattern):
+        raise TypeError("expected lists or an array: a Pattern has its own advance, classify and check")
     if np.ma.is_masked(board):
         raise ValueError("a masked cell is neither alive nor dead: fill it first")
     if not isinstance(board, list | tuple):
-        return np.asarray(board)
+        array = np.asarray(board)
+        # A table whose columns differ in type converts to objects.
+        is_table = array.dtype == object and array.ndim == 2 and not isinstance(board, np.ndarray)
+        return _from_rows(array.tolist()) if is_table else array
     if len(board) == 0:
         return np.zeros((0, 0), np.uint8)
-    try:
+    with contextlib.suppress(ValueError):
         array = np.asarray(board)
         if array.dtype.kind in "biuf":
             return array
-    except ValueError:
-        pass
+    return _from_rows([list(row) for row in board])
+
+
+def _from_rows(rows: list[list[Any]]) -> NDArray[np.uint8]:
     # NumPy does not say which row or cell is wrong, and step does.
-    rows = [list(row) for row in board]
     step(rows, 0)
-    return np.asarray(rows, np.uint8)
+    return np.asarray(rows, bool).view(np.uint8)
 
 
 def writable(board: ArrayLike) -> NDArray[Any]:
@@ -79,7 +83,7 @@ def writable(board: ArrayLike) -> NDArray[Any]:
 
 def counts(generations: ArrayLike, batch: Sequence[int]) -> NDArray[np.uint64]:
     """One count of generations for each board of a batch of this shape."""
-    array = np.asarray(generations)
+    array = np.asarray(generations if np.ndim(generations) else count(generations))
     if array.dtype.kind not in "iu" and array.size > 0:
         raise TypeError(f"generations must be integers, not {array.dtype}")
     if array.shape not in (tuple(batch), ()):

@@ -94,9 +94,11 @@ def _checked_cells(block: NDArray[Any], block_info: Any = None) -> NDArray[np.bo
     try:
         return _arrays.evolve(block, 0, threads=1).astype(bool, copy=False)
     except ValueError as error:
-        corner = [start for start, _ in block_info[0]["array-location"]]
-        index = tuple(map(sum, zip(corner, error.index, strict=True)))  # type: ignore[attr-defined]
-        raise ValueError(f"index {index}: expected 0 or 1") from None
+        if hasattr(error, "index"):
+            corner = [start for start, _ in block_info[0]["array-location"]]
+            error.index = tuple(map(sum, zip(corner, error.index, strict=True)))
+            error.args = (f"index {error.index}: expected 0 or 1",)
+        raise
 
 
 def _evolve_block(block: NDArray[Any], generations: int | NDArray[Any], **keywords: Any) -> NDArray[Any]:
