@@ -28,7 +28,7 @@ enum Way {
 
 impl Scattered<'_> {
     #[inline(never)]
-    pub fn is_valid<C: Cpu>(mut self, cpu: C) -> bool {
+    pub fn all_valid<C: Cpu>(mut self, cpu: C) -> bool {
         let (encoding, mut buffer, mut valid) = (self.encoding, [0; BYTES], true);
         while let Some(cells) = self.next_stretch(&mut buffer) {
             self.copy(Way::ToBuffer, cells);

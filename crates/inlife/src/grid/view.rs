@@ -111,7 +111,7 @@ impl View<'_> {
             for y in (0..height).rev() {
                 valid &= match self.run(0..width, y) {
                     Some(cells) => encoding.all_valid(cpu, cells),
-                    None => self.scattered(0..width, y).is_valid(cpu),
+                    None => self.scattered(0..width, y).all_valid(cpu),
                 };
             }
             valid
