@@ -8,7 +8,7 @@ use std::hash::{BuildHasher, Hash, Hasher};
 /// the same by chance.
 const MOST_CELLS_HASHED: u32 = 1 << 14;
 
-/// The most live cells of a plane that are compared.
+/// The most live cells of a plane that are compared one by one.
 const MOST_CELLS_COMPARED: usize = 1 << 28;
 
 /// A number that is the same for patterns of the same shape, and seldom otherwise.
@@ -42,9 +42,30 @@ pub(super) fn offset(
     let alike = (&start.width, &start.height) == (&end.width, &end.height)
         && match from.as_board() {
             Some(board) => Some(board) == to.as_board(),
-            None => from.population() == to.population() && same_runs(from, to, max_memory)?,
+            None if from.population() != to.population() => false,
+            None => {
+                start == end && same_nodes(from, to, max_memory) || same_runs(from, to, max_memory)?
+            }
         };
     Ok(alike.then(|| (end.x - start.x, end.y - start.y)))
+}
+
+/// Whether two large and regular planes have the same tree. That shows them to be alike without
+/// expanding either, but only if they lie in the same place.
+fn same_nodes(first: &Pattern, second: &Pattern, max_memory: Option<usize>) -> bool {
+    /// What a node takes while it is compared. With fewer cells than this to a node, runs are faster.
+    const NODE_COST: usize = 256;
+    let Some((first, second)) = first.as_plane().zip(second.as_plane()) else { return false };
+    let cells = usize::try_from(first.population()).unwrap_or(usize::MAX);
+    let mut room = cells.min(max_memory.unwrap_or(usize::MAX)) / NODE_COST;
+    let first_nodes = |visit: &mut dyn FnMut(_) -> _| {
+        first.for_each_node(|node| {
+            room = room.checked_sub(1).ok_or(Error::Interrupted)?;
+            visit(node)
+        })
+    };
+    cells > MOST_CELLS_HASHED as usize
+        && same_items(first_nodes, |visit| second.for_each_node(visit)).unwrap_or(false)
 }
 
 /// Whether two patterns of one population have the same runs of live cells.
@@ -56,15 +77,26 @@ fn same_runs(first: &Pattern, second: &Pattern, max_memory: Option<usize>) -> Re
             "{population} live cells are too many to compare one by one; the limit is {most}"
         )));
     }
-    let mut runs = Vec::new();
-    first.for_each_run(|x, y, length| {
-        runs.push([x, y, length]);
+    same_items(
+        |visit| first.for_each_run(|x, y, length| visit([x, y, length])),
+        |visit| second.for_each_run(|x, y, length| visit([x, y, length])),
+    )
+}
+
+/// Whether two walks visit the same items in the same order.
+fn same_items<T: PartialEq>(
+    first: impl FnOnce(&mut dyn FnMut(T) -> Result<()>) -> Result<()>,
+    second: impl FnOnce(&mut dyn FnMut(T) -> Result<()>) -> Result<()>,
+) -> Result<bool> {
+    let mut items = Vec::new();
+    first(&mut |item| {
+        items.push(item);
         Ok(())
     })?;
-    let (mut runs, mut same) = (runs.into_iter(), true);
-    second.for_each_run(|x, y, length| {
-        same &= runs.next() == Some([x, y, length]);
+    let (mut items, mut same) = (items.into_iter(), true);
+    second(&mut |item| {
+        same &= items.next() == Some(item);
         Ok(())
     })?;
-    Ok(same)
+    Ok(same && items.next().is_none())
 }

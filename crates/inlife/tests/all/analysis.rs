@@ -1,7 +1,7 @@
 //! Classification, apgcodes and the built-in patterns.
 
 use crate::soups::{after, cells, soup};
-use crate::texts::{live, read, run};
+use crate::texts::{field_of_blocks, live, read, run};
 use inlife::{Classification, Edges, Error, Kind, Options, Pattern, Rule, builtin};
 use std::ops::ControlFlow;
 
@@ -171,4 +171,17 @@ fn a_pattern_that_settles_late_is_found() {
     let gliders = read("bo$2bo$3o9997$10000b3o$10000bo$10001bo!");
     let found = classify(&gliders, 1 << 20);
     assert!(found.kind != Kind::Unknown && found.settles_at > Some(19_000_u32.into()), "{found:?}");
+}
+
+#[test]
+fn a_macrocell_file_is_classified_and_checked_without_being_expanded() {
+    let field = read(&field_of_blocks(40));
+    assert_eq!(classify(&field, 10).kind, Kind::Still);
+    assert!(inlife::check(&field, &field, 100_u8, &Options::default()).unwrap().is_right());
+}
+
+#[test]
+fn large_planes_with_the_same_box_and_population_can_still_differ() {
+    let [first, second] = ["bo", "2bo"].map(|cell| read(&format!("20000o${cell}!")));
+    assert!(!inlife::check(&first, &second, 0_u8, &Options::default()).unwrap().is_right());
 }

@@ -1,6 +1,8 @@
 //! Reading and writing RLE, plaintext, Life 1.05, Life 1.06 and macrocell.
 
-use crate::texts::{PATTERN_FORMATS, live, read, refusal, run, soup_rle, try_write, write};
+use crate::texts::{
+    PATTERN_FORMATS, field_of_blocks, live, read, refusal, run, soup_rle, try_write, write,
+};
 use inlife::format::{self, Format};
 use inlife::{BigInt, BigUint, Notes, Options, Pattern};
 
@@ -8,12 +10,6 @@ const GLIDER: [(i64, i64); 5] = [(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)];
 
 fn size(pattern: &Pattern) -> (BigUint, BigUint) {
     pattern.bounding_box().map(|rect| (rect.width, rect.height)).unwrap()
-}
-
-/// Blocks that fill a square of this level, one in each 8×8.
-fn field_of_blocks(level: u32) -> String {
-    let node = |level| format!("{level} {0} {0} {0} {0}\n", level - 3);
-    format!("[M2]\n$.**$.**$\n{}", String::from_iter((4..=level).map(node)))
 }
 
 #[test]

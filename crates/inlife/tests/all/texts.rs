@@ -54,3 +54,9 @@ pub fn soup_rle(rule: &str, (x, y): (i64, i64), width: usize, height: usize, see
     let body = Vec::from_iter(cells.into_iter().map(row)).join("$\n");
     format!("#CXRLE Pos={x},{y}\nx = {width}, y = {height}, rule = {rule}\n{body}!\n")
 }
+
+/// Blocks that fill a square of this level, one in each 8×8.
+pub fn field_of_blocks(level: u32) -> String {
+    let node = |level| format!("{level} {0} {0} {0} {0}\n", level - 3);
+    format!("[M2]\n$.**$.**$\n{}", String::from_iter((4..=level).map(node)))
+}
