@@ -7,7 +7,7 @@
 //! bo$2bo$3o!
 //! ```
 //!
-//! This file reads what stands around the body, [`body`] reads the body, and [`write`] writes both.
+//! This file reads what stands around the body, [`body`] reads the body, and [`mod@write`] writes both.
 
 mod body;
 mod write;
