@@ -1,9 +1,10 @@
-//! Many packed boards of one size. Small ones go eight to a panel, one in each lane.
+//! Many packed boards of one size. Small ones share a panel: each has a lane to itself, or
+//! a share of one if it is narrow.
 
-use super::Board;
 use super::advance::threads_for_board;
 use super::layout::{Layout, Shape};
 use super::panel::Panel;
+use super::{Board, last_word_mask};
 use crate::kernel::{Kernel, LANES};
 use crate::options::Job;
 use crate::{Device, Result, gpu, parallel};
@@ -69,7 +70,8 @@ impl Batch<'_> {
         let sharing = if shape.is_some() { Self::sharing(&boards, words_each) } else { 0 };
         let (shared, alone) = boards.split_at_mut(sharing);
         if let Some(shape) = shape.filter(|_| sharing > 0) {
-            Self::advance_in_lanes(shared, &Layout::separate(shape), job)?;
+            let layout = Layout::separate(shape, sharing.div_ceil(LANES));
+            Self::advance_in_lanes(shared, &layout, job)?;
         }
         self.advance_one_by_one(alone, job)
     }
@@ -89,35 +91,71 @@ impl Batch<'_> {
 
     fn advance_in_lanes(mut boards: &mut [Run], layout: &Layout, job: &Job) -> Result<()> {
         let kernel = Kernel::new(&job.rule, job.options.backend);
+        let together = LANES * layout.abreast;
         let (total, mut done) = (boards.iter().map(Run::work).sum::<u64>(), 0);
         let threads = job
             .options
-            .threads_for(boards.len().div_ceil(LANES).min((total / WORK_A_THREAD) as usize));
-        let mut panels = (0..threads).map(|_| Panel::new(layout)).collect::<Result<Vec<_>>>()?;
+            .threads_for(boards.len().div_ceil(together).min((total / WORK_A_THREAD) as usize));
+        let tools = |_| Ok((Panel::new(layout)?, vec![0; boards[0].words.len()]));
+        let mut tools = (0..threads).map(tools).collect::<Result<Vec<_>>>()?;
         while let Some(first) = boards.first() {
             job.options.report(done as f64 / total as f64)?;
             // The boards are sorted, so look at the end of the round for how slow they can be.
             let count = |board: &Run| {
-                (ROUND / board.work()).max(1).next_multiple_of(LANES as u64) as usize * threads
+                (ROUND / board.work()).max(1).next_multiple_of(together as u64) as usize * threads
             };
             let count = count(&boards[count(first).min(boards.len()) - 1]).min(boards.len());
             let round = boards.split_off_mut(..count).unwrap_or_default();
             done += round.iter().map(Run::work).sum::<u64>();
-            parallel::for_each_with(&mut panels, round.chunks_mut(LANES), |panel, group| {
-                for (lane, Run { words, .. }) in group.iter().enumerate() {
-                    panel.load(lane, 0, words);
-                }
-                let mut now = 0;
-                for (lane, Run { words, generations }) in group.iter_mut().enumerate() {
-                    if now < *generations {
-                        panel.advance(&kernel, *generations - now);
-                        now = *generations;
-                    }
-                    panel.store(lane, 0, words);
-                }
-            });
+            parallel::for_each_with(
+                &mut tools,
+                round.chunks_mut(together),
+                |(panel, lane), group| {
+                    Self::advance_together(group, layout, &kernel, panel, lane);
+                },
+            );
         }
         Ok(())
+    }
+
+    /// Runs one panel's worth of boards, taking each out when its time is up. `lane_words` has room
+    /// for one board.
+    fn advance_together(
+        group: &mut [Run],
+        layout: &Layout,
+        kernel: &Kernel,
+        panel: &mut Panel,
+        lane_words: &mut [u64],
+    ) {
+        let width = layout.shape.width;
+        let inside = if layout.abreast == 1 { u64::MAX } else { last_word_mask(width) };
+        for (lane, boards) in group.chunks(layout.abreast).enumerate() {
+            lane_words.copy_from_slice(boards[0].words);
+            for (index, board) in boards.iter().enumerate().skip(1) {
+                lane_words
+                    .iter_mut()
+                    .zip(&*board.words)
+                    .for_each(|(all, word)| *all |= word << (index * width));
+            }
+            panel.load(lane, 0, lane_words);
+        }
+        let mut now = 0;
+        for (lane, boards) in group.chunks_mut(layout.abreast).enumerate() {
+            for (index, board) in boards.iter_mut().enumerate() {
+                let ahead = board.generations - std::mem::replace(&mut now, board.generations);
+                if ahead > 0 {
+                    panel.advance(kernel, ahead);
+                }
+                if ahead > 0 || index == 0 {
+                    panel.store(lane, 0, lane_words);
+                }
+                board
+                    .words
+                    .iter_mut()
+                    .zip(&*lane_words)
+                    .for_each(|(word, all)| *word = all >> (index * width) & inside);
+            }
+        }
     }
 
     /// Threads share out the boards, unless one board can keep more of them busy.

@@ -130,6 +130,8 @@ impl Link {
 #[derive(Clone)]
 pub struct Layout {
     pub shape: Shape,
+    /// The number of separate boards that lie side by side in each word.
+    pub abreast: usize,
     pub across: Cut,
     pub down: Cut,
     /// The number of generations between exchanges of rows, and so the number of rows exchanged.
@@ -165,10 +167,13 @@ impl Layout {
         choices.into_iter().min_by_key(|choice| choice.0).unwrap_or(choices[0])
     }
 
-    /// Eight boards, one a lane.
-    pub fn separate(shape: Shape) -> Self {
+    /// Separate boards: one in each lane or, if they are narrow, up to `most_abreast`.
+    pub fn separate(shape: Shape, most_abreast: usize) -> Self {
         let (across, down) = Self::cuts(shape, 1, 1);
-        Self::new(shape, across, down)
+        Self {
+            abreast: (64 / shape.width).clamp(1, most_abreast),
+            ..Self::new(shape, across, down)
+        }
     }
 
     fn cuts(shape: Shape, across: usize, down: usize) -> (Cut, Cut) {
@@ -191,7 +196,7 @@ impl Layout {
         };
         let column_links = across.links(1, shape.wraps_x, shape.width.wrapping_neg() as u32 % 64);
         let row_links = down.links(depth as isize, shape.wraps_y, 0);
-        Self { shape, across, down, depth, column_links, row_links, walls }
+        Self { shape, abreast: 1, across, down, depth, column_links, row_links, walls }
     }
 
     /// Whether a row is one or two words, so that it needs no columns beside it.

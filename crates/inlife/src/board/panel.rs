@@ -79,7 +79,7 @@ impl Panel {
 
     /// Copies out whole rows, from row `y` on.
     pub fn store(&self, board: usize, mut y: usize, mut words: &mut [u64]) {
-        let last_mask = last_word_mask(self.layout.shape.width);
+        let last_mask = last_word_mask(self.layout.shape.width * self.layout.abreast);
         while !words.is_empty() {
             let (start, first_lane, room) = self.place(y);
             let rows = words

@@ -15,9 +15,8 @@
 //! generation 3  aaaabbbbbbbbcccccccc
 //! ```
 
-use super::last_word_mask;
 use super::layout::{Layout, Link};
-use crate::kernel::{Circuit, Cpu, Kernel, Row, Vector, Words, with_kernel};
+use crate::kernel::{Circuit, Cpu, Kernel, Row, Vector, Wires, Words, with_kernel};
 use std::ops::Range;
 
 /// The number of rows that go through a whole pass before the next are begun. On Zen 5, shorter
@@ -112,7 +111,11 @@ impl<C: Cpu, R: Circuit> Sweeper<'_, C, R> {
     fn sweep_whole_rows<const N: usize>(&mut self, corner: usize, rows: usize) {
         let (cpu, shape) = (self.cpu, self.layout.shape);
         let far = Vector::splat(cpu, (shape.width as u64 - 1) % 64);
-        let inside = Vector::splat(cpu, last_word_mask(shape.width));
+        // The first cell of each board in a row's first word, and the last in its last word.
+        let firsts =
+            (0..self.layout.abreast).fold(0, |bits, board| bits | 1 << (board * shape.width));
+        let firsts = Vector::splat(cpu, firsts);
+        let lasts = Vector(firsts.0 << far.0);
         let wrap = Vector::splat(cpu, u64::from(shape.wraps_x).wrapping_neg());
         self.sweep_down(
             corner,
@@ -120,10 +123,9 @@ impl<C: Cpu, R: Circuit> Sweeper<'_, C, R> {
             N,
             #[inline(always)]
             |row| {
-                let last = Vector::new(cpu, &row[N - 1].0) & inside;
-                let first = if N == 1 { last } else { Vector::new(cpu, &row[0].0) };
-                let west = first << 1 | Vector(last.0 >> far.0) & wrap;
-                let east = last >> 1 | Vector(first.0 << far.0) & wrap;
+                let (first, last) = (Vector::new(cpu, &row[0].0), Vector::new(cpu, &row[N - 1].0));
+                let west = firsts.select(Vector(last.0 >> far.0) & wrap, first << 1);
+                let east = lasts.select(Vector(first.0 << far.0) & wrap, last >> 1);
                 let mut sums = [Row::new(west, first, east); N];
                 if N == 2 {
                     sums[0] = Row::new(west, first, first.east_neighbours(last));

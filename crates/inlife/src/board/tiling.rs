@@ -6,7 +6,7 @@
 
 use super::layout::{Layout, Shape};
 use super::panel::Panel;
-use crate::kernel::{Kernel, Words};
+use crate::kernel::{AnyCircuit, Kernel, Words};
 use crate::{Result, parallel};
 use std::ops::Range;
 use std::sync::Mutex;
@@ -18,6 +18,10 @@ const MARGIN: usize = 64;
 const TILE_WORDS: usize = 1 << 19;
 const ROW_WORDS: usize = 256;
 const TILE_ROWS: usize = 16384;
+
+/// A pass cannot be stopped. Under the slower circuits, which hardly notice the extra copying, a
+/// thread's share of one is kept to about this many words times generations.
+const SLOW_PASS: u64 = 1 << 29;
 
 /// A tile's rows are far apart in the board, so each is asked for this many rows ahead.
 const ROWS_AHEAD: usize = 8;
@@ -100,7 +104,11 @@ impl Tiling {
             return generations;
         }
         let (shape, slab_rows, threads) = (self.shape, self.slab_rows, self.panels.len());
-        let generations = generations.min(MARGIN as u64);
+        let longest = match kernel.circuit {
+            AnyCircuit::Life(_) => MARGIN as u64,
+            _ => (SLOW_PASS * threads as u64 / words.len() as u64).clamp(8, MARGIN as u64),
+        };
+        let generations = generations.min(longest);
         parallel::for_each(threads, self.tiles.iter_mut(), |tile| tile.save_margin(shape, words));
         let slabs: Vec<_> = words.chunks_mut(slab_rows * shape.stride()).map(Mutex::new).collect();
         parallel::for_each_with(&mut self.panels, self.tiles.iter(), |panel, tile| {
@@ -132,8 +140,9 @@ impl Tiling {
                 if done + pass == generations {
                     return tile.store(shape, slab, panel);
                 }
-                for y in [0, tile.rows.len() - MARGIN] {
-                    let rows = &mut slab[y * shape.stride()..][..MARGIN * shape.stride()];
+                let count = MARGIN.min(tile.rows.len());
+                for y in [0, tile.rows.len() - count] {
+                    let rows = &mut slab[y * shape.stride()..][..count * shape.stride()];
                     panel.store(0, tile.rows_above() + y, rows);
                 }
             });

@@ -116,6 +116,16 @@ fn twisted_edges() -> Vec<Edges> {
 }
 
 #[test]
+fn a_last_slab_may_be_shorter_than_its_margin() {
+    let mut boards = [1, 384].map(|threads| (threads, soup(2048, 134_401, 1)));
+    for (threads, board) in &mut boards {
+        let options = Options { threads: Some(*threads), ..Options::default() };
+        board.advance_with(512_u32, &options).unwrap();
+    }
+    assert!(boards[0].1 == boards[1].1);
+}
+
+#[test]
 fn every_topology_matches_the_reference() {
     let all = twisted_edges();
     for (index, (width, height)) in
