@@ -1,9 +1,6 @@
 //! Classifying every board of a batch.
 
-use crate::{Array, Board, Classification, Edges, Error, Options, Pattern, Result, Rule, parallel};
-use std::ops::ControlFlow;
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::thread;
+use crate::{Array, Board, Classification, Edges, Options, Pattern, Result, Rule, parallel};
 
 impl Array<'_> {
     /// As [`Pattern::classify`], for each board in the order of their indices, on all cores.
@@ -16,34 +13,22 @@ impl Array<'_> {
     ) -> Result<Vec<Classification>> {
         let (stacked, count) = (self.stacked(options)?, self.boards());
         let (width, height) = (stacked.width(), stacked.height() / count.max(1));
-        let threads = options.threads_for(count);
-        let (caller, stopped) = (thread::current().id(), AtomicBool::new(false));
-        let mut answers = Vec::from_iter((0..count).map(|_| Err(Error::Interrupted)));
-        let wanted =
-            answers.iter_mut().enumerate().take_while(|_| !stopped.load(Ordering::Relaxed));
-        parallel::for_each(threads, wanted, |(index, answer)| {
-            let progress = |_| {
-                if thread::current().id() == caller
-                    && options.report(index as f64 / count as f64).is_err()
-                {
-                    stopped.store(true, Ordering::Relaxed);
-                }
-                if stopped.load(Ordering::Relaxed) {
-                    ControlFlow::Break(())
-                } else {
-                    ControlFlow::Continue(())
-                }
-            };
-            let threads = if threads > 1 { Some(1) } else { options.threads };
-            *answer = Board::new(width, height).and_then(|mut board| {
+        let mut answers = vec![Classification::default(); count];
+        let each = answers.iter_mut().enumerate();
+        parallel::try_for_each_job(
+            options.threads_for(count),
+            each,
+            options,
+            |(index, answer), options| {
+                let mut board = Board::new(width, height)?;
                 let words = board.words_mut();
                 words.copy_from_slice(&stacked.words()[index * words.len()..][..words.len()]);
                 board.set_rule(rule);
                 board.set_edges(edges)?;
-                Pattern::from(board)
-                    .classify(limit, &Options { threads, progress: Some(&progress), ..*options })
-            });
-        });
-        answers.into_iter().collect()
+                *answer = Pattern::from(board).classify(limit, options)?;
+                Ok(())
+            },
+        )?;
+        Ok(answers)
     }
 }

@@ -116,18 +116,7 @@ fn transposed(board: &Board, max_memory: Option<usize>) -> Result<Board> {
             for (word, y) in square.iter_mut().zip(top..board.height()) {
                 *word = board.row(y)[left / 64];
             }
-            // Swap the two off-diagonal quarters, then those of each quarter, and so on.
-            for side in [32, 16, 8, 4, 2, 1] {
-                let left_halves = u64::MAX / ((1 << side) + 1);
-                for rows in square.chunks_exact_mut(2 * side) {
-                    let (upper, lower) = rows.split_at_mut(side);
-                    for (upper, lower) in upper.iter_mut().zip(lower) {
-                        let change = (*upper >> side ^ *lower) & left_halves;
-                        *upper ^= change << side;
-                        *lower ^= change;
-                    }
-                }
-            }
+            crate::kernel::transpose(&mut square);
             for (word, y) in square.into_iter().zip(left..board.width()) {
                 turned.edit_row(y, |row| row[top / 64] = word);
             }

@@ -1,7 +1,7 @@
 //! In place, on the caller's own cells.
 //!
 //! One generation streams through the stack ([`in_place`]). For more, the cells are packed into a
-//! [`Board`], which is much faster, and unpacked at the end. Either way every cell is checked
+//! [`Board`](crate::Board), which is much faster, and unpacked at the end. Either way every cell is checked
 //! before any is changed.
 //!
 //! | to | see |
