@@ -37,12 +37,7 @@ impl Input {
     pub fn load(&self, world: &World, options: &Options) -> Result<Loaded> {
         let mut loaded = read(self.path(), options.max_memory).in_file(self.name())?;
         world.apply(&mut loaded.pattern, options.max_memory).in_file(self.name())?;
-        if options.device == Device::Gpu {
-            if loaded.pattern.as_plane().is_some() {
-                return Err(Failure::new(
-                    "the GPU runs only bounded boards: give --size and --edges",
-                ));
-            }
+        if options.device == Device::Gpu && loaded.pattern.as_plane().is_none() {
             let _ = writeln!(io::stderr(), "Running on {}", inlife::gpu_adapter()?);
         }
         Ok(loaded)

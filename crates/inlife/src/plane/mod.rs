@@ -171,7 +171,7 @@ impl Plane {
     }
 
     /// Advances the plane in place. If that fails or is stopped, the plane is whole, at the
-    /// generation that [`Plane::generation`] gives.
+    /// generation that [`Plane::generation`] gives. A plane cannot run on a GPU.
     pub fn advance_with(
         &mut self,
         generations: impl Into<BigUint>,

@@ -6,7 +6,7 @@ use super::tiles::LONGEST_STEP;
 use super::tree::{EMPTY, Tree};
 use super::{Plane, out_of_memory};
 use crate::kernel::Kernel;
-use crate::{BigUint, Engine, Error, Options, Result};
+use crate::{BigUint, Device, Engine, Error, Options, Result};
 use num_traits::{ToPrimitive, Zero};
 use std::time::Instant;
 
@@ -57,7 +57,10 @@ impl<'a> Run<'a> {
     }
 
     pub fn finish(mut self) -> Result<()> {
-        if self.total > 2f64.powi(LONGEST_RUN as i32) {
+        if self.options.device == Device::Gpu {
+            let why = "the GPU runs only bounded boards: give the pattern a size and edges";
+            return Err(Error::Invalid(why.into()));
+        } else if self.total > 2f64.powi(LONGEST_RUN as i32) {
             return Err(Error::TooBig(format!("a run is of at most 2^{LONGEST_RUN} generations")));
         }
         self.finish_on(self.options.engine)

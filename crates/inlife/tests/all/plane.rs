@@ -1,6 +1,7 @@
 //! The infinite plane, on every engine, against the reference and against known answers.
 
-use inlife::{Backend, BigInt, BigUint, Board, Edges, Engine, Error, Options, Plane, Rect, Rule};
+use inlife::{Backend, BigInt, BigUint, Board, Device, Edges, Engine, Error, Options};
+use inlife::{Plane, Rect, Rule};
 use std::ops::ControlFlow;
 use std::sync::Mutex;
 
@@ -235,4 +236,12 @@ fn an_empty_or_dying_plane_reaches_any_generation() {
         let plane = after(&picture(rows), u64::MAX, &on(engine));
         assert_eq!((plane.generation(), plane.bounding_box()), (&u64::MAX.into(), None));
     }
+}
+
+#[test]
+fn a_plane_is_not_run_on_the_cpu_when_the_gpu_is_asked_for() {
+    let (mut plane, device) = (picture(GLIDER), Device::Gpu);
+    let outcome = plane.advance_with(4u8, &Options { device, ..Options::default() });
+    assert!(outcome.unwrap_err().to_string().contains("only bounded boards"));
+    assert!(contents(&plane) == contents(&picture(GLIDER)));
 }
