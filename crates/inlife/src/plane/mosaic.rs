@@ -13,32 +13,36 @@ pub struct Mosaic {
     /// Each square's column and row, and its cells.
     squares: Vec<([i64; 2], Rows)>,
     places: HashMap<[i64; 2], usize>,
+    /// The index of the square that was asked for last.
+    last: usize,
     max_memory: Option<usize>,
 }
 
 impl Mosaic {
     pub fn new(max_memory: Option<usize>) -> Self {
-        Self { squares: Vec::new(), places: HashMap::default(), max_memory }
-    }
-
-    /// Fails unless there is room for `more` squares.
-    pub fn check_room(&self, more: usize) -> Result<()> {
-        check_memory((self.squares.len() + more).saturating_mul(SQUARE_BYTES), self.max_memory)
+        Self { squares: Vec::new(), places: HashMap::default(), last: 0, max_memory }
     }
 
     /// The square in this column and row.
     #[inline]
     pub fn square(&mut self, place: [i64; 2]) -> Result<&mut Rows> {
-        let index = match self.places.get(&place) {
-            Some(&index) => index,
-            None => {
-                self.check_room(1)?;
-                self.places.insert(place, self.squares.len());
-                self.squares.push((place, [0; 32]));
-                self.squares.len() - 1
-            }
+        // Each row of cells tends to meet the squares in the order in which the one above did.
+        let is_it = |&at: &usize| self.squares.get(at).is_some_and(|square| square.0 == place);
+        self.last = match [self.last + 1, self.last].into_iter().find(is_it) {
+            Some(index) => index,
+            None => self.find_or_add(place)?,
         };
-        Ok(&mut self.squares[index].1)
+        Ok(&mut self.squares[self.last].1)
+    }
+
+    fn find_or_add(&mut self, place: [i64; 2]) -> Result<usize> {
+        let count = self.squares.len();
+        let index = *self.places.entry(place).or_insert(count);
+        if index == count {
+            self.squares.push((place, [0; 32]));
+        }
+        check_memory(self.squares.len() * SQUARE_BYTES, self.max_memory)?;
+        Ok(index)
     }
 
     /// Adds live cells, whose corner is `(x, y)` cells from that of the square at `place`.

@@ -12,69 +12,51 @@ const LONGEST_RUN: u64 = 1 << 26;
 /// The most squares of 64×64 cells, side by side, that can be listed row by row.
 const WIDEST_BAND: usize = 1 << 24;
 
-/// Gathers runs of live cells, in any order but fastest in reading order.
-pub(crate) struct PlaneBuilder {
-    mosaic: Mosaic,
-    /// 64 cells that are not in the mosaic yet, and the place of the first: a multiple of 64.
-    word: u64,
-    x: i64,
-    y: i64,
-}
+/// Gathers runs and words of live cells, in any order but fastest in reading order.
+pub(crate) struct PlaneBuilder(Mosaic);
 
 impl PlaneBuilder {
     pub fn new(max_memory: Option<usize>) -> Self {
-        Self { mosaic: Mosaic::new(max_memory), word: 0, x: 0, y: 0 }
+        Self(Mosaic::new(max_memory))
     }
 
     /// Brings to life `length` cells, from `(x, y)` to the right.
-    #[inline(always)]
+    #[inline]
     pub fn add_run(&mut self, x: i64, y: i64, length: u64) -> Result<()> {
-        let offset = x as u64 % 64;
-        if x & !63 == self.x && y == self.y && length < 64 - offset {
-            self.word |= ((1 << length) - 1) << offset;
-            return Ok(());
-        }
-        self.add_run_elsewhere(x, y, length)
-    }
-
-    #[inline(never)]
-    fn add_run_elsewhere(&mut self, mut x: i64, y: i64, mut length: u64) -> Result<()> {
         if length > LONGEST_RUN {
             let message =
                 format!("a run of {length} live cells is over the limit of {LONGEST_RUN}");
             return Err(Error::TooBig(message));
-        } else if x.checked_add(length as i64 - 1).is_none() && length > 0 {
-            return Err(Error::TooBig("a run of live cells goes past column 2^63".into()));
         }
-        self.mosaic.check_room(length as usize / 32)?;
-        while length > 0 {
-            if (x & !63, y) != (self.x, self.y) {
-                self.flush()?;
-                (self.x, self.y) = (x & !63, y);
-            }
-            let offset = x as u64 % 64;
-            let count = length.min(64 - offset);
-            self.word |= u64::MAX >> (64 - count) << offset;
-            (x, length) = (x.wrapping_add(count as i64), length - count);
+        for done in (0..length).step_by(64) {
+            let x = x.checked_add_unsigned(done).ok_or_else(past_last_column)?;
+            self.add_word(x, y, u64::MAX >> (done + 64).saturating_sub(length))?;
         }
         Ok(())
     }
 
-    fn flush(&mut self) -> Result<()> {
-        let word = std::mem::take(&mut self.word);
-        for (column, half) in (self.x >> 5..).zip([word as u32, (word >> 32) as u32]) {
-            if half != 0 {
-                self.mosaic.square([column, self.y >> 5])?[self.y as usize % 32] |= half;
+    /// Adds the live cells among 64, the first of which is at `(x, y)` and in bit 0.
+    #[inline]
+    pub fn add_word(&mut self, x: i64, y: i64, word: u64) -> Result<()> {
+        x.checked_add((word | 1).ilog2().into()).ok_or_else(past_last_column)?;
+        let (mut cells, mut column) = (u128::from(word) << (x & 31), x >> 5);
+        while cells != 0 {
+            if cells as u32 != 0 {
+                self.0.square([column, y >> 5])?[y as usize % 32] |= cells as u32;
             }
+            (cells, column) = (cells >> 32, column + 1);
         }
         Ok(())
     }
 
     /// The plane on which the runs' `(0, 0)` lies at `(x, y)`, under Life's rule.
-    pub fn finish(mut self, x: BigInt, y: BigInt) -> Result<Plane> {
-        self.flush()?;
-        Plane::from_mosaic(self.mosaic, &x, &y)
+    pub fn finish(self, x: BigInt, y: BigInt) -> Result<Plane> {
+        Plane::from_mosaic(self.0, &x, &y)
     }
+}
+
+fn past_last_column() -> Error {
+    Error::TooBig("a run of live cells goes past column 2^63".into())
 }
 
 impl Plane {

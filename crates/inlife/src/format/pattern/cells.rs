@@ -52,13 +52,7 @@ impl Cells {
         if word != 0 {
             self.note_region(x, y)?;
         }
-        let (mut firsts, mut lasts) = (word & !(word << 1), word & !(word >> 1));
-        while firsts != 0 {
-            let (first, last) = (firsts.trailing_zeros(), lasts.trailing_zeros());
-            self.plane.add_run(x + i64::from(first), y, (last + 1 - first).into())?;
-            (firsts, lasts) = (firsts & (firsts - 1), lasts & (lasts - 1));
-        }
-        Ok(())
+        self.plane.add_word(x, y, word)
     }
 
     #[inline]
