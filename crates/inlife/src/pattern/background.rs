@@ -29,20 +29,6 @@ impl<T> Deref for Held<'_, T> {
 }
 
 impl Rule {
-    pub(crate) fn has_b0(&self) -> bool {
-        self.next_state(0)
-    }
-
-    /// Whether the background is alive in `generation`.
-    pub(crate) fn background(&self, generation: &BigUint) -> bool {
-        self.has_b0() && (self.next_state(511) || generation.bit(0))
-    }
-
-    /// Whether the background changes with each generation.
-    pub(crate) fn strobes(&self) -> bool {
-        self.has_b0() && !self.next_state(511)
-    }
-
     /// The rule without B0 that takes the cells that differ from the background of `generation` to
     /// those that differ from the next.
     pub(crate) fn against_background(&self, generation: &BigUint) -> Rule {

@@ -180,16 +180,11 @@ impl Plane {
         Run::new(self, generations.into(), options).finish()
     }
 
-    /// Whether the cells far from the pattern are alive, some generations from now. With B0 they
-    /// are in odd generations, and in all of them if a full square survives.
-    pub(crate) fn background_after(&self, generations: u32) -> bool {
-        let odd = self.generation.bit(0) != (generations % 2 == 1);
-        self.rule.next_state(0) && (odd || self.rule.next_state(511))
-    }
-
     /// This many generations, from now.
     fn stride(&self, generations: u32) -> Stride {
-        Stride { generations, background: [0, generations].map(|at| self.background_after(at)) }
+        let now = self.rule.background(&self.generation);
+        let flips = self.rule.strobes() && generations % 2 == 1;
+        Stride { generations, background: [now, now != flips] }
     }
 
     /// Moves the pattern to tiles, if it is in the tree.

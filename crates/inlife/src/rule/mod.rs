@@ -15,6 +15,8 @@ mod spelling;
 
 pub use bounds::{BoundedRule, Bounds};
 
+use crate::BigUint;
+
 /// The bit of a square that is the cell itself.
 const CENTRE: usize = 16;
 
@@ -54,6 +56,20 @@ impl Rule {
     #[inline]
     pub const fn next_state(&self, square: usize) -> bool {
         self.table[square / 64] >> (square % 64) & 1 == 1
+    }
+
+    pub(crate) fn has_b0(&self) -> bool {
+        self.next_state(0)
+    }
+
+    /// Whether the background is alive in `generation`.
+    pub(crate) fn background(&self, generation: &BigUint) -> bool {
+        self.has_b0() && (self.next_state(511) || generation.bit(0))
+    }
+
+    /// Whether the background changes with each generation.
+    pub(crate) fn strobes(&self) -> bool {
+        self.has_b0() && !self.next_state(511)
     }
 
     pub(crate) const fn from_counts(counts: Counts) -> Self {
