@@ -156,7 +156,8 @@ impl<'a> Run<'a> {
             return Ok(true);
         }
         let cap = self.options.max_memory.unwrap_or(isize::MAX as usize / 8);
-        let max_memory = cap.saturating_sub(self.plane.tree.census().bytes());
+        // The eighth is for what is not counted: part-used pages, and what the allocator holds back.
+        let max_memory = (cap - cap / 8).saturating_sub(self.plane.tree.census().bytes());
         let log2_length = generations.next_power_of_two().ilog2() + doublings;
         let leap = Leap {
             stride: self.plane.stride(generations),

@@ -16,16 +16,24 @@ pub struct Tally {
     pub leaves: f64,
 }
 
+/// The quads that have been counted.
+#[derive(Default)]
+pub struct Tallies {
+    quads: HashMap<Id, Tally>,
+    /// With this many, most are of past generations.
+    stale_at: usize,
+}
+
 /// Counts, and remembers what it has counted.
 pub struct Census<'a> {
     tree: &'a Tree,
-    known: MutexGuard<'a, HashMap<Id, Tally>>,
+    known: MutexGuard<'a, Tallies>,
 }
 
 impl Census<'_> {
     /// What the remembered counts take.
     pub fn bytes(&self) -> usize {
-        self.known.capacity() * 32
+        self.known.quads.capacity() * 32
     }
 
     pub fn tally(&mut self, id: Id) -> Tally {
@@ -33,15 +41,20 @@ impl Census<'_> {
             return Tally::default();
         } else if is_leaf(id) {
             return Tally { cells: self.tree.leaf(id).population().into(), leaves: 1.0 };
-        } else if let Some(&tally) = self.known.get(&id) {
+        } else if let Some(&tally) = self.known.quads.get(&id) {
             return tally;
         }
         let tally = self.sum(self.tree.quad(id));
-        self.known.insert(id, tally);
+        self.known.quads.insert(id, tally);
         tally
     }
 
     pub fn tally_of_root(&mut self) -> Tally {
+        if self.known.quads.len() >= self.known.stale_at {
+            self.known.quads.clear();
+            self.sum(&self.tree.root);
+            self.known.stale_at = self.known.quads.len() * 3 / 2 + 1000;
+        }
         self.sum(&self.tree.root)
     }
 

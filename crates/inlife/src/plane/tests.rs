@@ -41,6 +41,23 @@ fn runs_are_whole_and_in_order_and_build_the_same_plane_backwards() {
 }
 
 #[test]
+fn a_word_may_start_at_any_column() {
+    let word = 0xC000_0000_8000_0005_u64;
+    for x in [-65, -33, -1, 0, 1, 31, 32, i64::MIN, i64::MAX - 63] {
+        let mut builder = PlaneBuilder::new(None);
+        builder.add_word(x, -3, word).unwrap();
+        let (bounds, board) = cells(&builder.finish(0.into(), 0.into()).unwrap());
+        assert_eq!((bounds.x, bounds.y, board.row(0)[0]), (x.into(), (-3).into(), word));
+    }
+}
+
+#[test]
+fn long_runs_one_below_another_share_their_memory() {
+    let mut builder = PlaneBuilder::new(Some(1 << 20));
+    (0..3).for_each(|y| builder.add_run(0, y, 60_000).unwrap());
+}
+
+#[test]
 fn a_huge_run_is_refused_at_once() {
     assert!(PlaneBuilder::new(None).add_run(0, 0, u64::MAX).is_err());
     assert!(PlaneBuilder::new(None).add_run(i64::MAX, 0, 2).is_err());
@@ -87,4 +104,18 @@ fn each_pixel_has_the_share_of_its_cells_that_are_alive() {
             }
         }
     }
+}
+
+#[test]
+fn counts_of_past_generations_do_not_pile_up() {
+    let mut plane = Plane::default();
+    for (x, y) in [(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)] {
+        plane.set(x + (1i64 << 60), y, true).unwrap();
+    }
+    let hashlife = Options { engine: Engine::HashLife, ..Options::default() };
+    for _ in 0..1000 {
+        plane.advance_with(16u8, &hashlife).unwrap();
+        assert_eq!(plane.tree.census().tally_of_root().cells, 5.0);
+    }
+    assert!(plane.tree.quads.count() > 20_000 && plane.tree.census().bytes() < 100_000);
 }

@@ -6,7 +6,7 @@
 
 use super::intern::{Interned, Key};
 use super::leaf::{LEAF_LEVEL, Leaf};
-use super::survey::Tally;
+use super::survey::Tallies;
 use crate::{BigInt, Error, Result};
 use foldhash::HashMap;
 use std::sync::Mutex;
@@ -29,8 +29,7 @@ pub struct Tree {
     pub root: Quad,
     /// The level of each of the root's quarters.
     pub level: u32,
-    /// The quads that have been counted.
-    pub tallies: Mutex<HashMap<Id, Tally>>,
+    pub tallies: Mutex<Tallies>,
 }
 
 pub fn is_leaf(id: Id) -> bool {
