@@ -97,7 +97,8 @@ impl Memo {
 
     #[inline(always)]
     fn is_crowded(&self, more: usize) -> bool {
-        self.count + more >= 3 * self.length
+        // Any fuller, and working out again what was pushed out costs more than growing.
+        2 * (self.count + more) >= 5 * self.length
     }
 
     /// Splits each bucket in two, in place, by one more bit of the hash.
