@@ -29,15 +29,16 @@ def numba_board(board: Array, spare: Array, generations: int) -> Array:
             above, row, below, out = board[y - 1], board[y], board[y + 1], spare[y]
             for x in range(width - 2):
                 sides = above[x] + above[x + 2] + row[x] + row[x + 2] + below[x] + below[x + 2]
-                out[x + 1] = np.uint8(np.uint8(sides + above[x + 1] + below[x + 1]) | row[x + 1]) == np.uint8(3)
+                count = np.uint8(sides + above[x + 1] + below[x + 1])
+                out[x + 1] = np.uint8(count | row[x + 1]) == np.uint8(3)
         board, spare = spare, board
     return board
 
 
 def numba_tori(batch: Array, spares: Array, generations: int) -> Array:
     """Each board's border is filled from its far side, and then all its rows are stepped as one."""
-    count, height, width = batch.shape
-    for index in numba.prange(count):
+    boards, height, width = batch.shape
+    for index in numba.prange(boards):
         board, spare = batch[index], spares[index]
         for _ in range(generations):
             for y in range(1, height - 1):
@@ -48,7 +49,8 @@ def numba_tori(batch: Array, spares: Array, generations: int) -> Array:
             row, below = above[width:], above[2 * width :]
             for x in range(len(below) - 2):
                 sides = above[x] + above[x + 2] + row[x] + row[x + 2] + below[x] + below[x + 2]
-                out[x + 1] = np.uint8(np.uint8(sides + above[x + 1] + below[x + 1]) | row[x + 1]) == np.uint8(3)
+                count = np.uint8(sides + above[x + 1] + below[x + 1])
+                out[x + 1] = np.uint8(count | row[x + 1]) == np.uint8(3)
             board, spare = spare, board
     return spares if generations % 2 else batch
 
@@ -98,7 +100,8 @@ def seconds(run: Callable[[], Any], reset: Callable[[], Any], wanted: Any) -> fl
 def compare(shape: tuple[int, ...], generations: int) -> None:
     start = np.random.default_rng(42).integers(0, 2, shape, np.uint8)
     board, bordered = start.copy(), np.pad(start, [(0, 0)] * (len(shape) - 2) + [(1, 1)] * 2)
-    spare = bordered.copy()
+    # Two large arrays at the same place in their pages would fight over the cache.
+    spare = np.zeros(bordered.size + 2048, np.uint8)[2048:].reshape(bordered.shape)
     edges, flags, on_jax = "torus" if len(shape) > 2 else "dead", start.astype(bool), jnp.asarray(start)
     wanted = np.asarray(with_jax(on_jax, generations))
 

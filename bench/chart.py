@@ -14,9 +14,10 @@ def main() -> None:
     rows = re.findall(r"^\| ([^|]+) \| ([^|]+) \|.*\*\*([\d.]+)×\*\*", page, re.M)
     height = ROW_HEIGHT * (len(rows) + 2)
     parts = [
-        f'<svg xmlns="http://www.w3.org/2000/svg" width="900" height="{height}" font-family="sans-serif" font-size="13">',
+        f'<svg xmlns="http://www.w3.org/2000/svg" width="900" height="{height}">',
+        "<style>text { font: 13px sans-serif }</style>",
         '<rect width="100%" height="100%" fill="white"/>',
-        f'<text x="{EVEN}" y="16" text-anchor="middle">slower ← as fast as the peer → faster (log scale)</text>',
+        f'<text x="{EVEN}" y="16" text-anchor="middle">slower ← even → faster, on a log scale</text>',
         f'<path d="M{EVEN} {ROW_HEIGHT}V{height - 8}" stroke="black"/>',
     ]
     for index, (work, peer, ratio) in enumerate(rows):

@@ -78,9 +78,7 @@ def start_up(folder: Path) -> str:
     times = []
     for command in (ours, ("bgolly", "-q", "-q", "-m", 1, "-o", out, glider)):
         words = [str(word) for word in command]
-        times.append(
-            seconds(lambda w=words: subprocess.run(w, check=True, capture_output=True), out, 200)
-        )
+        times.append(seconds(lambda w=words: subprocess.run(w, check=True, capture_output=True), out, 200))
         assert out.read_text().endswith("obo$b2o$bo!\n")
     row("a glider, one generation", times[0], "bgolly", times[1])
     return f"{peak_bytes(*ours) / 2**20:.1f} MiB for the glider"

@@ -19,9 +19,7 @@ INLIFE = ROOT / "target/release/inlife"
 
 def output(*command: object, given: str | None = None) -> str:
     words = [str(word) for word in command]
-    done = subprocess.run(
-        words, input=given, stdout=subprocess.PIPE, text=True, check=True, cwd=ROOT
-    )
+    done = subprocess.run(words, input=given, stdout=subprocess.PIPE, text=True, check=True, cwd=ROOT)
     return done.stdout
 
 
@@ -61,9 +59,7 @@ def is_object(path: Path) -> bool:
     if int(str(plain["population"])) > 2000:
         return False
     found = facts("--classify", "--limit", "1000")
-    return (
-        found["kind"] in ("oscillator", "spaceship") and found["settles_at"] == plain["generation"]
-    )
+    return found["kind"] in ("oscillator", "spaceship") and found["settles_at"] == plain["generation"]
 
 
 def classification(folder: Path, every: int) -> None:

@@ -16,19 +16,14 @@ import numpy as np
 from files import INLIFE, row, run, seconds
 from PIL import Image, ImageSequence
 
-GUN = (
-    "24bo$22bobo$12b2o6b2o12b2o$11bo3bo4b2o12b2o$2o8bo5bo3b2o$2o8bo3bob2o4bobo$"
-    "10bo5bo7bo$11bo3bo$12b2o!"
-)
+GUN = "24bo$22bobo$12b2o6b2o12b2o$11bo3bo4b2o12b2o$2o8bo5bo3b2o$2o8bo3bob2o4bobo$10bo5bo7bo$11bo3bo$12b2o!"
 
 
 def gun_gif(folder: Path) -> None:
     gun, ours, theirs = folder / "gun.rle", folder / "ours.gif", folder / "pillow.gif"
     gun.write_text(f"x = 36, y = 9\n{GUN}\n")
     taken = seconds(lambda: run(INLIFE, "run", gun, "-g", 199, "-o", ours), ours, 5)
-    cells = [
-        np.asarray(frame.convert("L")) == 0 for frame in ImageSequence.Iterator(Image.open(ours))
-    ]
+    cells = [np.asarray(frame.convert("L")) == 0 for frame in ImageSequence.Iterator(Image.open(ours))]
     # The gun has 36 cells, and a glider of five more every 30 generations.
     assert len(cells) == 200 and cells[180].sum() * 36 == cells[0].sum() * 66
     frames = [Image.fromarray(frame.astype(np.uint8)) for frame in cells]
@@ -87,9 +82,7 @@ def slowest_frame(pattern: Path) -> float:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument(
-        "patterns", nargs="*", type=Path, help="patterns of 100,000 cells a side or more"
-    )
+    parser.add_argument("patterns", nargs="*", type=Path, help="patterns of 100,000 cells a side or more")
     patterns = parser.parse_args().patterns
     print("| work | inlife (ms) | peer | peer (ms) | ratio |\n|---|---|---|---|---|")
     with tempfile.TemporaryDirectory() as name:

@@ -6,10 +6,13 @@
 
 use super::array::{Array, Geometry};
 use super::chunk::{CHUNK_WORDS, indices, offset};
+use super::ribbon::{self, Ribbon};
 use super::view::BYTES_A_THREAD;
 use super::{Encoding, Job, in_place};
+use crate::board::Shape;
 use crate::board::batch::Batch;
-use crate::{Backend, Board, Device, Error, Options, Result};
+use crate::kernel::Kernel;
+use crate::{Backend, Board, Device, Error, Options, Result, parallel};
 use std::iter::repeat;
 use std::ops::Range;
 
@@ -36,6 +39,8 @@ impl Array<'_> {
         };
         if longest <= 1 && plain && (words > CHUNK_WORDS || self.together() == 1) {
             self.stream_each(generations, job)
+        } else if let Some(shape) = self.ribbon_shape(generations, job).filter(|_| plain) {
+            self.advance_ribbons(shape, job)
         } else if short && words <= CHUNK_WORDS {
             let threads = job.options.threads_for((work / WORK_A_THREAD) as usize);
             self.advance_chunks(threads.max(self.threads(job.options)), generations, job)
@@ -57,6 +62,28 @@ impl Array<'_> {
             }
             Ok(())
         })
+    }
+
+    /// The boards' shape, if the job is one for a [`Ribbon`], and large enough to pay for its masks.
+    fn ribbon_shape(&mut self, generations: &[u64], job: &Job) -> Option<Shape> {
+        let Geometry { width, height, encoding, .. } = self.geometry;
+        let cells = width * height * self.boards();
+        let end_to_end = self.bytes.len() == cells * encoding.size()
+            && self.boards_lie_in_order()
+            && self.geometry.view(self.bytes, 0).whole().is_some();
+        let suits = generations == [1] && width * height <= ribbon::LENGTH / 2;
+        Shape::of(width, height, job.edges)
+            .filter(|_| end_to_end && suits && cells >= 4 * ribbon::LENGTH)
+    }
+
+    fn advance_ribbons(&mut self, shape: Shape, job: &Job) -> Result<()> {
+        let (ribbon, kernel) = (Ribbon::new(shape), Kernel::new(&job.rule, job.options.backend));
+        let (threads, encoding) = (self.threads(job.options), self.geometry.encoding);
+        let share = self.boards().div_ceil(threads) * shape.width * shape.height * encoding.size();
+        parallel::for_each(threads, self.bytes.chunks_mut(share), |bytes| {
+            ribbon.advance(&kernel, &encoding, bytes)
+        });
+        Ok(())
     }
 
     fn advance_chunks(&mut self, threads: usize, generations: &[u64], job: &Job) -> Result<()> {

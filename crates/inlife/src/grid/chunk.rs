@@ -12,6 +12,9 @@ use std::sync::OnceLock;
 /// The number of packed words in the boards that go together.
 pub const CHUNK_WORDS: usize = 4096;
 
+/// The most chunks that a thread takes at once: more than any cache holds.
+const LONGEST_STRETCH: usize = 1024;
+
 /// Some boards in a row, with the bytes that hold them.
 pub struct Chunk<'a> {
     pub boards: Range<usize>,
@@ -117,8 +120,8 @@ impl Array<'_> {
                 work(&mut Chunk { boards, bytes, start: 0, geometry, batch }, extra)
             });
         }
-        let (threads, mut rest) = (threads.min(ranges.len()), &mut *self.bytes);
-        let chunks = ranges.map(|range| {
+        let (count, mut rest) = (ranges.len(), &mut *self.bytes);
+        let mut chunks = ranges.zip(extras).map(|(range, extra)| {
             let start = offset(batch, range.start) as usize;
             let length = if range.end < boards {
                 offset(batch, range.end) as usize - start
@@ -126,13 +129,17 @@ impl Array<'_> {
                 rest.len()
             };
             let bytes = rest.split_off_mut(..length).unwrap_or_default();
-            Chunk { boards: range, bytes, start, geometry, batch }
+            (Chunk { boards: range, bytes, start, geometry, batch }, extra)
         });
+        // One stretch a thread, so that each pass over the array finds it in the same core's cache.
+        let each = count.div_ceil(threads).min(LONGEST_STRETCH);
+        let stretches =
+            (0..count).step_by(each).map(|_| Vec::from_iter(chunks.by_ref().take(each)));
         let failure = OnceLock::new();
-        parallel::for_each(threads, chunks.zip(extras), |(mut chunk, extra)| {
-            if let Err(error) = work(&mut chunk, extra) {
-                failure.get_or_init(|| error);
-            }
+        parallel::for_each(threads.min(stretches.len()), stretches, |stretch| {
+            let outcome =
+                stretch.into_iter().try_for_each(|(mut chunk, extra)| work(&mut chunk, extra));
+            drop(outcome.map_err(|error| failure.set(error)));
         });
         failure.into_inner().map_or(Ok(()), Err)
     }

@@ -19,6 +19,7 @@ mod in_place;
 mod interleaved;
 mod nested;
 mod packing;
+mod ribbon;
 mod scattered;
 mod tiny;
 mod turning;

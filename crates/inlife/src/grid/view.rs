@@ -216,7 +216,7 @@ impl View<'_> {
 
     /// All the cells, if they lie side by side.
     #[inline(always)]
-    fn whole(&mut self) -> Option<&mut [u8]> {
+    pub fn whole(&mut self) -> Option<&mut [u8]> {
         let row_bytes = (self.width * self.encoding.size()) as isize;
         let rows_touch =
             matches!(self.memory, Memory::Strided(_, strides) if strides.down == row_bytes);

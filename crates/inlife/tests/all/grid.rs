@@ -285,3 +285,36 @@ fn a_bad_value_in_a_batch_names_its_board_and_changes_nothing() {
     assert_eq!(error.unwrap_err().to_string(), "board [1, 2], row 3, column 1: expected 0 or 1");
     assert_eq!(bytes, before);
 }
+
+#[test]
+fn many_small_boards_end_to_end_match_the_reference() {
+    let sizes = [
+        (1, 1),
+        (1, 9),
+        (7, 1),
+        (2, 2),
+        (25, 25),
+        (32, 32),
+        (63, 3),
+        (64, 64),
+        (65, 70),
+        (128, 128),
+    ];
+    for (index, (width, height)) in sizes.into_iter().enumerate() {
+        let rule = rules()[2 - index % 3];
+        // Seven boards over and over, so that each falls at many places in a word.
+        let boards: Vec<Cells> = (0..7).map(|seed| cells(&soup(width, height, seed))).collect();
+        let repeated =
+            |boards: &[Cells]| boards.concat().concat().repeat(40_000 / (width * height) + 1);
+        for edges in [Edges::Dead, Edges::Torus] {
+            let wanted = Vec::from_iter(boards.iter().map(|it| after(it, 1, rule, edges)));
+            for backend in Backend::available() {
+                let (mut flat, options) =
+                    (repeated(&boards), Options { backend, ..Options::default() });
+                let mut batch = Array::batch(&mut flat, width, height).unwrap();
+                inlife::step_with(&mut batch, 1, rule, edges, &options).unwrap();
+                assert!(flat == repeated(&wanted), "{width}x{height} {edges:?} on {backend}");
+            }
+        }
+    }
+}

@@ -1,0 +1,136 @@
+//! One generation on small boards that lie end to end, without ever taking their rows apart.
+//!
+//! Packed just as they lie, the boards are one long ribbon of bits. Each neighbour of a cell is a
+//! fixed number of bits away: one for west and east, and a row's width for north and south. At a
+//! board's edge it is instead a fixed number of bits the other way, or dead; a mask says where.
+
+use super::Encoding;
+use crate::board::Shape;
+use crate::kernel::{Circuit, Cpu, Kernel, LANES, Row, Vector, Wires, with_cpu, with_kernel};
+
+/// The cells in a length of ribbon, which then stays in the L1 cache with its masks.
+pub const LENGTH: usize = 1 << 15;
+
+const WORDS: usize = LENGTH / 64;
+
+/// Where the boards' edges fall in a length of ribbon.
+pub struct Ribbon {
+    shape: Shape,
+    /// The cells in the first and the last column, and in the first and the last row.
+    edges: [[u64; WORDS]; 4],
+}
+
+impl Ribbon {
+    /// For boards of at most [`LENGTH`] cells.
+    pub fn new(shape: Shape) -> Self {
+        let Shape { width, height, .. } = shape;
+        let mut edges = [[0; WORDS]; 4];
+        let mut mark = |edge: usize, cell: usize| edges[edge][cell / 64] |= 1 << (cell % 64);
+        for board in (0..=LENGTH - width * height).step_by(width * height) {
+            for row in (0..height).map(|y| board + y * width) {
+                mark(0, row);
+                mark(1, row + width - 1);
+            }
+            for cell in board..board + width {
+                mark(2, cell);
+                mark(3, cell + (height - 1) * width);
+            }
+        }
+        Self { shape, edges }
+    }
+
+    /// Steps the boards that fill `bytes`.
+    pub fn advance(&self, kernel: &Kernel, encoding: &Encoding, bytes: &mut [u8]) {
+        let each = self.shape.width * self.shape.height;
+        // A shifted vector reaches up to a board beyond either end, for bits that are then masked.
+        let margin = each / 64 + LANES + 2;
+        let mut buffer = vec![0; 4 * (WORDS + 2 * margin)];
+        let mut lines = buffer.chunks_exact_mut(WORDS + 2 * margin);
+        let [cells, next, west, east] = [(); 4].map(|()| lines.next().unwrap_or_default());
+        for part in bytes.chunks_mut(LENGTH / each * each * encoding.size()) {
+            let words = (part.len() / encoding.size()).div_ceil(64);
+            with_cpu!(kernel.backend, |cpu| encoding.pack_on(cpu, part, &mut cells[margin..]));
+            self.step(kernel, margin, words, cells, [west, east], next);
+            with_cpu!(kernel.backend, |cpu| encoding.unpack_on(cpu, &next[margin..], part));
+        }
+    }
+
+    /// Fills `next` from `cells`, whose first `words` after `margin` are in use.
+    fn step(
+        &self,
+        kernel: &Kernel,
+        margin: usize,
+        words: usize,
+        cells: &[u64],
+        [west, east]: [&mut [u64]; 2],
+        next: &mut [u64],
+    ) {
+        let (width, height) = (self.shape.width as isize, self.shape.height as isize);
+        with_kernel!(kernel, |cpu, circuit| {
+            let wrap = Vector::splat(cpu, u64::from(self.shape.wraps_x).wrapping_neg());
+            let sides = [(-1, width), (1, width), (-width, height), (width, height)];
+            let [to_west, to_east, to_north, to_south] = [0, 1, 2, 3].map(|edge| {
+                let (step, count) = sides[edge];
+                Neighbour {
+                    edge: &self.edges[edge],
+                    near: step,
+                    far: step * (1 - count),
+                    margin,
+                    wrap,
+                }
+            });
+            for at in (0..words).step_by(LANES) {
+                west[margin + at..][..LANES].copy_from_slice(&to_west.of(cpu, cells, at).words());
+                east[margin + at..][..LANES].copy_from_slice(&to_east.of(cpu, cells, at).words());
+            }
+            for at in (0..words).step_by(LANES) {
+                let above = Row::new(
+                    to_north.of(cpu, west, at),
+                    to_north.of(cpu, cells, at),
+                    to_north.of(cpu, east, at),
+                );
+                let below = Row::new(
+                    to_south.of(cpu, west, at),
+                    to_south.of(cpu, cells, at),
+                    to_south.of(cpu, east, at),
+                );
+                let here = margin + at;
+                let middle = Row::new(
+                    Vector::from_slice(cpu, &west[here..]),
+                    Vector::from_slice(cpu, &cells[here..]),
+                    Vector::from_slice(cpu, &east[here..]),
+                );
+                next[here..][..LANES]
+                    .copy_from_slice(&circuit.next([above, middle, below, below])[0].words());
+            }
+        })
+    }
+}
+
+/// The neighbour on one side: `near` bits away or, for a cell on that edge, `far` bits away.
+struct Neighbour<'a, C: Cpu> {
+    edge: &'a [u64; WORDS],
+    near: isize,
+    far: isize,
+    margin: usize,
+    /// All ones on a torus, and zeros if the edges are dead.
+    wrap: Vector<C>,
+}
+
+impl<C: Cpu> Neighbour<'_, C> {
+    /// That neighbour of each cell of the vector at word `at`.
+    #[inline(always)]
+    fn of(&self, cpu: C, line: &[u64], at: usize) -> Vector<C> {
+        let (near, far) =
+            (self.shifted(cpu, line, at, self.near), self.shifted(cpu, line, at, self.far));
+        Vector::from_slice(cpu, &self.edge[at..]).select(far & self.wrap, near)
+    }
+
+    #[inline(always)]
+    fn shifted(&self, cpu: C, line: &[u64], at: usize, bits: isize) -> Vector<C> {
+        let words = &line[(self.margin + at).wrapping_add_signed(bits >> 6)..][..LANES + 1];
+        let (low, high) = (Vector::from_slice(cpu, words), Vector::from_slice(cpu, &words[1..]));
+        let bits = Vector::splat(cpu, bits as u64 % 64);
+        Vector(low.0 >> bits.0 | (high << 1).0 << (bits.constant(63).0 - bits.0))
+    }
+}
