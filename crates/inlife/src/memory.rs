@@ -29,6 +29,20 @@ impl<T: Pod> Zeroed<T> {
         Ok(Self::Mapped(map))
     }
 
+    /// Makes sure that there are `more` places after the first `used`, which alone are kept.
+    #[inline]
+    pub fn make_room(&mut self, used: usize, more: usize) -> Result<()> {
+        if used + more > self.len() {
+            // The pages of a large array cost nothing until they are used.
+            let factor = if (used + more) * size_of::<T>() < 1 << 18 { 2 } else { 8 };
+            let mut larger = Self::new((used + more) * factor)
+                .or_else(|_| Self::new((used + more) / 4 * 5 + 4))?;
+            larger[..used].copy_from_slice(&self[..used]);
+            *self = larger;
+        }
+        Ok(())
+    }
+
     pub fn try_clone(&self) -> Result<Self> {
         let mut copy = Self::new(self.len())?;
         copy.copy_from_slice(self);

@@ -49,23 +49,7 @@ fn home(hash: u32, length: usize) -> usize {
 }
 
 /// The most values that a set holds, which leaves a number's top bit free.
-pub const MOST_VALUES: usize = 1 << 30;
-
-impl<T: Pod> Zeroed<T> {
-    /// Makes sure that there are `more` places after the first `used`, which alone are kept.
-    #[inline]
-    pub(super) fn make_room(&mut self, used: usize, more: usize) -> Result<()> {
-        if used + more > self.len() {
-            // The pages of a large array cost nothing until they are used.
-            let factor = if (used + more) * size_of::<T>() < 1 << 18 { 2 } else { 8 };
-            let mut larger = Self::new((used + more) * factor)
-                .or_else(|_| Self::new((used + more) / 4 * 5 + 4))?;
-            larger[..used].copy_from_slice(&self[..used]);
-            *self = larger;
-        }
-        Ok(())
-    }
-}
+const MOST_VALUES: usize = 1 << 30;
 
 /// Values and their numbers. Number 0 is the value that is all zeros, which callers never add.
 pub struct Interned<T> {
