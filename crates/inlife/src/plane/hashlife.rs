@@ -303,7 +303,9 @@ impl Leap<'_> {
     #[cold]
     fn pause(&mut self) -> Result<(), Halt> {
         self.work = 0;
-        if self.tree.bytes(POLL_INTERVAL) + self.memo.bytes(POLL_INTERVAL) > self.max_memory {
+        // Collecting garbage drops the memo, and then copies what is left of the tree.
+        let tree = self.tree.bytes(POLL_INTERVAL);
+        if tree + self.memo.bytes(POLL_INTERVAL).max(self.tree.copy_bytes()) > self.max_memory {
             return Err(Halt::Full);
         }
         (self.poll)()

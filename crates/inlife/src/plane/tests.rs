@@ -119,3 +119,23 @@ fn counts_of_past_generations_do_not_pile_up() {
     }
     assert!(plane.tree.quads.count() > 20_000 && plane.tree.census().bytes() < 100_000);
 }
+
+#[test]
+fn a_leap_that_fills_the_memory_leaves_room_to_collect_the_garbage() {
+    let board = Board::random(1500, 1500, 0.5, 1, None).unwrap();
+    let mut plane = Plane::from_board(&board, 0.into(), 0.into()).unwrap();
+    let max_memory = plane.tree.bytes(0) * 5 / 2;
+    let leap = hashlife::Leap {
+        stride: plane.stride(16),
+        tree: &mut plane.tree,
+        memo: &mut memo::Memo::new(),
+        scratch: &mut Default::default(),
+        kernel: &crate::kernel::Kernel::new(&Rule::LIFE, Default::default()),
+        doublings: 4,
+        max_memory,
+        poll: &mut || Ok(()),
+        work: 0,
+    };
+    assert!(matches!(leap.run(), Err(hashlife::Halt::Full)));
+    assert!(plane.tree.bytes(0) + plane.tree.compact().unwrap().bytes(0) <= max_memory);
+}

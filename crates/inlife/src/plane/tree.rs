@@ -96,6 +96,12 @@ impl Tree {
         self.leaves.bytes(more) + self.quads.bytes(more)
     }
 
+    /// The most that [`Tree::compact`] takes: each square, with its place in an index and a new name.
+    pub fn copy_bytes(&self) -> usize {
+        self.leaves.count() * (size_of::<Leaf>() + 32)
+            + self.quads.count() * (size_of::<Quad>() + 32)
+    }
+
     /// The quad of twice the side that has `quad` in its middle and nothing else.
     pub fn pad(&mut self, quad: Quad) -> Result<Quad> {
         let mut padded = [EMPTY; 4];
