@@ -30,6 +30,11 @@ const STAKE: f64 = 0.7;
 /// If nothing has changed, tiles run this many times as long as HashLife lost before it tries again.
 const PENANCE: f64 = 8.0;
 
+/// Until HashLife has had a turn, a pattern that is growing past this many leaves is expected to
+/// cost tiles this many times its present pace. Later, the move alone would be too dear.
+const YOUNG_LEAVES: f64 = 64.0;
+const GROWTH: f64 = 3.0;
+
 // Guesses, in seconds for each leaf, that serve until there is a measurement.
 /// One generation on tiles that are all awake, and that fit in a cache of `CACHED_LEAVES` or do not.
 const PACES: [f64; 2] = [5e-9, 12e-9];
@@ -70,13 +75,14 @@ struct Defeat {
     own_pace: f64,
 }
 
-/// Watches the pace in a turn of the tiles, for chaos that is dying down.
+/// Watches the pace in a turn of the tiles, for chaos that is dying down or a pattern that grows.
 #[derive(Default)]
 struct Trend {
     /// The length of the turn at the last look, and the pace then.
     turn: f64,
     pace: f64,
     settling: bool,
+    growing: bool,
 }
 
 impl Trend {
@@ -84,7 +90,8 @@ impl Trend {
     fn update(&mut self, turn: f64, pace: f64) {
         if turn > 1.5 * self.turn {
             let faster = self.turn == 0.0 || pace < 0.85 * self.pace;
-            *self = Self { turn, pace, settling: faster && turn > SHORTEST_TURN };
+            let growing = !faster && pace > 1.1 * self.pace;
+            *self = Self { turn, pace, settling: faster && turn > SHORTEST_TURN, growing };
         }
     }
 }
@@ -110,7 +117,7 @@ impl Race {
         (self.trust() * (100.0 * leaves * MOVE).max(LEAST_PATIENCE)).max(2.0 * self.defeat.loss)
     }
 
-    fn hashlife_deserves_a_turn(&self, pace: f64, left: f64, leaves: f64, settling: bool) -> bool {
+    fn hashlife_deserves_a_turn(&self, pace: f64, left: f64, leaves: f64, trend: &Trend) -> bool {
         let (defeat, credit) = (&self.defeat, self.credit(pace, left));
         let waited = (self.clock - defeat.at) / defeat.loss.max(f64::MIN_POSITIVE);
         // It may have lost only to a wrong idea of the pace.
@@ -119,9 +126,11 @@ impl Race {
         if wronged && waited < PENANCE {
             return true;
         }
-        let affordable = STAKE * credit > 4.0 * SHORTEST_TURN + leaves * (2.0 * MOVE + FIRST_SIGHT);
+        let young = trend.growing && defeat.loss == 0.0 && leaves > YOUNG_LEAVES;
+        let stake = STAKE * credit * if young { GROWTH } else { 1.0 };
+        let affordable = stake > 4.0 * SHORTEST_TURN + leaves * (2.0 * MOVE + FIRST_SIGHT);
         // It comes back early if it has more credit or an easier pattern; but later if it was far behind.
-        let hopeful = !settling && (credit > 2.0 * defeat.loss || pace < defeat.pace / 2.0);
+        let hopeful = !trend.settling && (credit > 2.0 * defeat.loss || pace < defeat.pace / 2.0);
         let behind = defeat.own_pace / defeat.pace.max(f64::MIN_POSITIVE) - 1.0;
         affordable && waited > if hopeful { (behind / 4.0).clamp(0.25, 1.0) } else { PENANCE }
     }
@@ -191,7 +200,7 @@ impl Run<'_> {
             let pace = new_pace.min(std::mem::replace(&mut last_pace, new_pace));
             if pace > 0.0 && left > 0.0 {
                 trend.update(turn, pace);
-                if race.hashlife_deserves_a_turn(pace, left, leaves, trend.settling) {
+                if race.hashlife_deserves_a_turn(pace, left, leaves, &trend) {
                     return self.hand_over_to_hashlife(pace);
                 }
             }
