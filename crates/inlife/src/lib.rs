@@ -31,7 +31,6 @@ pub mod builtin;
 mod edges;
 mod error;
 pub mod format;
-mod gpu;
 mod grid;
 mod kernel;
 mod memory;
@@ -47,9 +46,9 @@ mod system;
 
 pub use analysis::{Cause, Classification, Kind, Mistake, Verdict, WrongCell, check};
 pub use board::Board;
+pub use board::gpu::gpu_adapter;
 pub use edges::{Axis, Edges};
 pub use error::{Error, Result};
-pub use gpu::gpu_adapter;
 pub use grid::{Array, Cell, Encoding, Grid, GridRow, step, step_with};
 pub use kernel::Backend;
 pub use num_bigint::{BigInt, BigUint};

@@ -2,12 +2,13 @@
 
 use super::Board;
 use super::border::Border;
+use super::gpu;
 use super::layout::{Layout, Shape};
 use super::panel::Panel;
 use super::tiling::{self, Tiling};
 use crate::kernel::Kernel;
 use crate::options::Job;
-use crate::{BigUint, Device, Edges, Error, Options, Result, gpu};
+use crate::{BigUint, Device, Edges, Error, Options, Result};
 use num_traits::{ToPrimitive, Zero};
 
 /// Copying a board into panels and out again pays from this many generations on.

@@ -2,12 +2,13 @@
 //! a share of one if it is narrow.
 
 use super::advance::threads_for_board;
+use super::gpu;
 use super::layout::{Layout, Shape};
 use super::panel::Panel;
 use super::{Board, last_word_mask};
 use crate::kernel::{Kernel, LANES};
 use crate::options::Job;
-use crate::{Device, Result, gpu, parallel};
+use crate::{Device, Result, parallel};
 
 /// Boards of more words than this fill the lanes well enough by themselves.
 pub const LARGEST_SHARING: usize = 1024;

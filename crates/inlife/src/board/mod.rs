@@ -7,6 +7,7 @@ mod advance;
 pub(crate) mod batch;
 mod border;
 mod census;
+pub(crate) mod gpu;
 mod layout;
 mod panel;
 mod random;
@@ -14,8 +15,6 @@ pub(crate) mod stream;
 mod sweep;
 mod tiling;
 
-#[cfg(feature = "gpu")]
-pub(crate) use advance::{LARGEST_WATCHED, RepeatWatch};
 pub(crate) use layout::Shape;
 
 use crate::memory::Zeroed;

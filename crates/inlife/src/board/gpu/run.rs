@@ -6,7 +6,8 @@
 
 use super::card::Card;
 use super::resident::Resident;
-use crate::board::{LARGEST_WATCHED, RepeatWatch, Shape};
+use crate::board::Shape;
+use crate::board::advance::{LARGEST_WATCHED, RepeatWatch};
 use crate::memory::Zeroed;
 use crate::options::Job;
 use crate::{Error, Result};
