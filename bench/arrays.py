@@ -22,7 +22,7 @@ Array = np.ndarray[Any, Any]
 
 
 def numba_board(board: Array, spare: Array, generations: int) -> Array:
-    """Both arrays have a border of dead cells, so that the row loop needs no branch."""
+    """A border of dead cells spares the row loop any branch."""
     height, width = board.shape
     for _ in range(generations):
         for y in numba.prange(1, height - 1):
@@ -81,11 +81,12 @@ def with_opencv(board: Array) -> Array:
     return (((square - board) | board) == 3).view(np.uint8)
 
 
-def seconds(run: Callable[[], Any], reset: Callable[[], Any], wanted: Any) -> float:
+def seconds(
+    run: Callable[[], Any], reset: Callable[[], Any], answer: Callable[[Any], Any], wanted: Any
+) -> float:
     """The best time of one call. A call that takes microseconds is timed in a burst."""
     reset()
-    found = np.asarray(run())
-    assert np.array_equal(found if found.shape == wanted.shape else found[..., 1:-1, 1:-1], wanted)
+    assert np.array_equal(answer(run()), wanted)
     best, deadline, calls = float("inf"), time.perf_counter() + 0.3, 1
     while time.perf_counter() < deadline or best == float("inf"):
         reset()
@@ -99,43 +100,43 @@ def seconds(run: Callable[[], Any], reset: Callable[[], Any], wanted: Any) -> fl
 
 def compare(shape: tuple[int, ...], generations: int) -> None:
     start = np.random.default_rng(42).integers(0, 2, shape, np.uint8)
-    board, bordered = start.copy(), np.pad(start, [(0, 0)] * (len(shape) - 2) + [(1, 1)] * 2)
-    # Two large arrays at the same place in their pages would fight over the cache.
-    spare = np.zeros(bordered.size + 2048, np.uint8)[2048:].reshape(bordered.shape)
-    edges, flags, on_jax = "torus" if len(shape) > 2 else "dead", start.astype(bool), jnp.asarray(start)
+    edges, on_jax = "torus" if len(shape) > 2 else "dead", jnp.asarray(start)
     wanted = np.asarray(with_jax(on_jax, generations))
 
-    def reset() -> None:
-        board[...] = start
-        flags[...] = start
-        bordered[..., 1:-1, 1:-1] = start
+    def time_ours(dtype: type, threads: int) -> float:
+        board = start.astype(dtype)
+        # A tiny board never uses threads, and is called as numba is: without keywords.
+        keywords = {"edges": edges, "threads": threads} if board.size > 1000 else {}
+        step = partial(inlife.step, board, generations, **keywords)
+        return seconds(step, partial(np.copyto, board, start, "unsafe"), lambda _: board, wanted)
 
-    def ours(cells: Array, threads: int) -> Array:
-        inlife.step(cells, generations, edges=edges, threads=threads)
-        return cells
+    def time_numba(threads: int) -> float:
+        # With a border added, large rows would be a length that numba runs at half the speed. So
+        # there it steps a board that is two cells smaller each way, within the same array.
+        cells = start[1:-1, 1:-1] if shape[-1] > 1000 else start
+        board = np.pad(cells, [(0, 0)] * (len(shape) - 2) + [(1, 1)] * 2)
+        step = partial(NUMBA[len(shape), threads], board, board.copy(), generations)
+        reset, inside = partial(np.copyto, board[..., 1:-1, 1:-1], cells), lambda it: it[..., 1:-1, 1:-1]
+        return seconds(step, reset, inside, np.asarray(with_jax(cells, generations)))
 
-    def theirs(threads: int) -> Array:
-        return function[threads](bordered, spare, generations)
-
-    function = {threads: NUMBA[len(shape), threads] for threads in (1, 2)}
-    time_of = partial(seconds, reset=reset, wanted=wanted)
-    peers = {f"numba, {threads}": time_of(partial(theirs, threads)) for threads in (1, 2)}
+    time_of = partial(seconds, reset=lambda: None, answer=np.asarray, wanted=wanted)
+    peers = {f"numba, {threads}": time_numba(threads) for threads in (1, 2)}
     peers["JAX"] = time_of(lambda: with_jax(on_jax, generations).block_until_ready())
     if generations == 1:
-        peers["NumPy"] = time_of(lambda: slices(board, np))
+        peers["NumPy"] = time_of(lambda: slices(start, np))
         if len(shape) == 2:
-            peers["OpenCV"] = time_of(lambda: with_opencv(board))
+            peers["OpenCV"] = time_of(lambda: with_opencv(start))
     cells = ["×".join(map(str, shape)), str(generations)]
     for threads in (1, 2):
-        times = [time_of(partial(ours, cells, threads)) for cells in (board, flags)]
-        cells += [f"{time * 1e6:,.1f} ({peers[f'numba, {threads}'] / time:.1f}×)" for time in times]
+        times = [time_ours(dtype, threads) for dtype in (np.uint8, bool)]
+        cells += [f"{time * 1e6:,.2f} ({peers[f'numba, {threads}'] / time:.1f}×)" for time in times]
     best = min(peers, key=peers.__getitem__)
     cells += [f"{min(peers.values()) / times[0]:.1f}× {best}"]
-    cells += [f"{peers[name] * 1e6:,.1f}" if name in peers else "" for name in PEERS]
+    cells += [f"{peers[name] * 1e6:,.2f}" if name in peers else "" for name in PEERS]
     print(f"| {' | '.join(cells)} |", flush=True)
 
 
-def two_bit_loop(board: list[list[int]]) -> list[list[int]]:
+def two_bit_loop(board: list[list[int]]) -> None:
     height, width = len(board), len(board[0])
     for y in range(height):
         for x in range(width):
@@ -148,7 +149,6 @@ def two_bit_loop(board: list[list[int]]) -> list[list[int]]:
     for row in board:
         for x in range(width):
             row[x] >>= 1
-    return board
 
 
 def lists() -> None:
@@ -158,8 +158,8 @@ def lists() -> None:
     def reset() -> None:
         board[:] = start.tolist()
 
-    ours = seconds(lambda: inlife.step(board) or board, reset, wanted)
-    plain = seconds(lambda: two_bit_loop(board), reset, wanted)
+    ours = seconds(partial(inlife.step, board), reset, lambda _: board, wanted)
+    plain = seconds(partial(two_bit_loop, board), reset, lambda _: board, wanted)
     print(f"\nA 25×25 list of lists: {ours * 1e6:.1f} µs, {plain / ours:.0f}× the two-bit loop in Python.")
 
 
