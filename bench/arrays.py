@@ -110,17 +110,17 @@ def compare(shape: tuple[int, ...], generations: int) -> None:
         step = partial(inlife.step, board, generations, **keywords)
         return seconds(step, partial(np.copyto, board, start, "unsafe"), lambda _: board, wanted)
 
-    def time_numba(threads: int) -> float:
-        # With a border added, large rows would be a length that numba runs at half the speed. So
-        # there it steps a board that is two cells smaller each way, within the same array.
-        cells = start[1:-1, 1:-1] if shape[-1] > 1000 else start
+    def time_numba(cells: Array, threads: int) -> float:
         board = np.pad(cells, [(0, 0)] * (len(shape) - 2) + [(1, 1)] * 2)
         step = partial(NUMBA[len(shape), threads], board, board.copy(), generations)
         reset, inside = partial(np.copyto, board[..., 1:-1, 1:-1], cells), lambda it: it[..., 1:-1, 1:-1]
         return seconds(step, reset, inside, np.asarray(with_jax(cells, generations)))
 
     time_of = partial(seconds, reset=lambda: None, answer=np.asarray, wanted=wanted)
-    peers = {f"numba, {threads}": time_numba(threads) for threads in (1, 2)}
+    # numba's speed swings with the length of a row, border included. So a large board is also tried
+    # two cells smaller each way, and numba gets the better time.
+    layouts = [start, start[1:-1, 1:-1]] if shape[-1] > 1000 else [start]
+    peers = {f"numba, {n}": min(time_numba(cells, n) for cells in layouts) for n in (1, 2)}
     peers["JAX"] = time_of(lambda: with_jax(on_jax, generations).block_until_ready())
     if generations == 1:
         peers["NumPy"] = time_of(lambda: slices(start, np))
