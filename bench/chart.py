@@ -6,7 +6,7 @@ from html import escape
 from pathlib import Path
 
 DOCS = Path(__file__).resolve().parent.parent / "docs"
-ROW_HEIGHT, EVEN, DOUBLING = 22, 560, 42
+ROW_HEIGHT, EVEN, DOUBLING = 22, 480, 42
 
 
 def main() -> None:
