@@ -96,6 +96,8 @@ pub struct LifeLike {
     /// For each even sum and the odd one after it, the next state as `a ^ b·odd ^ c·centre ^
     /// d·odd·centre`. Each factor is all ones or all zeros.
     factors: [[u64; 4]; 5],
+    /// Whether a sum of 0, 1, 8 or 9 can give life. Under most rules none can, which spares six gates.
+    has_extremes: bool,
 }
 
 impl LifeLike {
@@ -114,7 +116,7 @@ impl LifeLike {
                 _ => [a, b, c, d],
             }
         });
-        Self { factors }
+        Self { factors, has_extremes: [factors[0], factors[4]] != [[0; 4]; 2] }
     }
 
     /// The next state of `cells`, supposing that their squares add up to `even + odd`.
@@ -136,8 +138,12 @@ impl LifeLike {
         let twos = W::gate::<PARITY>(a.twos, b.twos, c.twos);
         let fours = W::gate::<MAJORITY>(a.twos, b.twos, c.twos);
         let two_or_six = fours.select(self.near(6, odd, b.cells), self.near(2, odd, b.cells));
-        let none_or_eight = fours.select(self.near(8, odd, b.cells), self.near(0, odd, b.cells));
-        let whole_fours = (carry ^ fours).select(self.near(4, odd, b.cells), none_or_eight);
+        let (is_four, four) = (carry ^ fours, self.near(4, odd, b.cells));
+        let whole_fours = match self.has_extremes {
+            true => is_four
+                .select(four, fours.select(self.near(8, odd, b.cells), self.near(0, odd, b.cells))),
+            false => is_four & four,
+        };
         (carry ^ twos).select(two_or_six, whole_fours)
     }
 }
