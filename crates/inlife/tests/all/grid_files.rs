@@ -383,3 +383,8 @@ fn a_header_and_an_index_may_be_written_as_floats() {
 fn a_row_with_dots_for_dead_cells_is_not_a_title() {
     assert!(refusal(". . .\n. . .\n1 1 1\n").starts_with("1:1: expected 0 or 1"));
 }
+
+#[test]
+fn rows_of_one_field_have_no_index_column() {
+    assert!(refusal(",0\n0,\n0,\n0,\n").starts_with("1:1:"));
+}

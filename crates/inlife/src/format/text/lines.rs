@@ -109,7 +109,7 @@ pub fn read(text: &str, title: Option<Span>, mut first: Span, rows: &mut Rows) -
     let title = title.filter(|title| count(title) == count(&first));
     let mut first_index = None;
     if let Some(columns) = numbered {
-        first_index = (count(&first) == columns + 1).then_some(0);
+        first_index = (separator.is_some() && count(&first) == columns + 1).then_some(0);
     } else if let Some(title) = title.clone() {
         if has_slip(&text[title.clone()], separator) {
             first = title;
