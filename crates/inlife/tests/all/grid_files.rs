@@ -388,3 +388,17 @@ fn a_row_with_dots_for_dead_cells_is_not_a_title() {
 fn rows_of_one_field_have_no_index_column() {
     assert!(refusal(",0\n0,\n0,\n0,\n").starts_with("1:1:"));
 }
+
+#[test]
+fn a_first_row_with_a_long_remark_is_not_a_title() {
+    for separator in ["", " ", ",", "\t"] {
+        let [top, middle] = [["0", "1", "0"], ["0", "0", "1"]].map(|row| row.join(separator));
+        let remarked = |mark| format!("{top} {mark} the top row of the glider\n{middle}\n");
+        assert_eq!(cells(remarked("#")), "010/001");
+        for mark in ["//", "<-", "is"] {
+            assert!(refusal(remarked(mark)).starts_with("1:"), "{separator:?} {mark}");
+        }
+        assert_eq!(cells(format!("10 cells at most\n{top}\n{middle}\n")), "010/001");
+    }
+    assert_eq!(cells("0;0#a;b;c"), "00");
+}

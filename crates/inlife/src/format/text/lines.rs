@@ -35,13 +35,18 @@ fn is_comment(text: &str) -> bool {
     starts_with(&["#", "//", "```"]) && !starts_with(&ERRORS)
 }
 
+/// `line` up to a `#` that starts a comment.
+fn without_comment(line: &str) -> &str {
+    line.find('#').filter(|&at| is_comment(&line[at..])).map_or(line, |at| &line[..at])
+}
+
 fn is_filler(c: char) -> bool {
     SEPARATORS.contains(&c) || c == '\x1a'
 }
 
 /// Whether `line` is meant as cells or column numbers, right or wrong, and not as a title.
 pub fn is_row(line: &str) -> bool {
-    let line = &line[..line.floor_char_boundary(4096)];
+    let line = without_comment(&line[..line.floor_char_boundary(4096)]);
     let words =
         Vec::from_iter(line.split(SEPARATORS).map(unquoted).filter(|word| !word.is_empty()));
     let cells = words.iter().filter(|word| looks_like_cells(word)).count();
@@ -73,7 +78,7 @@ fn unquoted(field: &str) -> &str {
 
 /// What stands between two cells; `None` if nothing does.
 fn separator_of(line: &str) -> Option<char> {
-    let line = line.trim_matches(is_filler);
+    let line = without_comment(line).trim_matches(is_filler);
     let is_one_cell = line.len() > 1 && cell(line.as_bytes(), b".").is_some();
     SEPARATORS.into_iter().find(|&c| line.contains(c)).or(is_one_cell.then_some(' '))
 }
@@ -104,6 +109,11 @@ pub fn read(text: &str, title: Option<Span>, mut first: Span, rows: &mut Rows) -
     {
         // The header names a last column, so this is not just a separator after each cell.
         return Err(rows.not_a_cell(first.end));
+    }
+    if let Some(title) = title.clone().filter(|_| numbered.is_none())
+        && starts_with_row(&text[title.clone()], &text[first.clone()], separator)
+    {
+        return read(text, None, title, rows);
     }
     let title = title.filter(|title| separator.is_some() || has_slip(&text[title.clone()], None));
     let title = title.filter(|title| count(title) == count(&first));
@@ -144,6 +154,19 @@ fn column_numbers(line: &str) -> Option<usize> {
     let corner = names.next_if(|name| !is_number(name));
     let count = names.try_fold(0, |count, name| is_index(name, count).then_some(count + 1))?;
     (count >= 3 || corner == Some("") && count > 0).then_some(count)
+}
+
+/// Whether `title` begins with as many cells as `row` has, and so is rather a row with a remark.
+fn starts_with_row(title: &str, row: &str, separator: Option<char>) -> bool {
+    let words = |line| str::split(line, SEPARATORS).map(unquoted).filter(|word| !word.is_empty());
+    let is_cells =
+        |word: &str| looks_like_cells(word) && !word.starts_with(['o', 'O', 'l', 'I', '.']);
+    let (mut found, mut wanted) = (words(title), words(without_comment(row)));
+    wanted.all(|cells| {
+        found.next().is_some_and(|word| {
+            is_cells(word) && (separator.is_some() || word.len() == cells.len())
+        })
+    })
 }
 
 /// Whether `title`, which is as wide as the grid, is rather its first row with a slip in it.
