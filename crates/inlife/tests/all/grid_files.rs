@@ -402,3 +402,10 @@ fn a_first_row_with_a_long_remark_is_not_a_title() {
     }
     assert_eq!(cells("0;0#a;b;c"), "00");
 }
+
+#[test]
+fn a_decimal_comma_does_not_change_what_is_a_title() {
+    for row in ["1,0\t0", "1\t0"] {
+        assert_eq!(cells(format!("0,0\tto the far south east\n{row}\n")), "10");
+    }
+}

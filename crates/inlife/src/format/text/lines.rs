@@ -158,7 +158,11 @@ fn column_numbers(line: &str) -> Option<usize> {
 
 /// Whether `title` begins with as many cells as `row` has, and so is rather a row with a remark.
 fn starts_with_row(title: &str, row: &str, separator: Option<char>) -> bool {
-    let words = |line| str::split(line, SEPARATORS).map(unquoted).filter(|word| !word.is_empty());
+    let words = |line| {
+        str::split(line, [separator.unwrap_or(' '), ' '])
+            .map(unquoted)
+            .filter(|word| !word.is_empty())
+    };
     let is_cells =
         |word: &str| looks_like_cells(word) && !word.starts_with(['o', 'O', 'l', 'I', '.']);
     let (mut found, mut wanted) = (words(title), words(without_comment(row)));
