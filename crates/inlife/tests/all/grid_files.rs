@@ -409,3 +409,8 @@ fn a_decimal_comma_does_not_change_what_is_a_title() {
         assert_eq!(cells(format!("0,0\tto the far south east\n{row}\n")), "10");
     }
 }
+
+#[test]
+fn an_end_of_file_mark_does_not_make_a_row_a_title() {
+    assert_eq!(cells("1\x1a"), "1");
+}

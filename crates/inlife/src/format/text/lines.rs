@@ -46,7 +46,7 @@ fn is_filler(c: char) -> bool {
 
 /// Whether `line` is meant as cells or column numbers, right or wrong, and not as a title.
 pub fn is_row(line: &str) -> bool {
-    let line = without_comment(&line[..line.floor_char_boundary(4096)]);
+    let line = without_comment(&line[..line.floor_char_boundary(4096)]).trim_end_matches('\x1a');
     let words =
         Vec::from_iter(line.split(SEPARATORS).map(unquoted).filter(|word| !word.is_empty()));
     let cells = words.iter().filter(|word| looks_like_cells(word)).count();
