@@ -413,4 +413,5 @@ fn a_decimal_comma_does_not_change_what_is_a_title() {
 #[test]
 fn an_end_of_file_mark_does_not_make_a_row_a_title() {
     assert_eq!(cells("1\x1a"), "1");
+    assert_eq!(cells("1 \x1a ;\n0 \x1a ;"), "1/0");
 }

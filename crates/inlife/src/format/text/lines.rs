@@ -46,9 +46,8 @@ fn is_filler(c: char) -> bool {
 
 /// Whether `line` is meant as cells or column numbers, right or wrong, and not as a title.
 pub fn is_row(line: &str) -> bool {
-    let line = without_comment(&line[..line.floor_char_boundary(4096)]).trim_end_matches('\x1a');
-    let words =
-        Vec::from_iter(line.split(SEPARATORS).map(unquoted).filter(|word| !word.is_empty()));
+    let line = without_comment(&line[..line.floor_char_boundary(4096)]);
+    let words = Vec::from_iter(line.split(is_filler).map(unquoted).filter(|word| !word.is_empty()));
     let cells = words.iter().filter(|word| looks_like_cells(word)).count();
     let digits = line.bytes().filter(|byte| byte | 1 == b'1').count();
     !words.is_empty()
