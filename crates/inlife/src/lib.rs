@@ -28,6 +28,7 @@
 mod analysis;
 mod board;
 pub mod builtin;
+mod count;
 mod edges;
 mod error;
 pub mod format;

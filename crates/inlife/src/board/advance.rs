@@ -6,6 +6,7 @@ use super::gpu;
 use super::layout::{Layout, Shape};
 use super::panel::Panel;
 use super::tiling::{self, Tiling};
+use crate::count::at_most;
 use crate::kernel::Kernel;
 use crate::options::Job;
 use crate::{BigUint, Device, Edges, Error, Options, Result};
@@ -133,7 +134,6 @@ impl Board {
             return self.advance_on_gpu(left, options);
         }
         let kernel = Kernel::new(&self.rule, options.backend);
-        let at_most = |left: &BigUint, most: u64| left.to_u64().map_or(most, |left| left.min(most));
         let mut stepper = Stepper::new(self, at_most(&left, u64::MAX), options)?;
         let total = left.to_f64().unwrap_or(f64::INFINITY);
         let room = options.max_memory.map_or(usize::MAX, |bytes| bytes / 2);

@@ -7,8 +7,8 @@
 use super::bounded::{Bounded, share};
 use super::watch::Watch;
 use super::{Pattern, World};
+use crate::count::at_most;
 use crate::{BigUint, Board, Edges, Error, Options, Result, Rule};
-use num_traits::ToPrimitive;
 use std::ops::Deref;
 
 /// A value of the pattern's own, or a copy that was made for the occasion.
@@ -83,7 +83,7 @@ fn advance_by_turns(board: &mut Board, total: &BigUint, options: &Options) -> Re
     while *board.generation() < target {
         let left = &target - board.generation();
         let share_done = 1.0 - share(&left, total);
-        for _ in 0..left.to_u64().map_or(LEG, |left| left.min(LEG)) {
+        for _ in 0..at_most(&left, LEG) {
             options.report(share_done)?;
             board.set_rule(rules[usize::from(board.generation().bit(0))]);
             board.advance_with(1_u8, &quiet)?;

@@ -5,6 +5,7 @@ use super::memo::Memo;
 use super::tiles::LONGEST_STEP;
 use super::tree::{EMPTY, Tree};
 use super::{Plane, out_of_memory};
+use crate::count::at_most;
 use crate::kernel::Kernel;
 use crate::{BigUint, Device, Engine, Error, Options, Result};
 use num_traits::{ToPrimitive, Zero};
@@ -98,7 +99,7 @@ impl<'a> Run<'a> {
 
     /// Runs this many generations on tiles, or as many as are left.
     pub fn step_tiles(&mut self, generations: u64) -> Result<()> {
-        let wanted = self.left.to_u64().map_or(generations, |left| left.min(generations));
+        let wanted = at_most(&self.left, generations);
         let [whole, last] =
             [LONGEST_STEP, wanted as u32 % LONGEST_STEP].map(|n| self.plane.stride(n));
         let (left, share) = (roughly(&self.left), 1.0 / self.total);

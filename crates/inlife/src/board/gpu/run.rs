@@ -27,7 +27,7 @@ const GROWTH: f64 = 8.0;
 /// A number of generations: `u64` or `BigUint`.
 pub trait Count: ToPrimitive + Zero + SubAssign<u64> + RemAssign<u64> {
     fn at_most(&self, most: u32) -> u32 {
-        self.to_u32().map_or(most, |count| count.min(most))
+        crate::count::at_most(self, most.into()) as u32
     }
 }
 
