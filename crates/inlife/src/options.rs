@@ -26,12 +26,14 @@ pub struct Options<'a> {
 }
 
 impl Options<'_> {
+    /// Reports progress, and gives the caller's answer: for a part of a run to pass its own on.
+    pub(crate) fn show(&self, share_done: f64) -> ControlFlow<()> {
+        self.progress.map_or(ControlFlow::Continue(()), |progress| progress(share_done))
+    }
+
     /// Reports progress, and fails if the caller wants to stop.
     pub(crate) fn report(&self, share_done: f64) -> Result<()> {
-        match self.progress.map(|progress| progress(share_done)) {
-            Some(ControlFlow::Break(())) => Err(Error::Interrupted),
-            _ => Ok(()),
-        }
+        self.show(share_done).continue_value().ok_or(Error::Interrupted)
     }
 }
 

@@ -12,7 +12,6 @@ use super::{apgcode, later, shape};
 use crate::{BigInt, BigUint, Board, Extent, Options, Pattern, Result};
 use foldhash::HashMap;
 use std::fmt;
-use std::ops::ControlFlow;
 
 /// The most generations in a row that are noted.
 const LONGEST_STRIDE: u64 = 1 << 20;
@@ -108,8 +107,7 @@ impl Pattern {
         let (mut age, mut longest, mut spreading) = (0, FIRST_ROUND.min(limit), false);
         loop {
             let done = age as f64 / (2.0 * limit as f64).max(1.0);
-            let progress =
-                |_| options.progress.map_or(ControlFlow::Continue(()), |show| show(done));
+            let progress = |_| options.show(done);
             let search = Search(Options { progress: Some(&progress), ..*options });
             let (base, is_last) = (advanced.as_ref().unwrap_or(&start), age == limit);
             if spreading && is_last && limit >= LONG_SEARCH {

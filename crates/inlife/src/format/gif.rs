@@ -9,7 +9,7 @@ use crate::{BigUint, Error, Options, Pattern, Result};
 use ::gif::{DisposalMethod, Encoder, EncodingError, Frame, Repeat};
 use num_traits::ToPrimitive;
 use std::io::Write;
-use std::ops::{ControlFlow, Range};
+use std::ops::Range;
 
 /// A run of up to this many generations gets a frame for each. A longer one gets about as many.
 const USUAL_STEPS: u32 = 500;
@@ -111,8 +111,7 @@ impl<'a> Run<'a> {
         for step in 0..self.steps {
             let report = |share_of_step: f64| {
                 let share = (f64::from(step) + share_of_step) / f64::from(self.steps);
-                let share = shares.start + share * (shares.end - shares.start);
-                self.options.progress.map_or(ControlFlow::Continue(()), |progress| progress(share))
+                self.options.show(shares.start + share * (shares.end - shares.start))
             };
             let options = Options { progress: Some(&report), ..self.options };
             options.report(0.0)?;
