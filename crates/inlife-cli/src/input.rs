@@ -1,6 +1,6 @@
 //! The input, and the flags that say how it runs. Every subcommand that advances a board has them.
 
-use crate::failure::{Failure, InFile, Result};
+use crate::failure::{InFile, Result};
 use crate::memory::Memory;
 use crate::numbers;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
@@ -79,11 +79,7 @@ pub struct World {
 impl World {
     pub fn apply(&self, pattern: &mut inlife::Pattern, max_memory: Option<usize>) -> Result {
         if let Some(rule) = self.rule {
-            if rule.bounds.is_some() && (self.edges.is_some() || self.size.is_some()) {
-                return Err(Failure::new(
-                    "a rule with a suffix leaves no room for --edges or --size",
-                ));
-            }
+            rule.check_has_no_suffix_with(self.edges, self.size)?;
             pattern.set_bounded_rule(rule, max_memory)?;
         }
         Ok(pattern.reshape(self.edges, self.size, max_memory)?)

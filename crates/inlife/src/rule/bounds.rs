@@ -1,7 +1,7 @@
 //! Golly's suffixes for bounded grids, such as the `:T64,64` of `B3/S23:T64,64`.
 
 use crate::quote::quoted;
-use crate::{Axis, Edges, Error, Result, Rule};
+use crate::{Axis, Edges, Error, Extent, Result, Rule};
 use std::fmt;
 use std::str::FromStr;
 
@@ -33,6 +33,34 @@ pub struct BoundedRule {
     pub rule: Rule,
     /// What the suffix says, if there is one and it has a finite side.
     pub bounds: Option<Bounds>,
+}
+
+impl BoundedRule {
+    /// Fails if the rule has a suffix and `edges` or `size` is given too, since the suffix already
+    /// says both.
+    ///
+    /// ```
+    /// use inlife::{BoundedRule, Edges, Extent};
+    ///
+    /// let (torus, dead) = ("B3/S23:T8,8".parse::<BoundedRule>()?, Extent::Bounded(Edges::Dead));
+    /// assert!(torus.check_has_no_suffix_with(Some(dead), None).is_err());
+    /// assert!(torus.check_has_no_suffix_with(None, None).is_ok());
+    /// # Ok::<(), inlife::Error>(())
+    /// ```
+    pub fn check_has_no_suffix_with(
+        &self,
+        edges: Option<Extent>,
+        size: Option<(usize, usize)>,
+    ) -> Result<()> {
+        let setting = edges.map(|_| "edges").or(size.map(|_| "size"));
+        match self.bounds.zip(setting) {
+            Some((bounds, setting)) => Err(Error::Invalid(format!(
+                "the rule's suffix :{bounds} already gives the {setting}: \
+                 leave out the suffix or the {setting}"
+            ))),
+            None => Ok(()),
+        }
+    }
 }
 
 impl FromStr for BoundedRule {
