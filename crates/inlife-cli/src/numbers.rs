@@ -28,6 +28,11 @@ pub fn generations(text: &str) -> Parsed<BigUint> {
         power(whole(base)?, exponent)?
     } else if let Some((mantissa, exponent)) = text.split_once(['e', 'E']) {
         let (units, decimals) = mantissa.split_once('.').unwrap_or((mantissa, ""));
+        // Each decimal divides by ten, so nothing but digits may be counted.
+        let decimals = decimals.replace('_', "");
+        if !decimals.bytes().all(|byte| byte.is_ascii_digit()) {
+            return Err(malformed());
+        }
         let scaled = whole(&format!("{units}{decimals}"))? * power(10u8.into(), exponent)?;
         let divisor = BigUint::from(10u8).pow(decimals.len() as u32);
         (&scaled % &divisor == BigUint::ZERO).then(|| scaled / divisor).ok_or_else(malformed)?
@@ -74,4 +79,24 @@ pub fn bytes(text: &str) -> Parsed<usize> {
 pub fn share(text: &str) -> Parsed<f64> {
     let share = text.parse().ok().filter(|share| (0.0..=1.0).contains(share));
     share.ok_or("expected a number from 0 to 1".into())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::generations;
+
+    #[test]
+    fn underscores_never_change_a_count() {
+        for text in ["1.000_000e9", "1_0.0_0_e8", "0.000_001e1_5", "1_000_000_000", "1_0^9"] {
+            assert_eq!(generations(text), Ok(1_000_000_000_u32.into()), "{text}");
+        }
+        assert_eq!(generations("1.234_567e+6"), Ok(1_234_567_u32.into()));
+    }
+
+    #[test]
+    fn a_fraction_or_a_misplaced_sign_is_refused() {
+        for text in ["1.234_567e5", ".+5e3", "1.-5e3", "1.0.0e3", "._e3", "1e-3", "1.5"] {
+            assert!(generations(text).unwrap_err().contains("whole number"), "{text}");
+        }
+    }
 }
