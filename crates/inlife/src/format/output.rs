@@ -66,12 +66,18 @@ pub(super) fn replace(path: &Path, write: impl FnOnce(&mut File) -> Result<()>) 
     };
     let mut draft = draft_beside(&path, old.as_ref())?;
     write(draft.as_file_mut())?;
-    if old.is_some() {
-        // Some file systems report a full disk only now, and the old file is about to go.
-        draft.as_file().sync_data()?;
-    }
+    sync(draft.as_file())?;
     draft.persist(path).map_err(|failure| failure.error)?;
     Ok(())
+}
+
+/// Waits until `file` is stored, since some file systems report a full disk only then.
+fn sync(file: &File) -> io::Result<()> {
+    file.sync_data().or_else(|error| match error.kind() {
+        // A file system that cannot sync can still be written.
+        ErrorKind::Unsupported | ErrorKind::InvalidInput => Ok(()),
+        _ => Err(error),
+    })
 }
 
 enum Target {
