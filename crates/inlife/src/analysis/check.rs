@@ -6,7 +6,7 @@
 use super::verdict::{LONGEST_SIDE_DRAWN, MOST_CELLS_LISTED};
 use super::{Cause, Mistake, Verdict, WrongCell, later, mistakes, shape};
 use crate::pattern::flip_by_background;
-use crate::{BigInt, BigUint, Board, Edges, Extent, Options, Pattern, Plane, Rect, Result};
+use crate::{BigInt, BigUint, Board, Edges, Options, Pattern, Plane, Rect, Result};
 use num_traits::Zero;
 
 /// The most cells in a frame on the plane in which wrong cells are looked for.
@@ -186,10 +186,15 @@ impl Case<'_> {
             }
         }
         if before.size().is_some() && before.bounds().is_some_and(|it| it.edges == Edges::Dead) {
-            let mut torus = before.clone_cells()?;
-            torus.reshape(Some(Extent::Bounded(Edges::Torus)), None, None)?;
-            torus.advance_with(generations.clone(), options)?;
-            found.extend(self.allows(&self.offset_from(&torus)?).then_some(Mistake::Wrapped));
+            match mistakes::wrap(before, generations, options)? {
+                Some(torus) if self.allows(&self.offset_from(&torus)?) => {
+                    found.push(Mistake::Wrapped);
+                }
+                Some(_) => {}
+                None => {
+                    verdict.remarks.push("Wrapped edges are tried only in shorter runs.".into())
+                }
+            }
         }
         found.extend(self.allows(&self.offset_from(before)?).then_some(Mistake::Unchanged));
         found.sort();
@@ -213,9 +218,11 @@ impl Case<'_> {
                 Rect { x: x - &margin, y: y - &margin, width, height }
             }
         };
-        if &frame.width * &frame.height * generations.max(&1_u8.into())
-            > mistakes::MOST_STEPS.into()
-        {
+        let cells = &frame.width * &frame.height;
+        if cells.is_zero() {
+            // There is nothing to miscount, and no number of generations would pass the limit.
+            return Ok(None);
+        } else if cells * generations.max(&1_u8.into()) > mistakes::MOST_STEPS.into() {
             verdict
                 .remarks
                 .push("Mistakes in counting are looked for only in smaller runs.".into());

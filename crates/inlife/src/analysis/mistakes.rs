@@ -1,11 +1,18 @@
 //! The classic mistakes of Life programs, each made on purpose to see what it gives.
 
 use crate::rule::Counts;
-use crate::{BigUint, Board, Edges, Options, Result};
+use crate::{BigUint, Board, Edges, Extent, Options, Pattern, Result};
 use std::fmt;
 
 /// The most cells times generations on which mistakes are tried.
 pub(super) const MOST_STEPS: u64 = 1 << 22;
+
+/// The most cells times generations for which a board is run as a torus.
+const MOST_TORUS_STEPS: u64 = 1 << 32;
+
+/// The bounds on those generations: the time of a step does not shrink with a small board, and a
+/// large one has already been run about as far with its own edges.
+const TORUS_GENERATIONS: (u64, u64) = (1 << 10, 1 << 20);
 
 /// A mistake that people often make when they write Life. It prints as a line of explanation.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -95,6 +102,31 @@ pub(super) fn make(
         Ok((mistake, result))
     };
     PROGRAMS.into_iter().map(run).collect()
+}
+
+/// The cells that a pattern on a board becomes if its edges wrap, unless that is slow to find out.
+///
+/// A run that dead edges soon bring to rest may go on for ever on a torus. So a long run is made
+/// only if the torus repeats early, and is then shortened by whole periods.
+pub(super) fn wrap(
+    before: &Pattern,
+    generations: &BigUint,
+    options: &Options,
+) -> Result<Option<Pattern>> {
+    let mut torus = before.clone_cells()?;
+    torus.reshape(Some(Extent::Bounded(Edges::Torus)), None, None)?;
+    let (width, height) = torus.size().unwrap_or_default();
+    let cells = (width as u64).saturating_mul(height as u64).max(1);
+    let limit = (MOST_TORUS_STEPS / cells).clamp(TORUS_GENERATIONS.0, TORUS_GENERATIONS.1);
+    let mut generations = generations.clone();
+    if generations > limit.into() {
+        let found = torus.classify(limit, options)?;
+        let Some(settles_at) = found.settles_at else { return Ok(None) };
+        let delay = settles_at - torus.generation();
+        generations = (generations - &delay) % found.period.unwrap_or(1) + delay;
+    }
+    torus.advance_with(generations, options)?;
+    Ok(Some(torus))
 }
 
 impl Program {

@@ -2,7 +2,7 @@
 
 use crate::soups::{cells, soup};
 use crate::texts::read;
-use inlife::{Cause, Mistake, Options, Verdict, check};
+use inlife::{Cause, Edges, Mistake, Options, Pattern, Verdict, check};
 
 type Grid = Vec<Vec<i32>>;
 
@@ -113,4 +113,47 @@ fn on_the_plane_a_position_counts_if_it_is_given() {
     assert_eq!(verdict("3o!", "3o!", 1).mistakes(), [Mistake::Unchanged]);
     assert!(!verdict("3o!", "o9999999$9999999bo!", 1).is_right());
     assert!(verdict("o!", "x = 0, y = 0\n!", 1).is_right());
+}
+
+fn long_verdict(before: &Pattern, after: &Pattern, generations: u64) -> Verdict {
+    check(before, after, generations, &Options::default()).unwrap()
+}
+
+fn glider_on(suffix: &str) -> Pattern {
+    read(&format!("x = 3, y = 3, rule = B3/S23:{suffix}\nbo$2bo$3o!"))
+}
+
+#[test]
+fn a_board_with_no_cells_gets_a_verdict_after_any_run() {
+    for empty in ["[]", "[[]]", "[[],[],[]]"].map(read) {
+        assert!(long_verdict(&empty, &empty, 10_u64.pow(18)).is_right());
+        assert!(!long_verdict(&empty, &read("o!"), 10_u64.pow(18)).is_right());
+    }
+}
+
+#[test]
+fn a_long_run_gets_a_verdict_though_a_torus_would_not_soon_repeat() {
+    let glider = glider_on("P201,203");
+    assert_eq!(long_verdict(&glider, &glider, 10_u64.pow(9)).mistakes(), [Mistake::Unchanged]);
+    let glider = glider_on("P2001,2003");
+    let verdict = long_verdict(&glider, &glider, 10_u64.pow(18));
+    assert!(!verdict.is_right() && verdict.to_string().contains("only in shorter runs"));
+}
+
+#[test]
+fn wrapped_edges_are_named_after_a_long_run_if_the_torus_repeats() {
+    // The glider's period is 4 × 21 × 23. The soup first takes a while to settle.
+    let soup = |edges| {
+        let mut board = soup(21, 23, 5);
+        board.set_edges(edges).unwrap();
+        board.set_generation(77_u8.into());
+        Pattern::from(board)
+    };
+    for (before, mut wrapped) in
+        [(glider_on("P21,23"), glider_on("T21,23")), (soup(Edges::Dead), soup(Edges::Torus))]
+    {
+        let generations = 10_u64.pow(18) + 1;
+        wrapped.advance(generations).unwrap();
+        assert_eq!(long_verdict(&before, &wrapped, generations).mistakes(), [Mistake::Wrapped]);
+    }
 }
