@@ -6,6 +6,7 @@
 //! the shortest, and then the first in ASCII order.
 
 use super::Kind;
+use super::orientation::{Cell, Orientations};
 use crate::plane::PlaneBuilder;
 use crate::quote::quoted;
 use crate::{BigInt, Error, Options, Pattern, Result};
@@ -28,8 +29,8 @@ pub(super) fn encode(
     period: u64,
     options: &Options,
 ) -> Result<Option<String>> {
-    let symmetries = object.rule().symmetries();
-    let (mut cells, mut keys) = (Vec::<[u16; 2]>::new(), Vec::new());
+    let orientations = Orientations::of(object.rule());
+    let (mut cells, mut keys) = (Vec::new(), Vec::new());
     let (mut best, mut code) = (Vec::new(), Vec::new());
     for phase in 0..period {
         if phase > 0 {
@@ -40,23 +41,15 @@ pub(super) fn encode(
         }
         cells.clear();
         object.for_each_run(|x, y, length| {
-            cells.extend((x..x + length).map(|x| [x as u16, y as u16]));
+            cells.extend((x..x + length).map(|x| [x as i32, y as i32]));
             Ok(())
         })?;
-        for (turn, symmetric) in symmetries.into_iter().enumerate() {
-            if turn % 2 == 1 {
-                let right = cells.iter().map(|cell| cell[0]).max().unwrap_or(0);
-                cells.iter_mut().for_each(|cell| cell[0] = right - cell[0]);
-            } else if turn > 0 {
-                cells.iter_mut().for_each(|cell| cell.reverse());
+        orientations.for_each(&mut cells, |cells| {
+            spell(cells, &mut keys, &mut code);
+            if best.is_empty() || (code.len(), &code) < (best.len(), &best) {
+                std::mem::swap(&mut best, &mut code);
             }
-            if symmetric {
-                spell(&cells, &mut keys, &mut code);
-                if best.is_empty() || (code.len(), &code) < (best.len(), &best) {
-                    std::mem::swap(&mut best, &mut code);
-                }
-            }
-        }
+        });
     }
     let code = String::from_utf8_lossy(&best);
     Ok(Some(match kind {
@@ -67,9 +60,9 @@ pub(super) fn encode(
 }
 
 /// Spells `cells` as they lie into `code`. `keys` is room to work in.
-fn spell(cells: &[[u16; 2]], keys: &mut Vec<u32>, code: &mut Vec<u8>) {
+fn spell(cells: &[Cell], keys: &mut Vec<u32>, code: &mut Vec<u8>) {
     // From the top bits down: the strip, the column, and the row within the strip.
-    let key = |&[x, y]: &[u16; 2]| u32::from(y / 5) << 19 | u32::from(x) << 3 | u32::from(y % 5);
+    let key = |&[x, y]: &Cell| (y as u32 / 5) << 19 | (x as u32) << 3 | (y as u32 % 5);
     keys.clear();
     keys.extend(cells.iter().map(key));
     keys.sort_unstable();

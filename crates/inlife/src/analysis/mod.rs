@@ -5,6 +5,7 @@ mod batch;
 mod check;
 mod classify;
 mod mistakes;
+mod orientation;
 mod shape;
 mod verdict;
 

@@ -153,6 +153,23 @@ fn a_code_is_not_turned_in_ways_that_the_rule_is_not() {
 }
 
 #[test]
+fn a_hexagonal_object_has_one_code_in_all_twelve_orientations() {
+    // The codes are those that lifelib gives.
+    for code in ["xp2_3", "xp4_29", "xp3_356", "xp12_387", "xp48_76h", "xp2_1iz1", "xp2_48w3"] {
+        let mut cells = live(&named(code));
+        for turn in 0..12 {
+            // A turn of 60°, and after six of them a reflection.
+            let next = |(x, y)| if turn == 6 { (y, x) } else { (x - y, x) };
+            cells = cells.into_iter().map(next).collect();
+            let lines = String::from_iter(cells.iter().map(|(x, y)| format!("{x} {y}\n")));
+            let mut object = read(&format!("#Life 1.06\n{lines}"));
+            object.set_rule("B2/S34H".parse().unwrap());
+            assert_eq!(classify(&object, 100).apgcode.as_deref(), Some(code), "turn {turn}");
+        }
+    }
+}
+
+#[test]
 fn a_search_can_be_stopped() {
     let options = Options { progress: Some(&|_| ControlFlow::Break(())), ..Options::default() };
     assert!(matches!(named("acorn").classify(1 << 60, &options), Err(Error::Interrupted)));
