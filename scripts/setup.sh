@@ -14,6 +14,11 @@ install_system_packages() {
     "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}"
 }
 
+# Installs the test runner that gives each Rust test a time limit, if it is missing.
+install_nextest() {
+    cargo nextest --version &> /dev/null || cargo install --locked cargo-nextest
+}
+
 # Activates .venv, with these packages in it.
 enter_python_environment() {
     [[ -d .venv ]] || python3 -m venv .venv

@@ -19,10 +19,15 @@ RESTLESS = "B2/S"
 def interrupted(work):
     """Runs `work` until another thread, which needs the GIL to do so, presses Ctrl-C."""
     timer = threading.Timer(0.2, signal.raise_signal, [signal.SIGINT])
-    timer.start()
-    with pytest.raises(KeyboardInterrupt):
-        work()
-    timer.join()
+    # A background job starts with SIGINT ignored, and Python then installs no handler.
+    previous = signal.signal(signal.SIGINT, signal.default_int_handler)
+    try:
+        timer.start()
+        with pytest.raises(KeyboardInterrupt):
+            work()
+    finally:
+        timer.join()
+        signal.signal(signal.SIGINT, previous)
 
 
 @pytest.mark.parametrize(

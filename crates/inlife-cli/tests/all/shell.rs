@@ -8,6 +8,10 @@ pub const BINARY: &str = env!("CARGO_BIN_EXE_inlife");
 pub const BOARD: &str = "[[0,1,0],[0,0,1],[1,1,1],[0,0,0]]\n";
 pub const NEXT_BOARD: &str = "[[0,0,0],[1,0,1],[0,1,1],[0,1,0]]\n";
 
+/// The arguments of `env` that start a shell. The tests may have inherited ignored signals, as a
+/// background job does, and a shell cannot undo that itself.
+pub const BASH: [&str; 2] = ["--default-signal", "bash"];
+
 /// A temporary folder that starts with `board.json`.
 pub struct Folder(tempfile::TempDir);
 
@@ -45,8 +49,8 @@ impl Folder {
     }
 
     pub fn command(&self, line: &str) -> Command {
-        let mut command = Command::new("bash");
-        command.args(["-o", "pipefail", "-ec", line]).env("PATH", Self::search_path());
+        let mut command = Command::new("env");
+        command.args(BASH).args(["-o", "pipefail", "-ec", line]).env("PATH", Self::search_path());
         command.current_dir(&self.0).stdin(Stdio::null());
         command
     }

@@ -1,6 +1,6 @@
 //! The command on a pseudo-terminal, whose screen the tests read.
 
-use crate::shell::{Folder, wait_until};
+use crate::shell::{BASH, Folder, wait_until};
 use pty_process::blocking::{Command, Pty};
 use std::io::{Read, Write};
 use std::process::Child;
@@ -22,7 +22,8 @@ impl Terminal {
             "trap : INT; was=$(stty -g); {line}
             echo \"[status $?, terminal $([ $was = $(stty -g) ] && echo restored)]\"; read"
         );
-        let shell = Command::new("bash").args(["-c", &script]).current_dir(folder.path(""));
+        let shell =
+            Command::new("env").args(BASH).args(["-c", &script]).current_dir(folder.path(""));
         let child = shell
             .env("PATH", Folder::search_path())
             .env("TERM", "xterm")
