@@ -1,5 +1,8 @@
 import os
 import signal
+import subprocess
+import sys
+from pathlib import Path
 
 import dask.array as da
 import inlife
@@ -49,6 +52,29 @@ def test_a_bad_value_names_its_index_in_the_whole_array(client):
     assert caught.value.index == (120, 140)
     with pytest.raises(ValueError, match="masked"):
         client.compute(inlife.dask.evolve(da.from_array(np.ma.masked_equal(board, 2), UNEVEN))).result()
+
+
+WITH_QUERY_PLANNING = """
+import dask.array as da
+import inlife
+from oracle import after, soup
+
+assert da.array_expr_enabled()
+for edges in ("dead", "torus"):
+    board = soup(90, 80)
+    found = inlife.dask.evolve(da.from_array(board, ((40, 1, 49), (30, 50))), 25, edges=edges).compute()
+    assert (found == after(board, 25, edges)).all()
+    batch = soup(3, 40, 40)
+    found = inlife.dask.evolve(da.from_array(batch, (2, 20, 20)), [0, 3, 9], edges=edges).compute()
+    assert (found == inlife.evolve(batch, [0, 3, 9], edges=edges)).all()
+"""
+
+
+def test_query_planning_gives_the_same_cells():
+    # Dask reads this setting once, when it is imported.
+    environment = os.environ | {"DASK_ARRAY__QUERY_PLANNING": "True"}
+    command = [sys.executable, "-c", WITH_QUERY_PLANNING]
+    subprocess.run(command, cwd=Path(__file__).parent, env=environment, check=True)
 
 
 def test_bad_arguments_fail_at_once():

@@ -9,7 +9,6 @@ from typing import Any
 
 import dask.array as da
 import numpy as np
-from dask.array.overlap import ensure_minimum_chunksize, overlap, trim_internal
 from numpy.typing import ArrayLike, NDArray
 
 from . import _arrays
@@ -60,7 +59,7 @@ def evolve(
     boundary = "periodic" if edges.lower() == "torus" else "none"
     for done in range(0, longest, depth):
         left = np.minimum(np.maximum(counts, done) - done, depth)[..., None, None]
-        padded = overlap(cells, halo, boundary, allow_rechunk=False) if halo else cells
+        padded = da.overlap.overlap(cells, halo, boundary, allow_rechunk=False) if halo else cells
         padded = da.map_blocks(
             _evolve_block,
             padded,
@@ -70,7 +69,7 @@ def evolve(
             meta=cells._meta,
             **keywords,
         )
-        cells = trim_internal(padded, halo, boundary) if halo else padded
+        cells = da.overlap.trim_internal(padded, halo, boundary) if halo else padded
     result: da.Array = cells.rechunk(board.chunks).astype(board.dtype)
     return result
 
@@ -85,7 +84,7 @@ def _plan(chunks: tuple[tuple[int, ...], ...], generations: int) -> tuple[tuple[
     cheap = max(usual_side // 16, min(usual_side // 4, 64))
     depth = max(cheap, min(-(-generations // _ROUNDS), max(largest_side, usual_side) // 2))
     depth = max(1, min(depth, generations))
-    merged = [ensure_minimum_chunksize(min(2 * depth, sum(axis)), axis) for axis in sides]
+    merged = [da.overlap.ensure_minimum_chunksize(min(2 * depth, sum(axis)), axis) for axis in sides]
     whole = all(len(axis) == 1 for axis in merged)
     return (*chunks[:-2], *merged), max(generations, 1) if whole else depth
 
