@@ -35,15 +35,23 @@ pub fn exception(error: Error, path: Option<&Path>) -> PyErr {
         Error::Gpu(_) => PyRuntimeError::new_err(message),
         Error::Interrupted => PyKeyboardInterrupt::new_err(()),
         Error::Io(cause) => match cause.raw_os_error() {
-            // Python picks the subclass, such as FileNotFoundError, by the number.
-            Some(number) => PyOSError::new_err((
-                number,
-                cause.kind().to_string(),
-                path.map(|path| path.as_os_str().to_owned()),
-            )),
+            Some(number) => os_error(number, path),
             None => std::io::Error::new(cause.kind(), message).into(),
         },
         _ => PyValueError::new_err(message),
+    }
+}
+
+/// Python picks the subclass, such as `FileNotFoundError`, by the system's `number` for the error.
+fn os_error(number: i32, path: Option<&Path>) -> PyErr {
+    let text = std::io::Error::from_raw_os_error(number).to_string();
+    let text = text.trim_end_matches(&format!(" (os error {number})")).to_owned();
+    let filename = path.map(|path| path.as_os_str().to_owned());
+    if cfg!(windows) {
+        // There the number is a Win32 code. Given that as `winerror`, Python works out `errno`.
+        PyOSError::new_err((0, text, filename, number))
+    } else {
+        PyOSError::new_err((number, text, filename))
     }
 }
 
