@@ -1,11 +1,14 @@
 import doctest
+from collections import deque
 from fractions import Fraction
+from importlib import metadata
 
 import inlife
 import numpy as np
 import pytest
 from numpy.testing import assert_array_equal
 from oracle import LOPSIDED, LOPSIDED_RULE, after, soup
+from packaging.requirements import Requirement
 
 DTYPES = ["?", "i1", "u1", "<i2", ">i2", "<u4", ">i4", "<i8", ">u8", "<f2", ">f2", "<f4", ">f4", "<f8", ">f8"]
 
@@ -103,6 +106,22 @@ def test_objects_that_share_their_memory_step(share):
     board = soup(8, 9)
     inlife.step(share(board))
     assert_array_equal(board, after(soup(8, 9)))
+
+
+def test_whatever_step_takes_through_dlpack_can_be_read():
+    board = soup(8, 9)
+    assert_array_equal(inlife.evolve(Tensor(board)), after(board))
+    assert_array_equal(inlife.evolve(Tensor(read_only())), after(read_only()))
+    assert_array_equal(inlife.history(Tensor(board), 1), [board, after(board)])
+    assert_array_equal(inlife.Pattern(Tensor(board)).to_numpy(), board)
+    assert inlife.classify(Tensor(board)) == inlife.classify(board)
+    assert inlife.check(Tensor(board), Tensor(after(board)))
+    assert_array_equal(board, soup(8, 9))
+
+
+def test_the_package_requires_a_numpy_that_can_write_through_dlpack():
+    (numpy,) = (it for it in map(Requirement, metadata.requires("inlife")) if it.name == "numpy")
+    assert list(numpy.specifier.filter(["2.1.0", "2.2.4", "2.2.5"])) == ["2.2.5"]
 
 
 class Copying:
@@ -203,6 +222,34 @@ def test_masked_cells_and_patterns_are_refused(function):
     assert_array_equal(board.data, soup(4, 4))
     with pytest.raises(TypeError, match="advance"):
         function(inlife.load("glider"))
+
+
+class Variable:
+    """Converts to a masked array, as a netCDF variable does."""
+
+    def __init__(self, array):
+        self.array = array
+
+    def __array__(self, dtype=None, copy=None):
+        return self.array
+
+
+@pytest.mark.parametrize("function", [inlife.evolve, inlife.classify, inlife.Pattern])
+@pytest.mark.parametrize("wrap", [list, tuple, deque, Variable, lambda board: [list(row) for row in board]])
+def test_a_mask_is_found_wherever_it_is_nested(function, wrap):
+    with pytest.raises(ValueError, match="masked"):
+        function(wrap(np.ma.array(soup(4, 4), mask=np.eye(4))))
+    nothing_hidden = np.ma.array(soup(4, 4), mask=False)
+    assert_array_equal(inlife.evolve(wrap(nothing_hidden)), after(soup(4, 4)))
+
+
+def test_masked_boards_of_a_batch_and_masked_counts_are_refused():
+    board = np.ma.array(soup(4, 4), mask=np.eye(4))
+    for batch in ([soup(4, 4), board], [list(board)]):
+        with pytest.raises(ValueError, match="masked"):
+            inlife.evolve(batch)
+    with pytest.raises(ValueError, match="masked"):
+        inlife.step(soup(2, 4, 4), np.ma.array([1, 2], mask=[0, 1]))
 
 
 def test_a_table_of_mixed_columns_evolves():

@@ -2,13 +2,19 @@
 
 import contextlib
 import itertools
+from collections import deque
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from ._core import Pattern, count, step
+
+# The containers in which boards, rows and cells are nested.
+_NESTING = (list, tuple, deque)
+# NumPy's own limit. It also ends the search of a list that holds itself.
+_MOST_AXES = 64
 
 
 def evolve(
@@ -53,20 +59,43 @@ def as_array(board: ArrayLike) -> NDArray[Any]:
     """The board as an array, without a copy if it is one."""
     if isinstance(board, Pattern):
         raise TypeError("expected lists or an array: a Pattern has its own advance, classify and check")
-    if np.ma.is_masked(board):
-        raise ValueError("a masked cell is neither alive nor dead: fill it first")
     if not isinstance(board, list | tuple):
-        array = np.asarray(board)
+        only_dlpack = hasattr(board, "__dlpack__") and not hasattr(board, "__array__")
+        array = _unmasked(np.from_dlpack(cast(Any, board)) if only_dlpack else board)
         # A table whose columns differ in type converts to objects.
         is_table = array.dtype == object and array.ndim == 2 and not isinstance(board, np.ndarray)
         return _from_rows(array.tolist()) if is_table else array
     if len(board) == 0:
         return np.zeros((0, 0), np.uint8)
+    _refuse_masked(board)
     with contextlib.suppress(ValueError):
         array = np.asarray(board)
         if array.dtype.kind in "biuf":
             return array
     return _from_rows([list(row) for row in board])
+
+
+def _unmasked(values: object) -> NDArray[Any]:
+    """`values` as a plain array. Converting drops any mask, so masked values are refused."""
+    _refuse_masked(values)
+    # An object such as a netCDF variable shows its mask only once it is converted.
+    array = np.asanyarray(values)
+    _refuse_masked(array)
+    return np.asarray(array)
+
+
+def _refuse_masked(values: object, depth: int = 0) -> None:
+    """Raise if `values`, or any board, row or cell nested in it, has a masked value."""
+    if np.ma.is_masked(values):
+        raise ValueError("a masked value cannot be used: fill it first")
+    if depth > _MOST_AXES:
+        raise ValueError(f"the lists are nested more than {_MOST_AXES} deep")
+    if isinstance(values, _NESTING):
+        # Most items are plain numbers, which are passed over faster by type than one by one.
+        kinds = set(map(type, values))
+        if any(issubclass(kind, (np.ma.MaskedArray, *_NESTING)) for kind in kinds):
+            for item in values:
+                _refuse_masked(item, depth + 1)
 
 
 def _from_rows(rows: list[list[Any]]) -> NDArray[np.uint8]:
@@ -83,6 +112,7 @@ def writable(board: ArrayLike) -> NDArray[Any]:
 
 def counts(generations: ArrayLike, batch: Sequence[int]) -> NDArray[np.uint64]:
     """One count of generations for each board of a batch of this shape."""
+    _refuse_masked(generations)
     array = np.asarray(generations if np.ndim(generations) else count(generations))
     if array.dtype.kind not in "iu" and array.size > 0:
         raise TypeError(f"generations must be integers, not {array.dtype}")
