@@ -30,3 +30,12 @@ fn a_machine_without_a_driver_gets_an_error() {
     Folder::new()
         .refuses("VK_ICD_FILENAMES=none inlife run board.json --device gpu", "no GPU was found");
 }
+
+#[test]
+#[cfg(all(feature = "gpu", target_os = "linux"))]
+fn wgpu_reads_its_settings_from_the_environment() {
+    let folder = Folder::new();
+    let run = "inlife run board.json --device gpu";
+    folder.refuses(&format!("WGPU_BACKEND=dx12 {run}"), "no GPU was found");
+    assert_eq!(folder.ok(&format!("WGPU_BACKEND=vulkan {run} 2>log")), crate::shell::NEXT_BOARD);
+}

@@ -1,18 +1,23 @@
-//! Bounded boards and batches on a graphics card.
+//! Bounded boards and batches on a GPU.
 //!
 //! A single board is a batch of one. From the caller down:
 //!
-//! - `run` paces the launches, reports progress, and skips ahead once a board repeats.
-//! - `resident` is the boards while they are on the card, in the pieces that `plan` cuts them into.
-//! - `shader` writes the program for a rule, with gates that `netlist` takes from the kernel.
-//! - `card` is the adapter, and all that speaks to wgpu.
+//! - `run` reports progress and skips ahead once a board repeats; `pace` sizes its submissions.
+//! - `resident` is the boards while they are on the device, in the pieces that `plan` cuts them into.
+//! - `queue` submits launches and copies, and checks that the device did them all.
+//! - `shader` writes the WGSL for a rule, with gates that `netlist` takes from the kernel.
+//! - `device` opens the adapter, compiles pipelines and records failures.
 
 #[cfg(feature = "gpu")]
-mod card;
+mod device;
 #[cfg(feature = "gpu")]
 mod netlist;
 #[cfg(feature = "gpu")]
+mod pace;
+#[cfg(feature = "gpu")]
 mod plan;
+#[cfg(feature = "gpu")]
+mod queue;
 #[cfg(feature = "gpu")]
 mod resident;
 #[cfg(feature = "gpu")]
@@ -42,7 +47,7 @@ pub(crate) use run::advance;
 /// had opened it.
 pub fn gpu_adapter() -> Result<String> {
     #[cfg(feature = "gpu")]
-    return Ok(card::Card::shared()?.name.clone());
+    return Ok(device::Device::shared()?.name.clone());
     #[cfg(not(feature = "gpu"))]
     Err(absent::error())
 }

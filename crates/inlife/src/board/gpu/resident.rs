@@ -1,7 +1,8 @@
-//! Boards while they are on the card: copying them there, advancing them, and copying them back.
+//! Boards while they are on the device: copying them there, advancing them, and copying them back.
 
-use super::card::{Call, Card, Launch};
-use super::plan::{self, MARGIN, Piece};
+use super::device::Device;
+use super::plan::{self, HALO, Piece};
+use super::queue::{CheckedQueue, Launch, Params};
 use super::shader;
 use crate::board::Shape;
 use crate::kernel::Kernel;
@@ -10,109 +11,118 @@ use crate::{Result, parallel};
 use std::ops::Range;
 use wgpu::{Buffer, ComputePipeline};
 
-/// The bytes that a thread copies at a time. The card fetches each lot while the next is copied.
+/// The bytes that a thread copies at a time. The device fetches each chunk while the next is copied.
 const COPY_BYTES: usize = 8 << 20;
 
-/// The most generations in a launch on whole boards. lavapipe ends a loop after 65,535 turns.
-const LONGEST_LAUNCH: usize = 4096;
-
-/// The workgroup sizes in `wgsl/whole.wgsl` and `wgsl/sheet.wgsl`.
-const BOARDS_A_GROUP: usize = 64;
-const WORDS_A_GROUP: usize = 256;
+/// The most generations in a launch on whole boards. lavapipe ends a loop after 65,535 iterations.
+const WHOLE_BOARD_GENERATIONS: u32 = 4096;
 
 pub struct Resident<'a> {
-    card: &'a Card,
+    queue: CheckedQueue<'a>,
     shape: Shape,
     threads: usize,
     advance: ComputePipeline,
-    /// `None` for boards that fit in registers, which stay as they are on the host.
-    sheets: Option<Sheets>,
+    /// `None` for boards that fit in registers, which keep the host's layout.
+    padding: Option<Padding>,
     parts: Vec<Part>,
+    /// Which of each part's two buffers holds the present generation.
+    front: usize,
 }
 
-/// The programs of `wgsl/sheet.wgsl`, and room for the rows that cross between two slabs.
-struct Sheets {
+/// The pipelines of `wgsl/padded.wgsl`, and room for the rows that pass between two slabs.
+struct Padding {
     scatter: ComputePipeline,
     gather: ComputePipeline,
     wrap: ComputePipeline,
-    seam: Buffer,
+    halo_rows: Buffer,
 }
 
 /// A piece, and its memory.
 struct Part {
     piece: Piece,
-    /// Without a sheet, these are the same buffer. With one, `cells` is the sheet, and `rows` holds
-    /// the next sheet during a launch, and the host's rows during a copy.
-    cells: Buffer,
-    rows: Buffer,
+    /// With padding, the back buffer takes the output of a launch, and the host's rows during a
+    /// copy. Without, boards are advanced in place, and these are the same buffer.
+    buffers: [Buffer; 2],
     counts: Buffer,
 }
 
+impl Part {
+    fn front_and_back(&self, front: usize) -> [&Buffer; 2] {
+        [&self.buffers[front], &self.buffers[1 - front]]
+    }
+}
+
 impl<'a> Resident<'a> {
-    /// Copies the boards that lie end to end in `words` to the card.
-    pub fn new(card: &'a Card, shape: Shape, words: &[u64], job: &Job) -> Result<Self> {
+    /// Copies the boards that lie end to end in `words` to the device.
+    pub fn new(device: &'a Device, shape: Shape, words: &[u64], job: &Job) -> Result<Self> {
         let circuit = Kernel::new(&job.rule, job.options.backend).circuit;
-        let on_sheets = !plan::fits_registers(shape, &circuit);
+        let padded = !plan::fits_registers(shape, &circuit);
         let count = words.len() / shape.stride() / shape.height;
-        let pieces = plan::cut(shape, count, on_sheets, card.most_bytes)?;
-        let sheets = on_sheets.then(|| {
+        let pieces = plan::cut(shape, count, padded, device.max_buffer_bytes)?;
+        let source = match padded {
+            true => shader::tiles(&circuit, shape.wraps_x),
+            false => shader::whole_boards(&circuit, shape),
+        };
+        let advance = device.pipeline(source, "advance");
+        let padding = padded.then(|| {
             let [scatter, gather, wrap] =
-                ["scatter", "gather", "wrap"].map(|entry| card.program(shader::sheets(), entry));
-            Sheets { scatter, gather, wrap, seam: card.buffer(MARGIN * shape.stride() * 8) }
+                ["scatter", "gather", "wrap"].map(|entry| device.pipeline(shader::padded(), entry));
+            let halo_rows = device.storage_buffer(HALO * shape.stride() * 8);
+            Padding { scatter, gather, wrap, halo_rows }
         });
-        let source = match sheets {
-            Some(_) => shader::tiles(&circuit, shape.wraps_x, card.exchange),
-            None => shader::whole_boards(&circuit, shape),
-        };
         let part = |piece: Piece| {
-            let [cells, rows] = match sheets {
-                Some(_) => [(); 2].map(|()| card.buffer(piece.sheet_bytes(shape))),
-                None => std::array::repeat(card.buffer(piece.words.len() * 8)),
+            let buffers = match padded {
+                true => [(); 2].map(|()| device.storage_buffer(piece.padded_bytes(shape))),
+                false => std::array::repeat(device.storage_buffer(piece.words.len() * 8)),
             };
-            Part { counts: card.buffer(piece.boards.len() * 4), piece, cells, rows }
+            Part { counts: device.storage_buffer(piece.boards.len() * 4), piece, buffers }
         };
-        let parts = pieces.into_iter().map(part).collect();
-        let threads = job.options.threads_for(size_of_val(words) / COPY_BYTES);
-        let resident =
-            Self { card, shape, threads, advance: card.program(source, "advance"), sheets, parts };
-        card.wait()?;
+        let resident = Self {
+            queue: CheckedQueue::new(device),
+            shape,
+            threads: job.options.threads_for(size_of_val(words) / COPY_BYTES),
+            advance,
+            padding,
+            parts: pieces.into_iter().map(part).collect(),
+            front: 0,
+        };
+        // If the buffers could not be allocated, there is no point in copying to them.
+        device.wait()?;
         resident.upload(words)?;
         Ok(resident)
     }
 
     fn upload(&self, words: &[u64]) -> Result<()> {
         for part in &self.parts {
+            let [front, back] = part.front_and_back(self.front);
             let bytes: &[u8] = bytemuck::cast_slice(&words[part.piece.words.clone()]);
-            parallel::for_each(
-                self.threads,
-                bytes.chunks(COPY_BYTES).enumerate(),
-                |(index, bytes)| {
-                    self.card.write(&part.rows, index * COPY_BYTES, bytes);
-                },
-            );
-            if let Some(Sheets { scatter, .. }) = &self.sheets {
+            let chunks = bytes.chunks(COPY_BYTES).enumerate();
+            parallel::for_each(self.threads, chunks, |(index, chunk)| {
+                self.queue.write(back, index * COPY_BYTES, chunk);
+            });
+            if let Some(Padding { scatter, .. }) = &self.padding {
                 let own_rows = part.piece.own_rows.clone();
-                self.card.submit([self.copy(scatter, part, own_rows, &part.rows, &part.cells)]);
+                self.queue.launch(&[self.copy_rows(scatter, part, own_rows, [back, front])]);
             }
         }
-        self.card.wait()
+        self.queue.wait()
     }
 
     /// Copies the boards back: all of them, or after a failure none.
     pub fn download(&self, words: &mut [u64]) -> Result<()> {
-        if let Some(Sheets { gather, .. }) = &self.sheets {
-            for part in &self.parts {
+        let mut sources = Vec::new();
+        for part in &self.parts {
+            let [front, back] = part.front_and_back(self.front);
+            if let Some(Padding { gather, .. }) = &self.padding {
                 let own_rows = part.piece.own_rows.clone();
-                self.card.submit([self.copy(gather, part, own_rows, &part.cells, &part.rows)]);
+                self.queue.launch(&[self.copy_rows(gather, part, own_rows, [front, back])]);
             }
+            sources.push((back, part.piece.words.len() * 8));
         }
-        let copies = self
-            .card
-            .read(self.parts.iter().map(|part| (&part.rows, part.piece.words.len() * 8)))?;
-        for (part, copy) in self.parts.iter().zip(copies) {
+        for (part, copy) in self.parts.iter().zip(self.queue.read(sources)?) {
             let bytes: &mut [u8] = bytemuck::cast_slice_mut(&mut words[part.piece.words.clone()]);
-            let lots = bytes.chunks_mut(COPY_BYTES).zip(copy.chunks(COPY_BYTES));
-            parallel::for_each(self.threads, lots, |(to, from)| to.copy_from_slice(from));
+            let chunks = bytes.chunks_mut(COPY_BYTES).zip(copy.chunks(COPY_BYTES));
+            parallel::for_each(self.threads, chunks, |(to, from)| to.copy_from_slice(from));
         }
         Ok(())
     }
@@ -120,11 +130,8 @@ impl<'a> Resident<'a> {
     /// Says how many generations each board is to run from here.
     pub fn set_counts(&self, counts: &[u32]) {
         for part in &self.parts {
-            self.card.write(
-                &part.counts,
-                0,
-                bytemuck::cast_slice(&counts[part.piece.boards.clone()]),
-            );
+            let counts = &counts[part.piece.boards.clone()];
+            self.queue.write(&part.counts, 0, bytemuck::cast_slice(counts));
         }
     }
 
@@ -133,83 +140,96 @@ impl<'a> Resident<'a> {
     }
 
     /// The most generations in a launch.
-    pub fn longest_launch(&self) -> u32 {
-        (if self.sheets.is_some() { MARGIN } else { LONGEST_LAUNCH }) as u32
+    pub fn launch_generations(&self) -> u32 {
+        if self.padding.is_some() { HALO as u32 } else { WHOLE_BOARD_GENERATIONS }
     }
 
-    /// Starts one launch on each piece, for these of the generations that the counts speak of.
-    pub fn launch(&mut self, generations: Range<u32>) {
-        let (program, shape) = (&self.advance, self.shape);
-        let range = generations.start as usize..generations.end as usize;
-        let Some(sheets) = &self.sheets else {
+    /// Runs these of the generations that the counts speak of, and waits for them.
+    ///
+    /// The launches are divided equally among as many submissions as there are pieces, so the time
+    /// that a submission takes does not grow with the number of pieces.
+    pub fn advance(&mut self, generations: Range<u32>) -> Result<()> {
+        let (length, mut front) = (self.launch_generations(), self.front);
+        let firsts = generations.clone().step_by(length as usize);
+        let advances_per_submission = firsts.len();
+        let (mut launches, mut advances) = (Vec::new(), 0);
+        for first in firsts {
+            let range = first as usize..generations.end.min(first + length) as usize;
+            launches.extend(self.parts.iter().filter_map(|it| self.exchange(it, front)).flatten());
             for part in &self.parts {
-                let groups = part.piece.boards.len().div_ceil(BOARDS_A_GROUP);
-                let unread = &part.counts;
-                self.card.submit([self.call(
-                    program,
-                    part,
-                    range.clone(),
-                    [unread, &part.cells],
-                    groups,
-                )]);
+                launches.extend(self.wrap(part, front));
+                launches.push(self.advance_part(part, front, range.clone()));
+                advances += 1;
+                if advances % advances_per_submission == 0 {
+                    self.queue.launch(&std::mem::take(&mut launches));
+                }
             }
-            return;
-        };
-        if self.parts[0].piece.next.is_some() {
-            self.card
-                .submit(self.parts.iter().filter_map(|part| self.join(sheets, part)).flatten());
+            front = 1 - front;
         }
-        for part in &self.parts {
-            let wrap = shape.wraps_x.then(|| {
-                let groups = part.piece.margin_words(shape).div_ceil(WORDS_A_GROUP);
-                self.call(&sheets.wrap, part, 0..0, [&part.rows, &part.cells], groups)
-            });
-            let groups = part.piece.blocks(shape).div_ceil(self.card.exchange.span());
-            let advance =
-                self.call(program, part, range.clone(), [&part.cells, &part.rows], groups);
-            self.card.submit(wrap.into_iter().chain([advance]));
-        }
-        self.parts.iter_mut().for_each(|part| std::mem::swap(&mut part.cells, &mut part.rows));
+        self.front = front;
+        self.queue.wait()
     }
 
-    /// The calls that give a slab and the one below it each other's nearest rows.
-    fn join<'b>(&'b self, sheets: &'b Sheets, upper: &'b Part) -> Option<[Call<'b>; 4]> {
-        let (lower, Sheets { gather, scatter, seam, .. }) =
-            (&self.parts[upper.piece.next?], sheets);
+    /// The launches that give a slab and the one below it each other's nearest rows.
+    fn exchange<'b>(&'b self, upper: &'b Part, front: usize) -> Option<[Launch<'b>; 4]> {
+        let Padding { gather, scatter, halo_rows, .. } = self.padding.as_ref()?;
+        let lower = &self.parts[upper.piece.next?];
+        let [upper_cells, lower_cells] = [upper, lower].map(|part| &part.buffers[front]);
         let end = upper.piece.own_rows.end;
         Some([
-            self.copy(gather, upper, end - MARGIN..end, &upper.cells, seam),
-            self.copy(scatter, lower, 0..MARGIN, seam, &lower.cells),
-            self.copy(gather, lower, MARGIN..2 * MARGIN, &lower.cells, seam),
-            self.copy(scatter, upper, end..end + MARGIN, seam, &upper.cells),
+            self.copy_rows(gather, upper, end - HALO..end, [upper_cells, halo_rows]),
+            self.copy_rows(scatter, lower, 0..HALO, [halo_rows, lower_cells]),
+            self.copy_rows(gather, lower, HALO..2 * HALO, [lower_cells, halo_rows]),
+            self.copy_rows(scatter, upper, end..end + HALO, [halo_rows, upper_cells]),
         ])
     }
 
-    /// A call that copies some rows of each board into or out of a part's sheet.
-    fn copy<'b>(
-        &self,
-        program: &'b ComputePipeline,
-        part: &'b Part,
-        rows: Range<usize>,
-        from: &'b Buffer,
-        to: &'b Buffer,
-    ) -> Call<'b> {
-        let words = part.piece.boards.len() * rows.len() * self.shape.stride() * 2;
-        self.call(program, part, rows, [from, to], words.div_ceil(WORDS_A_GROUP))
+    /// The launch that fills the halos of padded tori.
+    fn wrap<'b>(&'b self, part: &'b Part, front: usize) -> Option<Launch<'b>> {
+        let Padding { wrap, .. } = self.padding.as_ref().filter(|_| self.shape.wraps_x)?;
+        let [cells, unread] = part.front_and_back(front);
+        let workgroups = plan::copy_workgroups(part.piece.halo_words(self.shape));
+        Some(self.launch(wrap, part, 0..0, [unread, cells], workgroups))
     }
 
-    fn call<'b>(
+    fn advance_part<'b>(
+        &'b self,
+        part: &'b Part,
+        front: usize,
+        generations: Range<usize>,
+    ) -> Launch<'b> {
+        let (buffers, workgroups) = match self.padding {
+            Some(_) => (part.front_and_back(front), part.piece.tiles(self.shape)),
+            // The shader reads no input, but a buffer cannot be bound as both input and output.
+            None => ([&part.counts, &part.buffers[front]], part.piece.whole_board_workgroups()),
+        };
+        self.launch(&self.advance, part, generations, buffers, workgroups)
+    }
+
+    /// A launch that copies some rows of each board into or out of a padded buffer.
+    fn copy_rows<'b>(
         &self,
-        program: &'b ComputePipeline,
+        pipeline: &'b ComputePipeline,
+        part: &'b Part,
+        rows: Range<usize>,
+        from_and_to: [&'b Buffer; 2],
+    ) -> Launch<'b> {
+        let words = part.piece.boards.len() * rows.len() * self.shape.stride() * 2;
+        self.launch(pipeline, part, rows, from_and_to, plan::copy_workgroups(words))
+    }
+
+    fn launch<'b>(
+        &self,
+        pipeline: &'b ComputePipeline,
         Part { piece, counts, .. }: &'b Part,
         range: Range<usize>,
         [input, output]: [&'b Buffer; 2],
-        groups: usize,
-    ) -> Call<'b> {
+        workgroups: usize,
+    ) -> Launch<'b> {
         let [width, height, boards, first, count] =
             [self.shape.width, piece.height, piece.boards.len(), range.start, range.len()]
                 .map(|n| n as u32);
-        let launch = Launch { width, height, boards, first, count };
-        Call { program, buffers: [input, output, counts], launch, groups }
+        let params = Params { width, height, boards, first, count };
+        Launch { pipeline, buffers: [input, output, counts], params, workgroups }
     }
 }

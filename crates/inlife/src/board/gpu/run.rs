@@ -1,10 +1,11 @@
-//! A run on the card, from the caller's words and back to them.
+//! A run on the device, from the caller's words and back to them.
 //!
-//! It goes in legs. Between two legs, a copy of the boards is read back to see which have begun to
-//! repeat. A leg goes in rounds of launches, whose length follows the time that the last one took;
-//! between two rounds the caller hears of progress and may stop.
+//! It goes in batches of generations. Between two batches, a copy of the boards is read back to see
+//! which have begun to repeat. A batch goes in rounds of one submission for each piece; between two
+//! rounds the caller hears of progress and may stop.
 
-use super::card::Card;
+use super::device::Device;
+use super::pace;
 use super::resident::Resident;
 use crate::board::Shape;
 use crate::board::advance::{LARGEST_WATCHED, RepeatWatch};
@@ -12,17 +13,11 @@ use crate::memory::Zeroed;
 use crate::options::Job;
 use crate::{Error, Result};
 use num_traits::{ToPrimitive, Zero};
-use std::ops::{RemAssign, SubAssign};
-use std::time::{Duration, Instant};
+use std::ops::{Range, RemAssign, SubAssign};
+use std::time::Instant;
 
-/// The generations in a leg: enough for reading back to cost little beside them.
-const LEG: u32 = 1 << 14;
-
-/// How long a round should spend on each piece. A desktop's watchdog allows two seconds.
-const ROUND: Duration = Duration::from_millis(100);
-
-/// How many times longer than the last a round may be.
-const GROWTH: f64 = 8.0;
+/// The generations in a batch: enough for reading back to cost little beside them.
+const BATCH_GENERATIONS: u32 = 1 << 14;
 
 /// A number of generations: `u64` or `BigUint`.
 pub trait Count: ToPrimitive + Zero + SubAssign<u64> + RemAssign<u64> {
@@ -46,11 +41,11 @@ pub fn advance(
     let shape = Shape::of(width, height, job.edges).ok_or_else(|| {
         Error::Invalid("the GPU runs only boards with dead or torus edges".into())
     })?;
-    advance_on(&*Card::shared()?, shape, words, left, job)
+    advance_on(&*Device::shared()?, shape, words, left, job)
 }
 
 pub fn advance_on(
-    card: &Card,
+    device: &Device,
     shape: Shape,
     words: &mut [u64],
     left: &mut [impl Count],
@@ -67,14 +62,15 @@ pub fn advance_on(
     // Watching takes two more copies.
     let watched = bytes / left.len() <= LARGEST_WATCHED && bytes <= limit / 4;
     let total = left.iter().map(|left| left.to_f64().unwrap_or(f64::INFINITY)).fold(0.0, f64::max);
-    let mut run = Run { card, boards: Resident::new(card, shape, words, job)?, round: 1, now: 0 };
+    let boards = Resident::new(device, shape, words, job)?;
+    let mut run = Run { boards, round_generations: 1, now: 0 };
     let mut watches = Vec::new();
     let outcome = loop {
-        let outcome = run.leg(left, |now| job.options.report(now as f64 / total));
+        let outcome = run.run_batch(left, |now| job.options.report(now as f64 / total));
         if outcome.is_err() || left.iter().all(Zero::is_zero) {
             break outcome;
         }
-        if watched && left.iter().any(|left| left.at_most(LEG) == LEG) {
+        if watched && left.iter().any(|left| left.at_most(BATCH_GENERATIONS) == BATCH_GENERATIONS) {
             let mut copy = Zeroed::new(words.len())?;
             run.boards.download(&mut copy)?;
             watches.resize_with(left.len(), RepeatWatch::default);
@@ -93,41 +89,40 @@ pub fn advance_on(
 }
 
 struct Run<'a> {
-    card: &'a Card,
     boards: Resident<'a>,
     /// The generations in the next round.
-    round: u32,
+    round_generations: u32,
     /// The generations since the start.
     now: u64,
 }
 
 impl Run<'_> {
-    /// Runs a leg, or as much as `report` allows, and takes that from each count.
-    fn leg(&mut self, left: &mut [impl Count], report: impl Fn(u64) -> Result<()>) -> Result<()> {
-        let counts: Vec<u32> = left.iter().map(|left| left.at_most(LEG)).collect();
+    /// Runs a batch of generations, or as much as `report` allows, and takes that from each count.
+    fn run_batch(
+        &mut self,
+        left: &mut [impl Count],
+        report: impl Fn(u64) -> Result<()>,
+    ) -> Result<()> {
+        let counts: Vec<u32> = left.iter().map(|left| left.at_most(BATCH_GENERATIONS)).collect();
         self.boards.set_counts(&counts);
         let (length, mut done) = (counts.iter().copied().max().unwrap_or(0), 0);
         let mut outcome = Ok(());
         while done < length && outcome.is_ok() {
-            let end = length.min(done + self.round);
+            let end = length.min(done + self.round_generations);
             outcome =
-                report(self.now).and_then(|()| self.run_round(done, end)).map(|()| done = end);
+                report(self.now).and_then(|()| self.run_round(done..end)).map(|()| done = end);
         }
         left.iter_mut().zip(counts).for_each(|(left, count)| *left -= count.min(done).into());
         outcome
     }
 
-    fn run_round(&mut self, start: u32, end: u32) -> Result<()> {
-        let (began, longest) = (Instant::now(), self.boards.longest_launch());
-        for first in (start..end).step_by(longest as usize) {
-            self.boards.launch(first..end.min(first + longest));
-        }
-        self.card.wait()?;
-        self.now += u64::from(end - start);
-        let room = ROUND.div_duration_f64(began.elapsed()) * self.boards.pieces() as f64;
-        let round = ((f64::from(end - start) * room.min(GROWTH)) as u32).clamp(1, LEG);
-        // A short launch moves as many cells to and from memory as a full one.
-        self.round = if round > longest { round / longest * longest } else { round };
+    fn run_round(&mut self, generations: Range<u32>) -> Result<()> {
+        let (began, length) = (Instant::now(), generations.end - generations.start);
+        self.boards.advance(generations)?;
+        self.now += u64::from(length);
+        let each_submission = began.elapsed() / self.boards.pieces() as u32;
+        self.round_generations =
+            pace::next_generations(length, each_submission, self.boards.launch_generations());
         Ok(())
     }
 }

@@ -1,24 +1,33 @@
-//! The programs for the card: the fixed parts in `wgsl/`, and a `generation()` written for the rule.
+//! The shaders' source: the fixed parts in `wgsl/`, and a `generation()` written for the rule.
 
 use super::netlist::{Netlist, Wire};
-use super::plan::{self, Exchange};
+use super::plan::{self, HALO, TILE_BLOCKS, WORKGROUP_BOARDS, WORKGROUP_WORDS};
 use crate::board::Shape;
 use crate::kernel::{AnyCircuit, Circuit, Row, Wires};
 
-const LAUNCH: &str = include_str!("wgsl/launch.wgsl");
-
-/// Moves cells into and out of sheets.
-pub fn sheets() -> String {
-    [LAUNCH, include_str!("wgsl/sheet.wgsl")].concat()
+/// What every shader begins with.
+pub fn common() -> String {
+    let constants = [
+        ("HALO", HALO),
+        ("TILE_BLOCKS", TILE_BLOCKS),
+        ("WORKGROUP_BOARDS", WORKGROUP_BOARDS),
+        ("WORKGROUP_WORDS", WORKGROUP_WORDS),
+    ];
+    let constants = constants.map(|(name, value)| format!("const {name} = {value}u;\n"));
+    constants.concat() + include_str!("wgsl/launch.wgsl")
 }
 
-/// Advances a sheet, tile by tile.
-pub fn tiles(circuit: &AnyCircuit, wraps: bool, exchange: Exchange) -> String {
+/// Copies cells into and out of padded buffers, and fills their halos.
+pub fn padded() -> String {
+    common() + include_str!("wgsl/padded.wgsl")
+}
+
+/// Advances a padded buffer, tile by tile.
+pub fn tiles(circuit: &AnyCircuit, wraps: bool) -> String {
     let netlist = Netlist::new();
     let place = |x: usize, y: isize| match y {
         -1 => format!("above[{}][{}]", x / 4, x % 4),
-        0..4 => format!("upper[{x}][{y}]"),
-        4..8 => format!("lower[{x}][{}]", y - 4),
+        0..4 => format!("cells[{x}][{y}]"),
         _ => format!("below[{}][{}]", x / 4, x % 4),
     };
     let row = |x, y| {
@@ -32,31 +41,27 @@ pub fn tiles(circuit: &AnyCircuit, wraps: bool, exchange: Exchange) -> String {
     let statements = |outputs: Vec<(usize, isize, Wire)>| {
         netlist.statements(&Vec::from_iter(outputs.iter().map(|&(x, y, wire)| (place(x, y), wire))))
     };
-    // Replaces rows -1 to 8 by as many later ones; those past row 8 are the `new` ones.
+    // Replaces rows -1 to 4 by as many later ones; those past row 4 are the `new` ones.
     let moved_up = |by: isize, new: &[(usize, isize, Wire)]| {
-        let kept = (-1..9 - by).flat_map(|y| (0..8).map(move |x| (x, y)));
+        let kept = (-1..5 - by).flat_map(|y| (0..8).map(move |x| (x, y)));
         let kept = kept.map(|(x, y)| (x, y, row(x, y + by).cells));
-        statements(kept.chain(new.iter().map(|&(x, y, wire)| (x, y + 9 - by, wire))).collect())
+        statements(kept.chain(new.iter().map(|&(x, y, wire)| (x, y + 5 - by, wire))).collect())
     };
     let generation = match circuit {
-        // A table has too many gates to write out 64 times. So only the top two rows are worked
-        // out, four times over, and the rows move past them as through a queue.
+        // A table has too many gates to write out 32 times. So only the top two rows are worked
+        // out, twice over, and the rows move past them as through a queue.
         AnyCircuit::Table(_) => format!(
-            "for (var pair = 0; pair < 4; pair++) {{
+            "for (var pair = 0; pair < 2; pair++) {{
 {}}}
 {}",
             moved_up(2, &Vec::from_iter(next_generation(circuit, (8, 2), row))),
             moved_up(1, &[])
         ),
-        _ => statements(next_generation(circuit, (8, 8), row).collect()),
-    };
-    let team = match exchange {
-        Exchange::Shuffles { .. } => include_str!("wgsl/shuffles.wgsl"),
-        Exchange::Memory => include_str!("wgsl/memory.wgsl"),
+        _ => statements(next_generation(circuit, (8, 4), row).collect()),
     };
     format!(
-        "const WRAPS = {wraps};\nconst SPAN = {}u;\n{LAUNCH}{}{team}fn generation() {{\n{generation}}}\n",
-        exchange.span(),
+        "const WRAPS = {wraps};\n{}{}fn generation() {{\n{generation}}}\n",
+        common(),
         unroll(include_str!("wgsl/tile.wgsl"), 8),
     )
 }
@@ -91,7 +96,8 @@ pub fn whole_boards(circuit: &AnyCircuit, shape: Shape) -> String {
     });
     let words = columns * shape.height;
     format!(
-        "const WORDS = {words}u;\nconst COLUMNS = {columns}u;\n{LAUNCH}{}fn generation() {{\n{}}}\n",
+        "const WORDS = {words}u;\nconst COLUMNS = {columns}u;\n{}{}fn generation() {{\n{}}}\n",
+        common(),
         unroll(include_str!("wgsl/whole.wgsl"), words),
         netlist.statements(&Vec::from_iter(outputs))
     )

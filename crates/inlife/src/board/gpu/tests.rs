@@ -1,7 +1,7 @@
-//! What callers cannot bring about: each exchange, tiny buffers, and a card that fails.
+//! What callers cannot bring about: tiny buffers, and a device that fails or drops work.
 
-use super::card::Card;
-use super::plan::Exchange;
+use super::device::Device;
+use super::resident::Resident;
 use super::run::advance_on;
 use super::shader;
 use crate::board::Shape;
@@ -9,19 +9,46 @@ use crate::kernel::Kernel;
 use crate::options::Job;
 use crate::{Backend, Board, Edges, Error, Options, Result, Rule, reference};
 use std::ops::ControlFlow;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
+/// Work that the device is never given, with no error from wgpu, as when a watchdog kills it.
+#[derive(Default)]
+pub struct Faults {
+    pub lost_submission: Fault,
+    /// Counts launches. The one that is hit loses its last workgroup.
+    pub lost_workgroup: Fault,
+}
+
+#[derive(Default)]
+pub struct Fault {
+    /// The number of the event that it hits, from 0.
+    at: Option<usize>,
+    events: AtomicUsize,
+}
+
+impl Fault {
+    /// Counts an event, and says whether it is the one to hit.
+    pub fn is_due(&self) -> bool {
+        self.at == Some(self.events.fetch_add(1, Relaxed))
+    }
+
+    fn has_happened(&self) -> bool {
+        self.at.is_some_and(|at| at < self.events.load(Relaxed))
+    }
+}
 
 fn soup(width: usize, height: usize, seed: usize) -> Board {
     Board::random(width, height, 0.4, seed as u64, None).unwrap()
 }
 
-fn run(card: &Card, board: &mut Board, generations: u64, options: &Options) -> Result<()> {
+fn run(device: &Device, board: &mut Board, generations: u64, options: &Options) -> Result<()> {
     let shape = Shape::of(board.width(), board.height(), board.edges()).unwrap();
     let job = Job { rule: board.rule(), edges: board.edges(), options };
-    advance_on(card, shape, board.words_mut(), &mut [generations], &job)
+    advance_on(device, shape, board.words_mut(), &mut [generations], &job)
 }
 
 /// Runs a soup for each count, as one batch, beside the reference.
-fn check(card: &Card, (width, height): (usize, usize), counts: &[u64]) {
+fn check(device: &Device, (width, height): (usize, usize), counts: &[u64]) {
     for edges in [Edges::Dead, Edges::Torus] {
         let (mut words, mut wanted) = (Vec::new(), Vec::new());
         for (seed, &count) in counts.iter().enumerate() {
@@ -37,67 +64,66 @@ fn check(card: &Card, (width, height): (usize, usize), counts: &[u64]) {
         }
         let shape = Shape::of(width, height, edges).unwrap();
         let job = Job { rule: Rule::LIFE, edges, options: &Options::default() };
-        advance_on(card, shape, &mut words, &mut counts.to_vec(), &job).unwrap();
-        assert!(words == wanted, "{width}x{height}, {edges:?}, {:?}", card.exchange);
+        advance_on(device, shape, &mut words, &mut counts.to_vec(), &job).unwrap();
+        assert!(words == wanted, "{width}x{height}, {edges:?}");
     }
 }
 
 #[test]
-fn shuffles_and_workgroup_memory_both_match_the_reference() {
-    let mut card = Card::open().unwrap();
-    // Subgroups may be smaller or larger than the size that the work was shared out for.
-    let shuffles = [8, 32].map(|lanes| Exchange::Shuffles { lanes });
-    assert!(card.device.features().contains(wgpu::Features::SUBGROUP));
-    for exchange in shuffles.into_iter().chain([Exchange::Memory]) {
-        card.exchange = exchange;
-        check(&card, (230, 70), &[45]);
-        check(&card, (9, 1100), &[45, 20]);
-    }
+fn the_device_has_no_optional_feature() {
+    let device = Device::open().unwrap();
+    assert!(wgpu::Features::CORE_FEATURES_AND_LIMITS.contains(device.raw.features()));
+    assert_eq!(device.raw.limits().max_immediate_size, 0);
 }
 
 #[test]
-fn cells_cross_the_seams_of_a_split_board() {
-    let mut card = Card::open().unwrap();
+fn boards_that_share_a_tile_keep_their_own_counts() {
+    check(&Device::open().unwrap(), (9, 1100), &[45, 20]);
+}
+
+#[test]
+fn cells_cross_between_the_slabs_of_a_split_board() {
+    let mut device = Device::open().unwrap();
     // Room for slabs of 32 rows of three words, the least that there can be.
-    card.most_bytes = 96 * 5 * 4;
+    device.max_buffer_bytes = 96 * 5 * 4;
     for height in [64, 65, 96, 97, 200] {
-        check(&card, (70, height), &[45]);
+        check(&device, (70, height), &[45]);
     }
-    check(&card, (96, 70), &[30, 0, 45]);
+    check(&device, (96, 70), &[30, 0, 45]);
 }
 
 #[test]
 fn a_batch_is_shared_out_among_buffers() {
-    let mut card = Card::open().unwrap();
-    card.most_bytes = 4000;
+    let mut device = Device::open().unwrap();
+    device.max_buffer_bytes = 4000;
     let counts = Vec::from_iter((0..40).map(|board| board * 7 % 30));
-    check(&card, (32, 32), &counts);
-    check(&card, (70, 50), &counts[..8]);
+    check(&device, (32, 32), &counts);
+    check(&device, (70, 50), &counts[..8]);
 }
 
 #[test]
 fn a_board_too_wide_for_a_buffer_is_refused() {
-    let mut card = Card::open().unwrap();
-    card.most_bytes = 96 * 5 * 4;
-    let error = run(&card, &mut soup(97, 100, 0), 1, &Options::default()).unwrap_err();
+    let mut device = Device::open().unwrap();
+    device.max_buffer_bytes = 96 * 5 * 4;
+    let error = run(&device, &mut soup(97, 100, 0), 1, &Options::default()).unwrap_err();
     assert_eq!(error.to_string(), "this GPU takes boards up to 96 cells wide, not 97");
 }
 
 #[test]
-fn a_card_that_fails_during_a_run_leaves_the_board_as_it_was() {
-    let lose = |card: &Card| card.device.destroy();
-    let exhaust = |card: &Card| drop(card.buffer(1 << 50));
+fn a_device_that_fails_during_a_run_leaves_the_board_as_it_was() {
+    let lose = |device: &Device| device.raw.destroy();
+    let exhaust = |device: &Device| drop(device.storage_buffer(1 << 50));
     for fail in [lose, exhaust] {
-        let card = Card::open().unwrap();
+        let device = Device::open().unwrap();
         let progress = |share| {
             if share > 0.0 {
-                fail(&card);
+                fail(&device);
             }
             ControlFlow::Continue(())
         };
         let mut board = soup(100, 100, 0);
         let outcome = run(
-            &card,
+            &device,
             &mut board,
             100,
             &Options { progress: Some(&progress), ..Options::default() },
@@ -105,6 +131,64 @@ fn a_card_that_fails_during_a_run_leaves_the_board_as_it_was() {
         assert!(matches!(outcome, Err(Error::Gpu(_))), "{outcome:?}");
         assert_eq!(board, soup(100, 100, 0));
     }
+}
+
+/// Loses the first piece of work in a run, then the second, and so on until none is left to lose.
+fn check_every_loss(fault: fn(&mut Faults) -> &mut Fault, (width, height): (usize, usize)) {
+    let mut start = soup(width, height, 0);
+    start.set_edges(Edges::Torus).unwrap();
+    for at in 0.. {
+        let mut device = Device::open().unwrap();
+        fault(&mut device.faults).at = Some(at);
+        let mut board = soup(width, height, 0);
+        board.set_edges(Edges::Torus).unwrap();
+        let outcome = run(&device, &mut board, 2, &Options::default());
+        if !fault(&mut device.faults).has_happened() {
+            outcome.unwrap();
+            start.advance_with(2_u8, &Options::default()).unwrap();
+            assert!(board.words() == start.words());
+            assert!(at >= 4, "a run has two uploads and two rounds, but only {at} were lost");
+            return;
+        }
+        let error = outcome.expect_err(&format!("loss {at} went unnoticed"));
+        assert!(matches!(&error, Error::Gpu(why) if why.contains("did not finish")), "{error}");
+        assert_eq!(board, start);
+    }
+}
+
+#[test]
+fn any_lost_submission_is_an_error_and_leaves_the_board_as_it_was() {
+    for size in [(8, 8), (100, 100)] {
+        check_every_loss(|faults| &mut faults.lost_submission, size);
+    }
+}
+
+#[test]
+fn any_lost_workgroup_is_an_error_and_leaves_the_board_as_it_was() {
+    for size in [(8, 8), (100, 600)] {
+        check_every_loss(|faults| &mut faults.lost_workgroup, size);
+    }
+}
+
+#[test]
+fn a_round_takes_one_submission_for_each_piece_however_many_launches_it_has() {
+    let mut device = Device::open().unwrap();
+    device.max_buffer_bytes = 96 * 5 * 4;
+    let [mut found, mut wanted] = [(); 2].map(|()| soup(70, 96, 0));
+    wanted.set_edges(Edges::Torus).unwrap();
+    wanted.advance_with(100_u8, &Options::default()).unwrap();
+
+    let job = Job { rule: Rule::LIFE, edges: Edges::Torus, options: &Options::default() };
+    let shape = Shape::of(70, 96, Edges::Torus).unwrap();
+    let mut boards = Resident::new(&device, shape, found.words(), &job).unwrap();
+    boards.set_counts(&[100]);
+    let submissions = || device.faults.lost_submission.events.load(Relaxed);
+    let before = submissions();
+    boards.advance(0..100).unwrap();
+    // One more reads the count of finished workgroups.
+    assert_eq!((boards.pieces(), submissions() - before), (3, 4));
+    boards.download(found.words_mut()).unwrap();
+    assert!(found.words() == wanted.words());
 }
 
 #[test]
