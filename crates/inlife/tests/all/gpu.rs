@@ -49,34 +49,39 @@ mod with_the_feature {
 
     #[test]
     fn boards_that_fit_in_registers_match_the_reference() {
-        check(&[(1, 1), (2, 3), (31, 9), (64, 64), (33, 7), (64, 8), (65, 5)], 11, Rule::LIFE);
+        check(&[(1, 1), (2, 3), (31, 9), (32, 96), (33, 7), (64, 8), (65, 5)], 11, Rule::LIFE);
+    }
+
+    #[test]
+    fn boards_that_several_invocations_share_match_the_reference() {
+        check(&[(64, 64), (5, 98), (70, 100), (128, 128), (350, 2), (350, 8)], 21, Rule::LIFE);
     }
 
     #[test]
     fn boards_either_side_of_a_word_a_strip_and_a_tile_match_the_reference() {
         let widths = [1, 15, 17, 32, 33, 64, 207, 224, 225, 239, 240, 241, 449, 465];
-        check(&widths.map(|width| (width, 129 + width % 8)), 45, Rule::LIFE);
+        check(&widths.map(|width| (width, 129 + width % 8 * 2)), 45, Rule::LIFE);
         check(&[1, 2, 7, 8, 15, 16, 17].map(|height| (4100, height)), 45, Rule::LIFE);
     }
 
     #[test]
     fn a_life_like_rule_with_b0_matches_the_reference() {
-        check(&[(35, 5), (700, 41)], 45, rules()[1]);
+        check(&[(35, 5), (40, 36), (700, 41)], 45, rules()[1]);
     }
 
     #[test]
     fn a_rule_with_no_symmetry_matches_the_reference() {
-        check(&[(35, 5), (700, 41)], 45, rules()[2]);
+        check(&[(35, 5), (40, 36), (700, 41)], 45, rules()[2]);
     }
 
     #[test]
     fn a_rule_that_ignores_the_cells_needs_no_gates() {
-        check(&[(35, 5), (70, 50)], 3, Rule::from_fn(|_| true));
+        check(&[(35, 5), (70, 51)], 3, Rule::from_fn(|_| true));
     }
 
     #[test]
     fn a_batch_takes_one_count_or_one_for_each_board() {
-        for (width, height, boards) in [(32, 32, 70), (65, 64, 5), (230, 21, 5)] {
+        for (width, height, boards) in [(32, 32, 70), (64, 64, 35), (65, 63, 5), (230, 21, 5)] {
             let flat = |cells: Vec<Vec<bool>>| cells.into_iter().flatten().map(u8::from);
             let start = |board| cells(&soup(width, height, board));
             let all_after = |count: &dyn Fn(u64) -> u64, edges| {
@@ -101,7 +106,7 @@ mod with_the_feature {
     #[test]
     fn boards_that_settle_can_be_sent_any_distance() {
         let far = BigUint::from(10_u8).pow(30) + 1_u8;
-        let [mut found, mut wanted] = [(); 2].map(|()| soup(70, 50, 3));
+        let [mut found, mut wanted] = [(); 2].map(|()| soup(70, 51, 3));
         found.advance_with(far.clone(), &on_gpu()).unwrap();
         wanted.advance_with(far.clone(), &Options::default()).unwrap();
         assert_eq!((&found, found.generation()), (&wanted, &far));

@@ -13,9 +13,9 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Arc, Mutex, OnceLock};
 use wgpu::{BindGroupLayout, Buffer, BufferBindingType, BufferUsages, ComputePipeline, DeviceType};
 
-/// The largest buffer. A launch covers a whole buffer for at least one generation, so this bounds
-/// the shortest launch that there can be.
-const MAX_BUFFER_BYTES: u64 = 256 << 20;
+/// The largest buffer. The smallest submission does as much work as one generation of a buffer, and
+/// must be well within the watchdog's time on a slow GPU.
+pub const MAX_BUFFER_BYTES: u64 = 256 << 20;
 
 /// The most compiled pipelines that are kept.
 const MAX_PIPELINES: usize = 64;
@@ -107,7 +107,7 @@ impl Device {
                 module: &module,
                 entry_point: Some(entry),
                 compilation_options: wgpu::PipelineCompilationOptions {
-                    // The tile shader writes every word of it before reading any.
+                    // The shaders write every word of it before they read any.
                     zero_initialize_workgroup_memory: false,
                     ..Default::default()
                 },

@@ -18,14 +18,45 @@ const STRIP_COLUMNS: usize = 7;
 
 /// The workgroup sizes of the shaders for tiles, for whole boards and for copying.
 pub const TILE_BLOCKS: usize = 128;
-pub const WORKGROUP_BOARDS: usize = 64;
+pub const WORKGROUP_BANDS: usize = 64;
 pub const WORKGROUP_WORDS: usize = 128;
 
 /// WebGPU's default limit on the workgroups in a launch.
 const MAX_WORKGROUPS: usize = 65535;
 
-/// The most boards in a piece.
-const MAX_BOARDS: usize = MAX_WORKGROUPS * WORKGROUP_BOARDS;
+/// The registers that an invocation may use: a little under the 128 of Apple's and most Intel GPUs.
+const MAX_REGISTERS: usize = 120;
+
+/// The numbers of invocations that may share a board. Each divides [`WORKGROUP_BANDS`].
+const BAND_COUNTS: [usize; 4] = [1, 2, 4, 8];
+
+/// Which shader advances the boards.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Method {
+    /// `wgsl/whole.wgsl`: each board stays in the registers of this many invocations.
+    Whole { bands: usize },
+    /// `wgsl/tile.wgsl`: the boards are padded with halos and cut into tiles.
+    Tiles,
+}
+
+impl Method {
+    pub fn choose(shape: Shape, circuit: &AnyCircuit) -> Self {
+        // Beside the cells, registers hold sums for each column and the circuit's own wires. These
+        // figures are fitted to what Mesa's compiler for AMD allocates; see `docs/gpu.md`. Each word
+        // also has its own copy of the gates, so `max_words` bounds the size of the code.
+        let (max_words, registers_per_column, other_registers) = match circuit {
+            AnyCircuit::Life(_) => (96, 8, 16),
+            AnyCircuit::LifeLike(_) => (64, 13, 16),
+            AnyCircuit::Table(_) => (32, 10, 66),
+        };
+        let fits = |bands: &usize| {
+            let words = columns(shape) * shape.height / bands;
+            let registers = words + columns(shape) * registers_per_column + other_registers;
+            shape.height.is_multiple_of(*bands) && words <= max_words && registers <= MAX_REGISTERS
+        };
+        BAND_COUNTS.into_iter().find(fits).map_or(Self::Tiles, |bands| Self::Whole { bands })
+    }
+}
 
 /// The workgroups for a launch of `wgsl/padded.wgsl` that writes this many words.
 pub fn copy_workgroups(words: usize) -> usize {
@@ -35,17 +66,6 @@ pub fn copy_workgroups(words: usize) -> usize {
 /// The number of 32-bit words that hold a row.
 pub fn columns(shape: Shape) -> usize {
     shape.width.div_ceil(32)
-}
-
-/// Whether a board is small enough for one invocation. If not, it is padded and cut into tiles.
-pub fn fits_registers(shape: Shape, circuit: &AnyCircuit) -> bool {
-    // Most cards give it up to 256 registers, and each word has its own copy of the gates.
-    let max_words = match circuit {
-        AnyCircuit::Life(_) => 128,
-        AnyCircuit::LifeLike(_) => 64,
-        AnyCircuit::Table(_) => 32,
-    };
-    columns(shape) * shape.height <= max_words
 }
 
 /// The bytes that a row takes in a padded buffer.
@@ -74,15 +94,16 @@ impl Piece {
         self.boards.len() * pitch(self.height) * row_bytes(shape)
     }
 
-    /// The number of tiles that cover its padded buffer, which take a workgroup each.
-    pub fn tiles(&self, shape: Shape) -> usize {
-        let strip_blocks = self.boards.len() * pitch(self.height) / BLOCK_ROWS;
-        let blocks = columns(shape).div_ceil(STRIP_COLUMNS) * strip_blocks;
-        blocks.div_ceil(TILE_BLOCKS - 2 * HALO / BLOCK_ROWS)
-    }
-
-    pub fn whole_board_workgroups(&self) -> usize {
-        self.boards.len().div_ceil(WORKGROUP_BOARDS)
+    /// The workgroups in a launch that advances it.
+    pub fn workgroups(&self, shape: Shape, method: Method) -> usize {
+        match method {
+            Method::Whole { bands } => (self.boards.len() * bands).div_ceil(WORKGROUP_BANDS),
+            Method::Tiles => {
+                let strip_blocks = self.boards.len() * pitch(self.height) / BLOCK_ROWS;
+                let blocks = columns(shape).div_ceil(STRIP_COLUMNS) * strip_blocks;
+                blocks.div_ceil(TILE_BLOCKS - 2 * HALO / BLOCK_ROWS)
+            }
+        }
     }
 
     /// The number of words in the halos in its padded buffer.
@@ -92,11 +113,15 @@ impl Piece {
 }
 
 /// Cuts `count` boards into pieces of at most `max_bytes`.
-pub fn cut(shape: Shape, count: usize, padded: bool, max_bytes: usize) -> Result<Vec<Piece>> {
+pub fn cut(shape: Shape, count: usize, method: Method, max_bytes: usize) -> Result<Vec<Piece>> {
     let (height, stride) = (shape.height, shape.stride());
-    let each = if padded { pitch(height) * row_bytes(shape) } else { height * stride * 8 };
+    let (each, max_boards) = match method {
+        Method::Whole { bands } => (height * stride * 8, MAX_WORKGROUPS * WORKGROUP_BANDS / bands),
+        // A tile covers over 5 kB, so even the largest buffer has few enough of them.
+        Method::Tiles => (pitch(height) * row_bytes(shape), usize::MAX),
+    };
     if each <= max_bytes {
-        let together = (max_bytes / each).min(MAX_BOARDS);
+        let together = (max_bytes / each).min(max_boards);
         let piece = |first: usize| {
             let boards = first..count.min(first + together);
             let words = boards.start * height * stride..boards.end * height * stride;
@@ -131,4 +156,38 @@ pub fn cut(shape: Shape, count: usize, padded: bool, max_bytes: usize) -> Result
         }
     };
     Ok((0..count * slabs).map(piece).collect())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::board::gpu::device::MAX_BUFFER_BYTES;
+    use crate::kernel::Kernel;
+    use crate::{Backend, Edges, Rule};
+
+    fn life(width: usize, height: usize) -> (Shape, Method) {
+        let shape = Shape::of(width, height, Edges::Torus).unwrap();
+        (shape, Method::choose(shape, &Kernel::new(&Rule::LIFE, Backend::default()).circuit))
+    }
+
+    #[test]
+    fn a_board_takes_the_fewest_equal_bands_that_fit_in_registers() {
+        for (side, bands) in [(32, 1), (64, 2), (96, 4), (128, 8)] {
+            assert_eq!(life(side, side).1, Method::Whole { bands });
+        }
+        for (width, height) in [(64, 63), (256, 256), (512, 4)] {
+            assert_eq!(life(width, height).1, Method::Tiles);
+        }
+    }
+
+    #[test]
+    fn no_piece_needs_more_workgroups_than_a_launch_can_have() {
+        for (width, height) in [(1, 1), (352, 2), (352, 8), (1, 97), (1, 1 << 25), (500, 1)] {
+            let (shape, method) = life(width, height);
+            let boards = (1 << 26) / height;
+            for piece in cut(shape, boards, method, MAX_BUFFER_BYTES as usize).unwrap() {
+                assert!(piece.workgroups(shape, method) <= MAX_WORKGROUPS, "{width}x{height}");
+            }
+        }
+    }
 }

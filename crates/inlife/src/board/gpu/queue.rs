@@ -34,15 +34,29 @@ pub struct Params {
     pub boards: u32,
     pub first: u32,
     pub count: u32,
+    pub first_workgroup: u32,
 }
 
 /// One dispatch of a pipeline.
+#[derive(Clone, Copy)]
 pub struct Launch<'a> {
     pub pipeline: &'a ComputePipeline,
     /// The input, the output, and each board's number of generations.
     pub buffers: [&'a Buffer; 3],
     pub params: Params,
     pub workgroups: usize,
+}
+
+impl Launch<'_> {
+    /// Divides the workgroups among up to `count` launches, for a shader that reads `first_workgroup`.
+    pub fn slices(self, count: usize) -> impl Iterator<Item = Self> {
+        let each = self.workgroups.div_ceil(count);
+        (0..self.workgroups).step_by(each).map(move |first| Self {
+            params: Params { first_workgroup: first as u32, ..self.params },
+            workgroups: each.min(self.workgroups - first),
+            ..self
+        })
+    }
 }
 
 pub struct CheckedQueue<'a> {

@@ -1,7 +1,7 @@
 //! Boards while they are on the device: copying them there, advancing them, and copying them back.
 
 use super::device::Device;
-use super::plan::{self, HALO, Piece};
+use super::plan::{self, HALO, Method, Piece};
 use super::queue::{CheckedQueue, Launch, Params};
 use super::shader;
 use crate::board::Shape;
@@ -20,6 +20,7 @@ const WHOLE_BOARD_GENERATIONS: u32 = 4096;
 pub struct Resident<'a> {
     queue: CheckedQueue<'a>,
     shape: Shape,
+    method: Method,
     threads: usize,
     advance: ComputePipeline,
     /// `None` for boards that fit in registers, which keep the host's layout.
@@ -56,30 +57,33 @@ impl<'a> Resident<'a> {
     /// Copies the boards that lie end to end in `words` to the device.
     pub fn new(device: &'a Device, shape: Shape, words: &[u64], job: &Job) -> Result<Self> {
         let circuit = Kernel::new(&job.rule, job.options.backend).circuit;
-        let padded = !plan::fits_registers(shape, &circuit);
+        let method = Method::choose(shape, &circuit);
         let count = words.len() / shape.stride() / shape.height;
-        let pieces = plan::cut(shape, count, padded, device.max_buffer_bytes)?;
-        let source = match padded {
-            true => shader::tiles(&circuit, shape.wraps_x),
-            false => shader::whole_boards(&circuit, shape),
+        let pieces = plan::cut(shape, count, method, device.max_buffer_bytes)?;
+        let source = match method {
+            Method::Tiles => shader::tiles(&circuit, shape.wraps_x),
+            Method::Whole { bands } => shader::whole_boards(&circuit, shape, bands),
         };
         let advance = device.pipeline(source, "advance");
-        let padding = padded.then(|| {
+        let padding = (method == Method::Tiles).then(|| {
             let [scatter, gather, wrap] =
                 ["scatter", "gather", "wrap"].map(|entry| device.pipeline(shader::padded(), entry));
             let halo_rows = device.storage_buffer(HALO * shape.stride() * 8);
             Padding { scatter, gather, wrap, halo_rows }
         });
         let part = |piece: Piece| {
-            let buffers = match padded {
-                true => [(); 2].map(|()| device.storage_buffer(piece.padded_bytes(shape))),
-                false => std::array::repeat(device.storage_buffer(piece.words.len() * 8)),
+            let buffers = match method {
+                Method::Tiles => [(); 2].map(|()| device.storage_buffer(piece.padded_bytes(shape))),
+                Method::Whole { .. } => {
+                    std::array::repeat(device.storage_buffer(piece.words.len() * 8))
+                }
             };
             Part { counts: device.storage_buffer(piece.boards.len() * 4), piece, buffers }
         };
         let resident = Self {
             queue: CheckedQueue::new(device),
             shape,
+            method,
             threads: job.options.threads_for(size_of_val(words) / COPY_BYTES),
             advance,
             padding,
@@ -141,14 +145,17 @@ impl<'a> Resident<'a> {
 
     /// The most generations in a launch.
     pub fn launch_generations(&self) -> u32 {
-        if self.padding.is_some() { HALO as u32 } else { WHOLE_BOARD_GENERATIONS }
+        match self.method {
+            Method::Tiles => HALO as u32,
+            Method::Whole { .. } => WHOLE_BOARD_GENERATIONS,
+        }
     }
 
     /// Runs these of the generations that the counts speak of, and waits for them.
     ///
-    /// The launches are divided equally among as many submissions as there are pieces, so the time
-    /// that a submission takes does not grow with the number of pieces.
-    pub fn advance(&mut self, generations: Range<u32>) -> Result<()> {
+    /// The work is divided equally among `slices` submissions for each piece, so the time that a
+    /// submission takes does not grow with the number of pieces.
+    pub fn advance(&mut self, generations: Range<u32>, slices: usize) -> Result<()> {
         let (length, mut front) = (self.launch_generations(), self.front);
         let firsts = generations.clone().step_by(length as usize);
         let advances_per_submission = firsts.len();
@@ -158,10 +165,12 @@ impl<'a> Resident<'a> {
             launches.extend(self.parts.iter().filter_map(|it| self.exchange(it, front)).flatten());
             for part in &self.parts {
                 launches.extend(self.wrap(part, front));
-                launches.push(self.advance_part(part, front, range.clone()));
-                advances += 1;
-                if advances % advances_per_submission == 0 {
-                    self.queue.launch(&std::mem::take(&mut launches));
+                for slice in self.advance_part(part, front, range.clone()).slices(slices) {
+                    launches.push(slice);
+                    advances += 1;
+                    if advances % advances_per_submission == 0 {
+                        self.queue.launch(&std::mem::take(&mut launches));
+                    }
                 }
             }
             front = 1 - front;
@@ -198,11 +207,12 @@ impl<'a> Resident<'a> {
         front: usize,
         generations: Range<usize>,
     ) -> Launch<'b> {
-        let (buffers, workgroups) = match self.padding {
-            Some(_) => (part.front_and_back(front), part.piece.tiles(self.shape)),
+        let buffers = match self.method {
+            Method::Tiles => part.front_and_back(front),
             // The shader reads no input, but a buffer cannot be bound as both input and output.
-            None => ([&part.counts, &part.buffers[front]], part.piece.whole_board_workgroups()),
+            Method::Whole { .. } => [&part.counts, &part.buffers[front]],
         };
+        let workgroups = part.piece.workgroups(self.shape, self.method);
         self.launch(&self.advance, part, generations, buffers, workgroups)
     }
 
@@ -229,7 +239,7 @@ impl<'a> Resident<'a> {
         let [width, height, boards, first, count] =
             [self.shape.width, piece.height, piece.boards.len(), range.start, range.len()]
                 .map(|n| n as u32);
-        let params = Params { width, height, boards, first, count };
+        let params = Params { width, height, boards, first, count, first_workgroup: 0 };
         Launch { pipeline, buffers: [input, output, counts], params, workgroups }
     }
 }

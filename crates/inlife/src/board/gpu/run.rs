@@ -1,11 +1,11 @@
 //! A run on the device, from the caller's words and back to them.
 //!
 //! It goes in batches of generations. Between two batches, a copy of the boards is read back to see
-//! which have begun to repeat. A batch goes in rounds of one submission for each piece; between two
-//! rounds the caller hears of progress and may stop.
+//! which have begun to repeat. A batch goes in rounds of submissions; between two rounds the caller
+//! hears of progress and may stop.
 
 use super::device::Device;
-use super::pace;
+use super::pace::Round;
 use super::resident::Resident;
 use crate::board::Shape;
 use crate::board::advance::{LARGEST_WATCHED, RepeatWatch};
@@ -63,7 +63,7 @@ pub fn advance_on(
     let watched = bytes / left.len() <= LARGEST_WATCHED && bytes <= limit / 4;
     let total = left.iter().map(|left| left.to_f64().unwrap_or(f64::INFINITY)).fold(0.0, f64::max);
     let boards = Resident::new(device, shape, words, job)?;
-    let mut run = Run { boards, round_generations: 1, now: 0 };
+    let mut run = Run { boards, round: Round::FIRST, now: 0 };
     let mut watches = Vec::new();
     let outcome = loop {
         let outcome = run.run_batch(left, |now| job.options.report(now as f64 / total));
@@ -90,8 +90,8 @@ pub fn advance_on(
 
 struct Run<'a> {
     boards: Resident<'a>,
-    /// The generations in the next round.
-    round_generations: u32,
+    /// The size of the next round.
+    round: Round,
     /// The generations since the start.
     now: u64,
 }
@@ -108,7 +108,7 @@ impl Run<'_> {
         let (length, mut done) = (counts.iter().copied().max().unwrap_or(0), 0);
         let mut outcome = Ok(());
         while done < length && outcome.is_ok() {
-            let end = length.min(done + self.round_generations);
+            let end = length.min(done + self.round.generations);
             outcome =
                 report(self.now).and_then(|()| self.run_round(done..end)).map(|()| done = end);
         }
@@ -117,12 +117,12 @@ impl Run<'_> {
     }
 
     fn run_round(&mut self, generations: Range<u32>) -> Result<()> {
-        let (began, length) = (Instant::now(), generations.end - generations.start);
-        self.boards.advance(generations)?;
-        self.now += u64::from(length);
-        let each_submission = began.elapsed() / self.boards.pieces() as u32;
-        self.round_generations =
-            pace::next_generations(length, each_submission, self.boards.launch_generations());
+        let round = Round { generations: generations.end - generations.start, ..self.round };
+        let began = Instant::now();
+        self.boards.advance(generations, round.slices as usize)?;
+        let each_piece = began.elapsed() / self.boards.pieces() as u32;
+        self.round = round.next(each_piece, self.boards.launch_generations());
+        self.now += u64::from(round.generations);
         Ok(())
     }
 }

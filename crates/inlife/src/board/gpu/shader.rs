@@ -1,20 +1,22 @@
 //! The shaders' source: the fixed parts in `wgsl/`, and a `generation()` written for the rule.
 
 use super::netlist::{Netlist, Wire};
-use super::plan::{self, HALO, TILE_BLOCKS, WORKGROUP_BOARDS, WORKGROUP_WORDS};
+use super::plan::{self, HALO, TILE_BLOCKS, WORKGROUP_BANDS, WORKGROUP_WORDS};
 use crate::board::Shape;
 use crate::kernel::{AnyCircuit, Circuit, Row, Wires};
 
 /// What every shader begins with.
 pub fn common() -> String {
-    let constants = [
+    constants(&[
         ("HALO", HALO),
         ("TILE_BLOCKS", TILE_BLOCKS),
-        ("WORKGROUP_BOARDS", WORKGROUP_BOARDS),
+        ("WORKGROUP_BANDS", WORKGROUP_BANDS),
         ("WORKGROUP_WORDS", WORKGROUP_WORDS),
-    ];
-    let constants = constants.map(|(name, value)| format!("const {name} = {value}u;\n"));
-    constants.concat() + include_str!("wgsl/launch.wgsl")
+    ]) + include_str!("wgsl/launch.wgsl")
+}
+
+fn constants(values: &[(&str, usize)]) -> String {
+    values.iter().map(|(name, value)| format!("const {name} = {value}u;\n")).collect()
 }
 
 /// Copies cells into and out of padded buffers, and fills their halos.
@@ -54,30 +56,38 @@ pub fn tiles(circuit: &AnyCircuit, wraps: bool) -> String {
             "for (var pair = 0; pair < 2; pair++) {{
 {}}}
 {}",
-            moved_up(2, &Vec::from_iter(next_generation(circuit, (8, 2), row))),
+            moved_up(2, &Vec::from_iter(next_generation(circuit, (0..8).map(|x| (x, 0)), row))),
             moved_up(1, &[])
         ),
-        _ => statements(next_generation(circuit, (8, 4), row).collect()),
+        // A block is wider than it is tall, so going column by column keeps the fewest sums live.
+        _ => statements(
+            next_generation(circuit, (0..8).flat_map(|x| [(x, 0), (x, 2)]), row).collect(),
+        ),
     };
     format!(
         "const WRAPS = {wraps};\n{}{}fn generation() {{\n{generation}}}\n",
         common(),
-        unroll(include_str!("wgsl/tile.wgsl"), 8),
+        unroll(include_str!("wgsl/tile.wgsl"), '#', 8),
     )
 }
 
-/// Advances boards that each fit in one invocation's registers.
-pub fn whole_boards(circuit: &AnyCircuit, shape: Shape) -> String {
+/// Advances boards that each fit in the registers of `bands` invocations.
+pub fn whole_boards(circuit: &AnyCircuit, shape: Shape, bands: usize) -> String {
     let netlist = Netlist::new();
-    let (columns, height, wraps) = (plan::columns(shape), shape.height as isize, shape.wraps_x);
+    let (columns, wraps) = (plan::columns(shape), shape.wraps_x);
+    let height = (shape.height / bands) as isize;
     let last_bit = (shape.width - 1) % 32;
-    let place = |x: usize, y: isize| format!("cells[{}]", y as usize * columns + x);
+    let place = |x: usize, y: isize| match bands {
+        2.. if y < 0 => format!("above[{x}]"),
+        2.. if y >= height => format!("below[{x}]"),
+        _ => format!("cells[{}]", y.rem_euclid(height) as usize * columns + x),
+    };
     let row = |x, y: isize| {
         let dead = netlist.literal(0);
-        if !wraps && !(0..height).contains(&y) {
+        if bands == 1 && !wraps && !(0..height).contains(&y) {
             return Row::new(dead, dead, dead);
         }
-        let word = |x| netlist.wire(place(x, y.rem_euclid(height)), &[]);
+        let word = |x| netlist.wire(place(x, y), &[]);
         let shifted = |formula: String, other| netlist.wire(formula, &[word(x), other]);
         let around = |x| if wraps { word(x) } else { dead };
         let west = match x {
@@ -90,27 +100,32 @@ pub fn whole_boards(circuit: &AnyCircuit, shape: Shape) -> String {
         };
         Row::new(west, word(x), east)
     };
-    let outputs = next_generation(circuit, (columns, height), row).map(|(x, y, wire)| {
-        let on_board = if x + 1 == columns { u32::MAX >> (31 - last_bit) } else { u32::MAX };
-        (place(x, y), wire & wire.constant(on_board.into()))
-    });
-    let words = columns * shape.height;
+    // Going row by row keeps the fewest sums live in a band that is taller than it is wide.
+    let pairs = (0..height).step_by(2).flat_map(|y| (0..columns).map(move |x| (x, y)));
+    let outputs =
+        next_generation(circuit, pairs, row).filter(|word| word.1 < height).map(|(x, y, wire)| {
+            let on_board = if x + 1 == columns { u32::MAX >> (31 - last_bit) } else { u32::MAX };
+            (place(x, y), wire & wire.constant(on_board.into()))
+        });
+    let words = columns * height as usize;
+    let template = unroll(include_str!("wgsl/whole.wgsl"), '#', words);
     format!(
-        "const WORDS = {words}u;\nconst COLUMNS = {columns}u;\n{}{}fn generation() {{\n{}}}\n",
+        "const WRAPS = {wraps};\n{}{}{}fn generation() {{\n{}}}\n",
+        constants(&[("BANDS", bands), ("WORDS", words), ("COLUMNS", columns)]),
         common(),
-        unroll(include_str!("wgsl/whole.wgsl"), words),
+        unroll(&template, '$', columns),
         netlist.statements(&Vec::from_iter(outputs))
     )
 }
 
-/// The column, row and next state of each word in a rectangle. `row` must reach one row beyond it.
+/// The column, row and next state of the word at each of `pairs`, and of the word below it. Gates are
+/// written in that order, which decides how many registers are live at once.
 fn next_generation<'a>(
     circuit: &AnyCircuit,
-    (columns, height): (usize, isize),
+    pairs: impl Iterator<Item = (usize, isize)>,
     row: impl Fn(usize, isize) -> Row<Wire<'a>>,
 ) -> impl Iterator<Item = (usize, isize, Wire<'a>)> {
-    let pairs = (0..height).step_by(2).flat_map(move |y| (0..columns).map(move |x| (x, y)));
-    let words = pairs.flat_map(move |(x, y)| {
+    pairs.flat_map(move |(x, y)| {
         let rows = [y - 1, y, y + 1, y + 2].map(|y| row(x, y));
         let [upper, lower] = match circuit {
             AnyCircuit::Life(circuit) => circuit.next(rows),
@@ -118,15 +133,14 @@ fn next_generation<'a>(
             AnyCircuit::Table(circuit) => circuit.next(rows),
         };
         [(x, y, upper), (x, y + 1, lower)]
-    });
-    words.filter(move |word| word.1 < height)
+    })
 }
 
-/// Repeats each line that has a `#` for each number below `count`. An array stays in registers only
-/// if its indices are constants, and no driver promises to unroll a loop.
-fn unroll(template: &str, count: usize) -> String {
-    let copies = |line: &str| match line.contains('#') {
-        true => (0..count).map(|index| line.replace('#', &format!("{index}u"))).collect(),
+/// Repeats each line that has the `marker` for each number below `count`. An array stays in
+/// registers only if its indices are constants, and no driver promises to unroll a loop.
+fn unroll(template: &str, marker: char, count: usize) -> String {
+    let copies = |line: &str| match line.contains(marker) {
+        true => (0..count).map(|index| line.replace(marker, &format!("{index}u"))).collect(),
         false => line.to_string(),
     };
     template.split_inclusive('\n').map(copies).collect()

@@ -37,6 +37,9 @@ impl Fault {
     }
 }
 
+/// A buffer with room for slabs of 32 rows, the least that there can be, of up to 512 cells.
+const SMALLEST_SLABS_BYTES: usize = 96 * (16 + 2) * 4;
+
 fn soup(width: usize, height: usize, seed: usize) -> Board {
     Board::random(width, height, 0.4, seed as u64, None).unwrap()
 }
@@ -84,12 +87,11 @@ fn boards_that_share_a_tile_keep_their_own_counts() {
 #[test]
 fn cells_cross_between_the_slabs_of_a_split_board() {
     let mut device = Device::open().unwrap();
-    // Room for slabs of 32 rows of three words, the least that there can be.
-    device.max_buffer_bytes = 96 * 5 * 4;
+    device.max_buffer_bytes = SMALLEST_SLABS_BYTES;
     for height in [64, 65, 96, 97, 200] {
-        check(&device, (70, height), &[45]);
+        check(&device, (490, height), &[45]);
     }
-    check(&device, (96, 70), &[30, 0, 45]);
+    check(&device, (512, 70), &[30, 0, 45]);
 }
 
 #[test]
@@ -98,15 +100,16 @@ fn a_batch_is_shared_out_among_buffers() {
     device.max_buffer_bytes = 4000;
     let counts = Vec::from_iter((0..40).map(|board| board * 7 % 30));
     check(&device, (32, 32), &counts);
-    check(&device, (70, 50), &counts[..8]);
+    check(&device, (64, 64), &counts[..20]);
+    check(&device, (70, 51), &counts[..8]);
 }
 
 #[test]
 fn a_board_too_wide_for_a_buffer_is_refused() {
     let mut device = Device::open().unwrap();
-    device.max_buffer_bytes = 96 * 5 * 4;
-    let error = run(&device, &mut soup(97, 100, 0), 1, &Options::default()).unwrap_err();
-    assert_eq!(error.to_string(), "this GPU takes boards up to 96 cells wide, not 97");
+    device.max_buffer_bytes = SMALLEST_SLABS_BYTES;
+    let error = run(&device, &mut soup(513, 100, 0), 1, &Options::default()).unwrap_err();
+    assert_eq!(error.to_string(), "this GPU takes boards up to 512 cells wide, not 513");
 }
 
 #[test]
@@ -142,10 +145,10 @@ fn check_every_loss(fault: fn(&mut Faults) -> &mut Fault, (width, height): (usiz
         fault(&mut device.faults).at = Some(at);
         let mut board = soup(width, height, 0);
         board.set_edges(Edges::Torus).unwrap();
-        let outcome = run(&device, &mut board, 2, &Options::default());
+        let outcome = run(&device, &mut board, 20, &Options::default());
         if !fault(&mut device.faults).has_happened() {
             outcome.unwrap();
-            start.advance_with(2_u8, &Options::default()).unwrap();
+            start.advance_with(20_u8, &Options::default()).unwrap();
             assert!(board.words() == start.words());
             assert!(at >= 4, "a run has two uploads and two rounds, but only {at} were lost");
             return;
@@ -158,14 +161,14 @@ fn check_every_loss(fault: fn(&mut Faults) -> &mut Fault, (width, height): (usiz
 
 #[test]
 fn any_lost_submission_is_an_error_and_leaves_the_board_as_it_was() {
-    for size in [(8, 8), (100, 100)] {
+    for size in [(8, 8), (101, 101)] {
         check_every_loss(|faults| &mut faults.lost_submission, size);
     }
 }
 
 #[test]
 fn any_lost_workgroup_is_an_error_and_leaves_the_board_as_it_was() {
-    for size in [(8, 8), (100, 600)] {
+    for size in [(8, 8), (101, 601)] {
         check_every_loss(|faults| &mut faults.lost_workgroup, size);
     }
 }
@@ -173,18 +176,18 @@ fn any_lost_workgroup_is_an_error_and_leaves_the_board_as_it_was() {
 #[test]
 fn a_round_takes_one_submission_for_each_piece_however_many_launches_it_has() {
     let mut device = Device::open().unwrap();
-    device.max_buffer_bytes = 96 * 5 * 4;
-    let [mut found, mut wanted] = [(); 2].map(|()| soup(70, 96, 0));
+    device.max_buffer_bytes = SMALLEST_SLABS_BYTES;
+    let [mut found, mut wanted] = [(); 2].map(|()| soup(490, 96, 0));
     wanted.set_edges(Edges::Torus).unwrap();
     wanted.advance_with(100_u8, &Options::default()).unwrap();
 
     let job = Job { rule: Rule::LIFE, edges: Edges::Torus, options: &Options::default() };
-    let shape = Shape::of(70, 96, Edges::Torus).unwrap();
+    let shape = Shape::of(490, 96, Edges::Torus).unwrap();
     let mut boards = Resident::new(&device, shape, found.words(), &job).unwrap();
     boards.set_counts(&[100]);
     let submissions = || device.faults.lost_submission.events.load(Relaxed);
     let before = submissions();
-    boards.advance(0..100).unwrap();
+    boards.advance(0..100, 1).unwrap();
     // One more reads the count of finished workgroups.
     assert_eq!((boards.pieces(), submissions() - before), (3, 4));
     boards.download(found.words_mut()).unwrap();
@@ -192,9 +195,29 @@ fn a_round_takes_one_submission_for_each_piece_however_many_launches_it_has() {
 }
 
 #[test]
+fn a_launch_in_slices_gives_the_same_cells_as_a_whole_one() {
+    let device = Device::open().unwrap();
+    let job = Job { rule: Rule::LIFE, edges: Edges::Torus, options: &Options::default() };
+    // Each takes five workgroups.
+    for (width, height, count) in [(490, 701, 1), (64, 64, 150)] {
+        let shape = Shape::of(width, height, Edges::Torus).unwrap();
+        let [whole, halves, singles] = [1, 2, 16].map(|slices| {
+            let mut words = soup(width, height * count, 0).words().to_vec();
+            let mut boards = Resident::new(&device, shape, &words, &job).unwrap();
+            boards.set_counts(&vec![16; count]);
+            boards.advance(0..16, slices).unwrap();
+            boards.download(&mut words).unwrap();
+            words
+        });
+        assert!(whole != soup(width, height * count, 0).words());
+        assert!(whole == halves && whole == singles, "{width}x{height}");
+    }
+}
+
+#[test]
 fn life_takes_eight_gates_and_two_rotations_a_word() {
     let circuit = Kernel::new(&Rule::LIFE, Backend::default()).circuit;
-    let source = shader::whole_boards(&circuit, Shape::of(32, 32, Edges::Torus).unwrap());
+    let source = shader::whole_boards(&circuit, Shape::of(32, 32, Edges::Torus).unwrap(), 1);
     // Each word is also read once.
     assert_eq!(source.matches("let w").count(), 32 * (8 + 2 + 1));
 }

@@ -9,6 +9,8 @@ struct Params {
     // To copy: the first row of each board, and how many rows.
     first: u32,
     count: u32,
+    // To advance: the workgroups of the piece that earlier launches have covered.
+    first_workgroup: u32,
     // One, unless the copy that brought these parameters was lost.
     increment: u32,
 }

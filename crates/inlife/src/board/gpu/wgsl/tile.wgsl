@@ -97,11 +97,22 @@ fn store(column: u32, block: u32, ring: Block) {
     if # < 7u && column + # < columns() { output[(column + # + 1u) * strip_blocks() + block] = words[#]; }
 }
 
+// Kills the cells that lie off the board, in a block whose first word is at `column` and row `y`.
+// The masks are computed afresh each generation, since keeping them would take twelve registers.
+fn clear_outside(column: u32, y: u32) {
+    let rows = select(vec4(0u), ~vec4(0u), y + vec4(0u, 1u, 2u, 3u) < vec4(params.height));
+    // The ring begins with the strip and its east halo, and ends with its west halo: two bits a word.
+    let length = min(params.width - 32u * column, 256u - HALO);
+    let west = select(0u, 0xc0000000u, column > 0u);
+    cells[#] &= rows & vec4(((1u << ((length + 7u - #) / 8u)) - 1u) | west);
+}
+
 @compute @workgroup_size(TILE_BLOCKS)
-fn advance(@builtin(workgroup_id) tile: vec3u, @builtin(local_invocation_index) lane: u32) {
+fn advance(@builtin(workgroup_id) workgroup_id: vec3u, @builtin(local_invocation_index) lane: u32) {
+    let tile = params.first_workgroup + workgroup_id.x;
     let total = (columns() + 6u) / 7u * strip_blocks();
     // Before the first block this wraps round to a huge number.
-    let index = tile.x * (TILE_BLOCKS - 2u * HALO_BLOCKS) + lane - HALO_BLOCKS;
+    let index = tile * (TILE_BLOCKS - 2u * HALO_BLOCKS) + lane - HALO_BLOCKS;
     // An invocation before the first block or after the last is beyond a halo, so any block will do.
     let column = min(index, total - 1u) / strip_blocks() * 7u;
     let block = min(index, total - 1u) % strip_blocks();
@@ -112,15 +123,11 @@ fn advance(@builtin(workgroup_id) tile: vec3u, @builtin(local_invocation_index) 
     let y = 4u * block % pitch() - HALO;
     let at_edge = y >= params.height || y + 4u > params.height || column == 0u
         || 32u * (column + 7u) + HALO > params.width;
-    let rows_inside = select(vec4(0u), ~vec4(0u), y + vec4(0u, 1u, 2u, 3u) < vec4(params.height));
-    var columns_inside: Block;
-    columns_inside[#] = vec4(on_board(column + #));
-    columns_inside = interleave(columns_inside, vec4(on_board(column - 1u)));
 
     // Every invocation must reach every barrier, even if its own board has finished.
     for (var step = 0u; step < params.count; step++) {
         if !WRAPS && at_edge {
-            cells[#] &= columns_inside[#] & rows_inside;
+            clear_outside(column, y);
         }
         exchange_rows(lane);
         if step < generations {
