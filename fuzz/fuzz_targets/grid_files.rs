@@ -2,8 +2,8 @@
 //! the same cells. Run with `cargo fuzz run --sanitizer none grid_files`.
 #![no_main]
 
-use inlife::Options;
 use inlife::format::{self, Format};
+use inlife::{Edges, Extent, Options};
 
 const MAX_MEMORY: Option<usize> = Some(1 << 20);
 
@@ -16,7 +16,11 @@ libfuzzer_sys::fuzz_target!(|file: &[u8]| {
     }
     loaded.pattern.advance(1).unwrap();
     let mut written = Vec::new();
-    format::write(&loaded.pattern, &loaded.style, &mut written, &Options::default()).unwrap();
-    let again = format::read(&written[..], None).unwrap();
+    // A style that would be ambiguous for these cells is refused.
+    if format::write(&loaded.pattern, &loaded.style, &mut written, &Options::default()).is_err() {
+        return;
+    }
+    let mut again = format::read(&written[..], None).unwrap();
+    again.pattern.reshape(Some(Extent::Bounded(Edges::Dead)), None, None).unwrap();
     assert_eq!(again.pattern.as_board(), loaded.pattern.as_board());
 });

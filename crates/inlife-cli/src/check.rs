@@ -1,7 +1,7 @@
 //! `inlife check`: whether one file is the right future of another.
 
 use crate::failure::{Failure, InFile, Result};
-use crate::input::{self, Resources, World};
+use crate::input::{Input, Reading, Resources, World};
 use crate::{numbers, progress};
 use inlife::BigUint;
 use std::io::Write;
@@ -22,6 +22,9 @@ pub struct Args {
     generations: BigUint,
 
     #[command(flatten)]
+    reading: Reading,
+
+    #[command(flatten)]
     world: World,
 
     #[command(flatten)]
@@ -30,12 +33,14 @@ pub struct Args {
 
 pub fn main(args: Args) -> Result<ExitCode> {
     let options = args.resources.options();
-    let [before, after] = [args.before, args.after].map(input::Input::from);
+    let [before, after] =
+        [args.before, args.after].map(|name| Input::new(name, args.reading.clone()));
     if before.path().or(after.path()).is_none() {
         return Err(Failure::new("only one of BEFORE and AFTER can be standard input"));
     }
     let before = before.load(&args.world, &options)?.pattern;
-    let after = input::read(after.path(), options.max_memory).in_file(after.name())?.pattern;
+    let after = after.read(options.max_memory)?.pattern;
+    let after = after.framed_like(&before, options.max_memory)?.unwrap_or(after);
     let verdict = progress::watch(&options, |options| {
         inlife::check(&before, &after, args.generations, options)
     })?;

@@ -1,10 +1,11 @@
 //! The input, and the flags that say how it runs. Every subcommand that advances a board has them.
 
-use crate::failure::{InFile, Result};
+use crate::failure::{InFile, Result, printable};
 use crate::memory::Memory;
 use crate::numbers;
-use clap::builder::{PossibleValuesParser, TypedValueParser};
-use inlife::format::{self, Loaded};
+use crate::output::format_names;
+use clap::builder::{NonEmptyStringValueParser, PossibleValuesParser, TypedValueParser};
+use inlife::format::{self, Format, Loaded, ReadOptions};
 use inlife::{BoundedRule, Device, Edges, Engine, Extent, Options};
 use std::io::{self, IsTerminal, Write};
 use std::num::NonZero;
@@ -15,15 +16,30 @@ pub struct Input {
     /// A file of any format, a built-in pattern or an apgcode; - or nothing for standard input
     #[arg(value_name = "INPUT")]
     name: Option<PathBuf>,
+
+    #[command(flatten)]
+    reading: Reading,
 }
 
-impl From<PathBuf> for Input {
-    fn from(name: PathBuf) -> Self {
-        Self { name: Some(name) }
-    }
+// The flags that say how a file is read.
+#[derive(Clone, clap::Args)]
+pub struct Reading {
+    /// The symbols of a drawn board that are alive, such as O; for PBM and PNG, black or white
+    #[arg(long, value_name = "SYMBOLS", help_heading = "Reading", allow_hyphen_values = true)]
+    #[arg(value_parser = NonEmptyStringValueParser::new())]
+    alive: Option<String>,
+
+    /// Read this format, without guessing; life106 then needs no first line
+    #[arg(long, value_name = "FORMAT", help_heading = "Reading")]
+    #[arg(ignore_case = true, value_parser = format_names())]
+    from: Option<Format>,
 }
 
 impl Input {
+    pub fn new(name: PathBuf, reading: Reading) -> Self {
+        Self { name: Some(name), reading }
+    }
+
     /// The file's path, unless it is standard input.
     pub fn path(&self) -> Option<&Path> {
         self.name.as_deref().filter(|&name| name != "-")
@@ -34,25 +50,38 @@ impl Input {
         self.path().unwrap_or(Path::new("<stdin>"))
     }
 
+    /// Reads the input, and makes it ready to run in `world`.
     pub fn load(&self, world: &World, options: &Options) -> Result<Loaded> {
-        let mut loaded = read(self.path(), options.max_memory).in_file(self.name())?;
+        let mut loaded = self.read(options.max_memory)?;
         world.apply(&mut loaded.pattern, options.max_memory).in_file(self.name())?;
         if options.device == Device::Gpu && loaded.pattern.as_plane().is_none() {
             let _ = writeln!(io::stderr(), "Running on {}", inlife::gpu_adapter()?);
         }
         Ok(loaded)
     }
+
+    /// Reads the input as it stands, and shows any warnings about it.
+    pub fn read(&self, max_memory: Option<usize>) -> Result<Loaded> {
+        let Reading { alive, from } = &self.reading;
+        let options = ReadOptions { format: *from, alive: alive.as_deref(), max_memory };
+        let loaded = match self.path() {
+            Some(path) => inlife::builtin::load_with(path, &options),
+            None => read_standard_input(&options),
+        };
+        let loaded = loaded.in_file(self.name())?;
+        for warning in &loaded.warnings {
+            let line = format!("{}: warning: {warning}", self.name().display());
+            let _ = writeln!(io::stderr(), "{}", printable(&line));
+        }
+        Ok(loaded)
+    }
 }
 
-/// Reads a file, or else standard input.
-pub fn read(path: Option<&Path>, max_memory: Option<usize>) -> inlife::Result<Loaded> {
-    let Some(path) = path else {
-        if io::stdin().is_terminal() && io::stderr().is_terminal() {
-            eprintln!("Type or paste a grid or a pattern, then press Ctrl-D.");
-        }
-        return format::read(io::stdin().lock(), max_memory);
-    };
-    inlife::builtin::load(path, max_memory)
+fn read_standard_input(options: &ReadOptions) -> inlife::Result<Loaded> {
+    if io::stdin().is_terminal() && io::stderr().is_terminal() {
+        eprintln!("Type or paste a grid or a pattern, then press Ctrl-D.");
+    }
+    format::read_with(io::stdin().lock(), options)
 }
 
 // The flags that change what the cells do.

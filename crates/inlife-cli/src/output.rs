@@ -4,7 +4,7 @@ use crate::failure::{Failure, InFile, Result, printable};
 use crate::interrupt;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use inlife::format::{self, Format, Picture, Scale, Style};
-use inlife::{Options, Pattern};
+use inlife::{BigUint, Options, Pattern};
 use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 
@@ -23,7 +23,7 @@ pub struct Output {
     scale: Option<Scale>,
 }
 
-fn format_names() -> impl TypedValueParser<Value = Format> {
+pub fn format_names() -> impl TypedValueParser<Value = Format> {
     let names = Format::ALL.iter().map(|format| format.name());
     PossibleValuesParser::new(names).try_map(|name| name.parse::<Format>())
 }
@@ -75,6 +75,14 @@ impl<'a> Target<'a> {
             )));
         }
         Ok(Self { path, style })
+    }
+
+    /// Fails now if `pattern` could not be written after so many generations.
+    pub fn check(&self, pattern: &Pattern, generations: &BigUint, options: &Options) -> Result {
+        // Standard output may go to any program, so this one's memory limit does not bind it.
+        let read_limit = self.path.and(options.max_memory);
+        format::check_writable(pattern, &self.style, generations, read_limit)
+            .in_file(self.path.unwrap_or(Path::new("<stdout>")))
     }
 
     pub fn write(&self, pattern: &mut Pattern, options: &Options) -> Result {

@@ -47,6 +47,7 @@ pub fn main(args: Args) -> Result {
     let options = args.resources.options();
     let mut loaded = args.input.load(&args.world, &options)?;
     let target = args.target(&loaded)?;
+    target.check(&loaded.pattern, &args.generations, &options)?;
     if target.style.format() == Format::Gif {
         // Here writing is running.
         return progress::watch(&options, |options| target.write(&mut loaded.pattern, options));

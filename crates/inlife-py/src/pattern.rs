@@ -4,13 +4,14 @@ use crate::analysis::{Classification, Verdict};
 use crate::arguments::{self, Count};
 use crate::errors::OrRaise;
 use crate::{arrays, running};
-use inlife::format::{self, Format, Picture, Style};
+use inlife::format::{self, Format, Loaded, Picture, ReadOptions, Style};
 use inlife::{BigInt, BigUint, BoundedRule, Edges, Extent, Notes, Options, builtin};
 use numpy::PyUntypedArray;
-use pyo3::exceptions::PyValueError;
+use pyo3::exceptions::{PyUserWarning, PyValueError};
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyDict, PyString};
-use std::path::PathBuf;
+use std::ffi::CString;
+use std::path::{Path, PathBuf};
 
 /// Cells with a rule, on the infinite plane or on a bounded grid.
 ///
@@ -229,7 +230,8 @@ impl Pattern {
     #[pyo3(signature = (after, generations=Count(1u8.into())), text_signature = "($self, after, generations=1)")]
     fn check(&self, py: Python, after: &Self, generations: Count) -> PyResult<Verdict> {
         running::detached(py, usual_options(), None, |options| {
-            inlife::check(&self.0, &after.0, generations.0, options)
+            let framed = after.0.framed_like(&self.0, options.max_memory)?;
+            inlife::check(&self.0, framed.as_ref().unwrap_or(&after.0), generations.0, options)
         })
         .map(Verdict)
     }
@@ -304,27 +306,55 @@ impl Pattern {
 
 /// Read a file of any format, plain or gzipped. If there is no such file, `path` may be the name of
 /// a built-in pattern, or an apgcode.
+///
+/// `format`, such as "life106", is read without guessing. `alive` gives the live symbols of a drawn
+/// board, such as "O", or the live colour of a PBM or a PNG: "black" or "white".
 #[pyfunction]
-#[pyo3(signature = (path, *, max_memory=None))]
-pub fn load(py: Python, path: PathBuf, max_memory: Option<usize>) -> PyResult<Pattern> {
-    let options = running::within(max_memory, Options::default());
-    running::detached(py, options, Some(&path), |options| {
-        Ok(Pattern(builtin::load(&path, options.max_memory)?.pattern))
-    })
+#[pyo3(signature = (path, *, format=None, alive=None, max_memory=None))]
+pub fn load(
+    py: Python,
+    path: PathBuf,
+    format: Option<&str>,
+    alive: Option<&str>,
+    max_memory: Option<usize>,
+) -> PyResult<Pattern> {
+    read(py, Some(&path), format, alive, max_memory, |options| builtin::load_with(&path, options))
 }
 
-/// Read the contents of a file of any format, as str or bytes.
+/// Read the contents of a file of any format, as str or bytes. The keywords are those of `load`.
 #[pyfunction]
-#[pyo3(signature = (data, *, max_memory=None))]
-pub fn loads(data: &Bound<PyAny>, max_memory: Option<usize>) -> PyResult<Pattern> {
+#[pyo3(signature = (data, *, format=None, alive=None, max_memory=None))]
+pub fn loads(
+    data: &Bound<PyAny>,
+    format: Option<&str>,
+    alive: Option<&str>,
+    max_memory: Option<usize>,
+) -> PyResult<Pattern> {
     let bytes = match data.cast::<PyString>() {
         Ok(text) => text.to_str()?.as_bytes(),
         Err(_) => data.cast::<PyBytes>()?.as_bytes(),
     };
+    read(data.py(), None, format, alive, max_memory, |options| format::read_with(bytes, options))
+}
+
+/// Lets `reader` read with these keywords, and passes its warnings on to Python.
+fn read(
+    py: Python,
+    path: Option<&Path>,
+    format: Option<&str>,
+    alive: Option<&str>,
+    max_memory: Option<usize>,
+    reader: impl FnOnce(&ReadOptions) -> inlife::Result<Loaded> + Send,
+) -> PyResult<Pattern> {
+    let format = format.map(str::parse).transpose().or_raise()?;
     let options = running::within(max_memory, Options::default());
-    running::detached(data.py(), options, None, |options| {
-        Ok(Pattern(format::read(bytes, options.max_memory)?.pattern))
-    })
+    let loaded = running::detached(py, options, path, |options| {
+        reader(&ReadOptions { format, alive, max_memory: options.max_memory })
+    })?;
+    for warning in loaded.warnings {
+        PyErr::warn(py, &py.get_type::<PyUserWarning>(), &CString::new(warning)?, 1)?;
+    }
+    Ok(Pattern(loaded.pattern))
 }
 
 /// The names that `load` knows, each with a line that describes it.

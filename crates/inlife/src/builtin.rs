@@ -8,7 +8,7 @@
 //! ```
 
 use crate::analysis::apgcode;
-use crate::format::{self, Format, Loaded};
+use crate::format::{self, Format, Loaded, ReadOptions};
 use crate::quote::quoted;
 use crate::{Error, Pattern, Result};
 use std::io::{self, ErrorKind};
@@ -79,8 +79,13 @@ pub fn pattern(name: &str) -> Result<Pattern> {
 /// Reads the file at `path` as [`format::load`] does or, if there is none, the [`pattern`] of that
 /// name. For a name that is neither, the error is of the kind [`ErrorKind::NotFound`].
 pub fn load(path: impl AsRef<Path>, max_memory: Option<usize>) -> Result<Loaded> {
+    load_with(path, &ReadOptions { max_memory, ..ReadOptions::default() })
+}
+
+/// The same, but a file is read as `options` say.
+pub fn load_with(path: impl AsRef<Path>, options: &ReadOptions) -> Result<Loaded> {
     use ErrorKind::{InvalidFilename, IsADirectory, NotFound};
-    let cause = match format::load(&path, max_memory) {
+    let cause = match format::load_with(&path, options) {
         // An apgcode can be too long for a file's name.
         Err(Error::Io(cause))
             if matches!(cause.kind(), NotFound | IsADirectory | InvalidFilename) =>

@@ -3,6 +3,7 @@
 mod analysis;
 mod commands;
 mod faults;
+mod files;
 mod gpu;
 mod manual;
 mod shell;

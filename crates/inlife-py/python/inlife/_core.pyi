@@ -29,12 +29,24 @@ def step(
     generations: int | ArrayLike = 1,
     *,
     rule: str = "B3/S23",
-    edges: str = "dead",
+    edges: str | None = None,
     threads: int | None = None,
     device: str = "cpu",
 ) -> None: ...
-def load(path: str | PathLike[str], *, max_memory: int | None = None) -> Pattern: ...
-def loads(data: str | bytes, *, max_memory: int | None = None) -> Pattern: ...
+def load(
+    path: str | PathLike[str],
+    *,
+    format: str | None = None,
+    alive: str | None = None,
+    max_memory: int | None = None,
+) -> Pattern: ...
+def loads(
+    data: str | bytes,
+    *,
+    format: str | None = None,
+    alive: str | None = None,
+    max_memory: int | None = None,
+) -> Pattern: ...
 def count(generations: Any) -> int: ...
 def gpu_adapter() -> str: ...
 def builtin_patterns() -> dict[str, str]: ...

@@ -17,6 +17,14 @@ const MOST_STEPS: u32 = 100_000;
 const LONGEST_SIDE: u32 = 1024;
 const USUAL_FRAME_RATE: f64 = 20.0;
 
+/// Fails if even the first frame is too large at the scale that was asked for.
+pub(super) fn check(pattern: &Pattern, picture: &Picture) -> Result<()> {
+    match picture.scale.zip(pattern.scene()) {
+        Some((scale, area)) => picture::window(pattern, &area, scale).map(drop),
+        None => Ok(()),
+    }
+}
+
 pub(super) fn write(
     pattern: &Pattern,
     picture: &Picture,

@@ -1,7 +1,8 @@
 //! Reading and writing files of every format.
 //!
-//! The content of a file decides how it is read, never its name. PBM and NPY stream straight into
-//! a board; everything else is text, which is read whole.
+//! The content of a file decides how it is read, unless [`ReadOptions`] names a format. Only a
+//! drawing's name counts: one that ends in `.cells` is plaintext. PBM and NPY stream straight into
+//! a board; everything else is read whole.
 //!
 //! ```
 //! use inlife::format::{self, Format};
@@ -15,6 +16,7 @@
 //! ```
 
 mod gif;
+mod gzip;
 mod lzw;
 mod npy;
 mod output;
@@ -22,30 +24,25 @@ mod pattern;
 mod pbm;
 mod picture;
 mod png;
+mod reading;
 mod rows;
+mod source;
 mod style;
 mod text;
+mod writing;
 
 pub use output::check_target;
 pub use picture::{Picture, Scale};
+pub use reading::{ReadOptions, load, load_with, read, read_with};
 pub use style::{Format, Style};
+pub use writing::{check_writable, save, write};
 
-use crate::{Board, Error, Options, Pattern, Result};
-use flate2::bufread::MultiGzDecoder;
-use std::fs::File;
-use std::io::{BufRead, BufReader, Cursor, Read, Write};
-use std::ops::Deref;
-use std::path::Path;
+use crate::{Error, Pattern};
+use reading::Request;
 use style::Layout;
 
 /// Bytes read or written at a time: few calls to the system, and still in the second-level cache.
 const BUFFER_BYTES: usize = 256 << 10;
-
-/// How much of a file is looked at to tell text, PBM, NPY and gzip apart.
-const HEAD_BYTES: usize = 512;
-
-/// The most cells of an unbounded pattern's bounding box that are written out as a grid.
-const MOST_CELLS_FROM_PLANE: u64 = 1 << 32;
 
 /// What a file held.
 #[non_exhaustive]
@@ -56,86 +53,14 @@ pub struct Loaded {
     pub style: Style,
     /// What saving over the file would throw away all the same, such as "its UTF-16 encoding".
     pub lost: Option<&'static str>,
+    /// What the user should be told, such as that a second pattern in the file was not read.
+    pub warnings: Vec<String>,
 }
 
 impl Loaded {
     pub(crate) fn new(pattern: impl Into<Pattern>, style: impl Into<Style>) -> Self {
-        Self { pattern: pattern.into(), style: style.into(), lost: None }
+        Self { pattern: pattern.into(), style: style.into(), lost: None, warnings: Vec::new() }
     }
-}
-
-/// Reads the file at `path`, as [`read`] does.
-pub fn load(path: impl AsRef<Path>, max_memory: Option<usize>) -> Result<Loaded> {
-    read(File::open(path)?, max_memory)
-}
-
-/// Reads any format, plain or gzipped. What needs more than `max_memory` bytes is refused.
-pub fn read(input: impl Read, max_memory: Option<usize>) -> Result<Loaded> {
-    let (head, mut input) = peek(input)?;
-    if !head.starts_with(b"\x1f\x8b") {
-        return read_unpacked(&head, &mut input, max_memory);
-    }
-    let unpack = || {
-        let (head, mut input) = peek(MultiGzDecoder::new(input))?;
-        read_unpacked(&head, &mut input, max_memory)
-    };
-    match unpack() {
-        Ok(loaded) => Ok(Loaded { style: loaded.style.gzipped(true), ..loaded }),
-        Err(Error::Io(cause)) if cause.raw_os_error().is_none() => {
-            Err(Error::Invalid(format!("the gzip stream is cut short or damaged ({cause})")))
-        }
-        Err(error) => Err(error),
-    }
-}
-
-/// The first bytes of `input`, and a reader of all of it.
-fn peek(mut input: impl Read) -> Result<(Vec<u8>, impl BufRead)> {
-    let mut head = Vec::with_capacity(HEAD_BYTES);
-    input.by_ref().take(HEAD_BYTES as u64).read_to_end(&mut head)?;
-    // A terminal would wait for a second end of file.
-    let rest = input.take(if head.len() < HEAD_BYTES { 0 } else { u64::MAX });
-    let buffer_bytes = if rest.limit() == 0 { HEAD_BYTES } else { BUFFER_BYTES };
-    Ok((head.clone(), BufReader::with_capacity(buffer_bytes, Cursor::new(head).chain(rest))))
-}
-
-fn read_unpacked(
-    head: &[u8],
-    input: &mut dyn BufRead,
-    max_memory: Option<usize>,
-) -> Result<Loaded> {
-    if head.starts_with(npy::MAGIC) {
-        return npy::read(input, max_memory);
-    }
-    if pbm::begins(head) {
-        return pbm::read(input, max_memory);
-    }
-    let is_png = head.starts_with(png::MAGIC);
-    if !is_png {
-        check_is_text(head)?;
-    }
-    let most_bytes = most_text_bytes(max_memory);
-    let mut bytes = Vec::new();
-    if input.take(most_bytes).read_to_end(&mut bytes)? as u64 == most_bytes {
-        return Err(too_long(most_bytes));
-    }
-    if is_png {
-        return png::read(&bytes, max_memory);
-    }
-    // Decoding makes a copy that may be three times as long.
-    if bytes.len() as u64 > most_bytes / 4 && str::from_utf8(&bytes).is_err() {
-        return Err(too_long(most_bytes / 4));
-    }
-    let (text, encoding, malformed) = encoding_rs::UTF_8.decode(&bytes);
-    let mut loaded = read_text(&text, max_memory)?;
-    if let Layout::Text(layout) = &mut loaded.style.layout
-        && bytes.starts_with("\u{feff}".as_bytes())
-    {
-        layout.before.insert(0, '\u{feff}');
-    }
-    if encoding != encoding_rs::UTF_8 || malformed {
-        loaded.lost = Some("its text encoding, which is not UTF-8");
-    }
-    Ok(loaded)
 }
 
 /// Text may take half of the memory. The other half is for the cells.
@@ -146,22 +71,6 @@ fn most_text_bytes(max_memory: Option<usize>) -> u64 {
 fn too_long(most_bytes: u64) -> Error {
     let most = most_bytes >> 20;
     Error::TooBig(format!("the file is longer than the {most} MiB that the memory limit allows it"))
-}
-
-/// Refuses, by name where it can, a file that begins as no text does.
-fn check_is_text(head: &[u8]) -> Result<()> {
-    let found = match head {
-        [b'P', b'K', 3, 4, ..] => "a zip archive, such as .npz or .xlsx: save one grid by itself",
-        [b'G', b'I', b'F', b'8', ..] => "a GIF, which is written but not read",
-        _ if encoding_rs::UTF_8.decode(head).0.contains('\0') => "binary data of an unknown kind",
-        _ => return Ok(()),
-    };
-    Err(Error::Invalid(format!("expected a grid or a pattern, found {found}")))
-}
-
-fn read_text(text: &str, max_memory: Option<usize>) -> Result<Loaded> {
-    text::check_has_content(text)?;
-    pattern::read(text, max_memory).unwrap_or_else(|| text::read(text, max_memory))
 }
 
 /// An error at byte `at` of `text`. It counts the lines above, so make one only to return it.
@@ -176,54 +85,4 @@ fn error_at(text: &str, at: usize, message: impl ToString) -> Error {
         column: before[line_start..].chars().count() as u64 + 1,
         message: message.to_string(),
     }
-}
-
-/// Replaces the file at `path`, or makes it. Whatever goes wrong, the old file stays whole.
-///
-/// A replaced file keeps its permissions, a symbolic link is followed, and a device or a pipe is
-/// written directly. `options` gives the memory limit, and its callback can stop the writing.
-pub fn save(
-    pattern: &Pattern,
-    style: &Style,
-    path: impl AsRef<Path>,
-    options: &Options,
-) -> Result<()> {
-    output::replace(path.as_ref(), |file| write(pattern, style, file, options))
-}
-
-/// Writes `pattern` to `out`, which needs no buffer. As a grid, a plane is its bounding box.
-pub fn write(
-    pattern: &Pattern,
-    style: &Style,
-    mut out: impl Write,
-    options: &Options,
-) -> Result<()> {
-    let grid = || grid_of(pattern, options.max_memory);
-    // A GIF is a run, which reports its own progress.
-    let progress = options.progress.filter(|_| style.format != Format::Gif);
-    output::stream(&mut out, style.gzip, &Options { progress, ..*options }, |out| {
-        match &style.layout {
-            Layout::Picture(picture) if style.format == Format::Gif => {
-                gif::write(pattern, picture, out, options)
-            }
-            Layout::Picture(picture) => png::write(pattern, picture, out, options.max_memory),
-            Layout::Text(layout) => text::write(&*grid()?, layout, out),
-            Layout::Npy(layout) => npy::write(&*grid()?, layout, out),
-            Layout::Pbm { plain } => pbm::write(&*grid()?, pattern.notes(), *plain, out),
-            Layout::Fixed => pattern::write(pattern, style.format, out),
-        }
-    })
-}
-
-fn grid_of(pattern: &Pattern, max_memory: Option<usize>) -> Result<impl Deref<Target = Board>> {
-    if pattern.as_board().is_none()
-        && let Some(area) = pattern.bounding_box()
-        && &area.width * &area.height > MOST_CELLS_FROM_PLANE.into()
-    {
-        return Err(Error::TooBig(format!(
-            "the pattern spans {}x{} cells, too many for a grid: write it as RLE or macrocell",
-            area.width, area.height
-        )));
-    }
-    pattern.to_grid(max_memory)
 }

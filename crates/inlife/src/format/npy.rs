@@ -26,7 +26,7 @@ impl Default for Layout {
 pub(super) fn read(input: &mut dyn BufRead, max_memory: Option<usize>) -> Result<Loaded> {
     let header = read_header(input)?;
     let dtype = value(&header, "descr", [',', '}'])?.trim_matches(['\'', '"']);
-    let encoding = Encoding::from_numpy(dtype)?;
+    let encoding = encoding(dtype)?;
     let fortran_order = match value(&header, "fortran_order", [',', '}'])? {
         "True" => true,
         "False" => false,
@@ -57,6 +57,23 @@ pub(super) fn read(input: &mut dyn BufRead, max_memory: Option<usize>) -> Result
     }
     let layout = super::Layout::Npy(Layout { dtype: dtype.into(), fortran_order });
     Ok(Loaded::new(board, Style::new(Format::Npy, layout)))
+}
+
+/// NumPy writes a kind and a size, but reads its one-letter codes too, which other programs write.
+fn encoding(dtype: &str) -> Result<Encoding> {
+    let code = dtype.trim_start_matches(['<', '>', '=', '|']);
+    let kind = match code {
+        "?" => "b1",
+        "b" | "B" => "u1",
+        "h" | "H" => "u2",
+        "i" | "I" => "u4",
+        "q" | "Q" => "u8",
+        "e" => "f2",
+        "f" => "f4",
+        "d" => "f8",
+        kind => kind,
+    };
+    Encoding::from_numpy(&[&dtype[..dtype.len() - code.len()], kind].concat())
 }
 
 fn read_header(input: &mut dyn BufRead) -> Result<String> {
@@ -101,7 +118,7 @@ pub(super) fn write(board: &Board, layout: &Layout, out: &mut dyn Write) -> Resu
     let length = (header.len() + 11).next_multiple_of(64) - 10;
     out.write_all(&[MAGIC, &[1, 0], &(length as u16).to_le_bytes()].concat())?;
     writeln!(out, "{header:0$}", length - 1)?;
-    let encoding = Encoding::from_numpy(&layout.dtype)?;
+    let encoding = encoding(&layout.dtype)?;
     let columns = layout.fortran_order.then(|| transposed(board, None)).transpose()?;
     let unpack = |words: &[u64], bytes: &mut [u8]| encoding.unpack(words, bytes);
     rows::write(columns.as_ref().unwrap_or(board), out, encoding.size() * 8, unpack)

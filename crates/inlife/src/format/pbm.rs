@@ -1,7 +1,7 @@
 //! Netpbm's bitmap: `P4`, the width and the height, then eight cells a byte with the leftmost in
 //! the top bit. The plain form, `P1`, has a digit a cell instead.
 
-use super::{Format, Layout, Loaded, Style, most_text_bytes, rows, too_long};
+use super::{Format, Layout, Loaded, Request, Style, most_text_bytes, rows, too_long};
 use crate::kernel::with_cpu;
 use crate::{Backend, Board, Encoding, Error, Notes, Result};
 use std::io::{self, BufRead, BufReader, Read, Take, Write};
@@ -22,7 +22,8 @@ pub(super) fn begins(head: &[u8]) -> bool {
         && matches!(rest.trim_ascii_start(), [] | [b'#' | b'-' | b'0'..=b'9', ..])
 }
 
-pub(super) fn read(input: &mut dyn BufRead, max_memory: Option<usize>) -> Result<Loaded> {
+pub(super) fn read(input: &mut dyn BufRead, request: Request) -> Result<Loaded> {
+    let (max_memory, colour) = (request.max_memory, request.colour()?);
     let mut header = Header { input: &mut input.take(MOST_HEADER_BYTES), comments: Vec::new() };
     let plain = match header.word()?.as_str() {
         "P1" => true,
@@ -48,7 +49,11 @@ pub(super) fn read(input: &mut dyn BufRead, max_memory: Option<usize>) -> Result
         })?;
         rows::expect_end(input)?;
     }
-    let mut loaded = Loaded::new(board, Style::new(Format::Pbm, Layout::Pbm { plain }));
+    let style = Style::new(Format::Pbm, Layout::Pbm { plain }).with_alive(Some(colour));
+    if style.is_white_alive() {
+        (0..height).for_each(|y| board.edit_row(y, |row| row.iter_mut().for_each(|it| *it = !*it)));
+    }
+    let mut loaded = Loaded::new(board, style);
     loaded.pattern.notes_mut().comments = comments;
     Ok(loaded)
 }
@@ -86,10 +91,21 @@ impl Header<'_> {
     }
 }
 
-/// The rest of a line, after its `#`.
+/// The rest of a line, after its `#`. It ends in LF, CRLF or CR.
 fn comment(input: &mut dyn BufRead) -> io::Result<String> {
     let mut line = Vec::new();
-    input.take(MOST_HEADER_BYTES).read_until(b'\n', &mut line)?;
+    while (line.len() as u64) < MOST_HEADER_BYTES && !matches!(line.last(), Some(b'\n' | b'\r')) {
+        let bytes = input.fill_buf()?;
+        let length = memchr::memchr2(b'\n', b'\r', bytes).map_or(bytes.len(), |end| end + 1);
+        if length == 0 {
+            break;
+        }
+        line.extend_from_slice(&bytes[..length]);
+        input.consume(length);
+    }
+    if line.ends_with(b"\r") && input.fill_buf()?.starts_with(b"\n") {
+        input.consume(1);
+    }
     Ok(String::from_utf8_lossy(line.trim_ascii()).into())
 }
 
@@ -168,7 +184,13 @@ fn mirror_bytes(word: u64) -> u64 {
     word.reverse_bits().swap_bytes()
 }
 
-pub(super) fn write(board: &Board, notes: &Notes, plain: bool, out: &mut dyn Write) -> Result<()> {
+pub(super) fn write(
+    board: &Board,
+    notes: &Notes,
+    plain: bool,
+    is_white_alive: bool,
+    out: &mut dyn Write,
+) -> Result<()> {
     writeln!(out, "{}", if plain { "P1" } else { "P4" })?;
     for note in notes.name.iter().chain(&notes.author).chain(&notes.comments) {
         for line in note.split(['\n', '\r']) {
@@ -177,15 +199,20 @@ pub(super) fn write(board: &Board, notes: &Notes, plain: bool, out: &mut dyn Wri
     }
     writeln!(out, "{} {}", board.width(), board.height())?;
     if !plain {
-        return rows::write(board, out, 1, unpack);
+        return rows::write(board, out, 1, |words, bytes| {
+            unpack(words, bytes);
+            if is_white_alive {
+                bytes.iter_mut().for_each(|byte| *byte = !*byte);
+            }
+        });
     }
-    let mut line = Vec::new();
+    let (mut line, dead) = (Vec::new(), b'0' + u8::from(is_white_alive));
     for y in 0..board.height() {
         let row = board.row(y);
         for first in (0..board.width()).step_by(LINE_CELLS) {
             let columns = first..board.width().min(first + LINE_CELLS);
             line.clear();
-            line.extend(columns.map(|x| b'0' + (row[x / 64] >> (x % 64) & 1) as u8));
+            line.extend(columns.map(|x| dead ^ (row[x / 64] >> (x % 64) & 1) as u8));
             line.push(b'\n');
             out.write_all(&line)?;
         }

@@ -4,8 +4,8 @@
 //! picture of densities is not taken for one.
 
 use super::picture::{self, Picture, Scale};
-use super::{Format, Loaded, Style, pbm, rows};
-use crate::{Board, Error, Notes, Pattern, Rect, Result};
+use super::{Format, Loaded, Request, Style, pbm, rows};
+use crate::{Board, Error, Notes, Options, Pattern, Rect, Result};
 use ::png::{BitDepth, ColorType, Decoder, Encoder, Info, Reader, Transformations};
 use std::io::{self, Cursor, Write};
 
@@ -37,28 +37,57 @@ impl Pattern {
     }
 }
 
+/// Fails if a grid, whose size no run changes, cannot be drawn.
+pub(super) fn check(pattern: &Pattern, picture: &Picture, read_limit: Option<usize>) -> Result<()> {
+    pattern.size().map_or(Ok(()), |_| plan(pattern, picture, read_limit).map(drop))
+}
+
+/// The cells to draw and their scale, unless the picture would be too large.
+fn plan(pattern: &Pattern, picture: &Picture, read_limit: Option<usize>) -> Result<(Rect, Scale)> {
+    let area = pattern.scene().unwrap_or_else(picture::one_cell);
+    let whole_side = if pattern.frame().is_some() { WHOLE_BOARD_SIDE } else { DENSE_SIDE };
+    let scale = picture.scale.unwrap_or_else(|| Scale::fitting(&area, whole_side, DENSE_SIDE));
+    if scale.zoom > 0 {
+        return picture::window(pattern, &area, scale).map(|_| (area, scale));
+    }
+    pattern.check_grid_can_hold(pattern.generation())?;
+    let (width, height) = (&area.width * scale.pixels, &area.height * scale.pixels);
+    picture::check_size(width.clone(), height.clone(), LONGEST_SIDE, MOST_PIXELS)?;
+    if read_limit.is_some_and(|most| (width + 63u8) / 64u8 * height * 8u8 > (most / 2).into()) {
+        let why = "the picture could not be read back within the memory limit";
+        return Err(Error::TooBig(format!("{why}: choose a smaller scale")));
+    }
+    Ok((area, scale))
+}
+
 pub(super) fn write(
     pattern: &Pattern,
     picture: &Picture,
+    is_white_alive: bool,
     out: &mut dyn Write,
-    max_memory: Option<usize>,
+    options: &Options,
+    read_limit: Option<usize>,
 ) -> Result<()> {
-    let area = pattern.scene();
-    let (is_empty, area) = (area.is_none(), area.unwrap_or_else(picture::one_cell));
-    let whole_side = if pattern.frame().is_some() { WHOLE_BOARD_SIDE } else { DENSE_SIDE };
-    let scale = picture.scale.unwrap_or_else(|| Scale::fitting(&area, whole_side, DENSE_SIDE));
-    if scale.zoom > 0 || is_empty {
+    let (area, scale) = plan(pattern, picture, read_limit)?;
+    if scale.zoom > 0 {
         return write_shades(pattern, &area, scale, out);
     }
-    let times = scale.pixels;
-    picture::check_size(area.width * times, area.height * times, LONGEST_SIDE, MOST_PIXELS)?;
-    let board = pattern.to_grid(max_memory)?;
+    // Of a strip or the plane, only the part with live cells is shown.
+    let (whole, part);
+    let board = if pattern.frame().as_ref() == Some(&area) {
+        whole = pattern.to_grid(options.max_memory)?;
+        &*whole
+    } else {
+        part = pattern.cut_out(&area, options.max_memory)?;
+        &part
+    };
+    let (times, flip) = (scale.pixels, if is_white_alive { 0 } else { u8::MAX });
     let size = (board.width() * times, board.height() * times);
     let (mut words, mut bytes) = (vec![0; size.0.div_ceil(64)], vec![0; size.0.div_ceil(8)]);
     encode(size, BitDepth::One, scale, pattern.notes(), out, |out| {
         (0..board.height()).try_for_each(|y| {
             pbm::unpack(widened(board.row(y), times, &mut words), &mut bytes);
-            bytes.iter_mut().for_each(|byte| *byte = !*byte);
+            bytes.iter_mut().for_each(|byte| *byte ^= flip);
             (0..times).try_for_each(|_| out.write_all(&bytes))
         })
     })
@@ -120,7 +149,10 @@ fn widened<'a>(row: &'a [u64], times: usize, wide: &'a mut [u64]) -> &'a [u64] {
     wide
 }
 
-pub(super) fn read(file: &[u8], max_memory: Option<usize>) -> Result<Loaded> {
+pub(super) fn read(file: &[u8], request: Request) -> Result<Loaded> {
+    let max_memory = request.max_memory;
+    let style = Style::from(Format::Png).with_alive(Some(request.colour()?));
+    let live = if style.is_white_alive() { u8::MAX } else { 0 };
     let most_bytes = max_memory.map_or(usize::MAX, |bytes| (bytes / 4).max(1 << 20));
     let mut decoder =
         Decoder::new_with_limits(Cursor::new(file), ::png::Limits { bytes: most_bytes });
@@ -129,14 +161,19 @@ pub(super) fn read(file: &[u8], max_memory: Option<usize>) -> Result<Loaded> {
     picture::check_size(width.into(), height.into(), LONGEST_SIDE, MOST_PIXELS)?;
     let is_bitmap = (header.color_type, header.bit_depth) == (ColorType::Grayscale, BitDepth::One);
     if !is_bitmap {
-        decoder.set_transformations(Transformations::normalize_to_color8());
+        // Cutting 16 bits down to 8 would make black of a sample of 1.
+        decoder.set_transformations(Transformations::EXPAND);
     }
     let mut png = decoder.read_info().map_err(damaged)?;
     recorded_scale(png.info())?;
     let (colour, depth) = png.output_color_type();
+    let clear = png.info().trns.as_ref().filter(|_| is_bitmap).and_then(|it| it.last().copied());
     let mut pixels = rows::board(width, height, max_memory.map(|bytes| bytes / 2))?;
     for_each_row(&mut png, most_bytes, |y, bytes| {
-        pixels.edit_row(y, |words| pack(bytes, colour, depth, words)).map_err(|x| {
+        if clear == Some(live & 1) {
+            return Ok(());
+        }
+        pixels.edit_row(y, |words| pack(bytes, colour, depth, live, words)).map_err(|x| {
             Error::Invalid(format!("row {y}, column {x}: expected a black or a white pixel"))
         })
     })?;
@@ -148,9 +185,9 @@ pub(super) fn read(file: &[u8], max_memory: Option<usize>) -> Result<Loaded> {
     let notes =
         Notes { name: text(png.info(), "Title"), author: text(png.info(), "Author"), comments };
     let board = if scale == Scale::ONE { pixels } else { shrunk(&pixels, scale.pixels)? };
-    let style =
-        Style::from(Format::Png).with_picture(Picture { scale: Some(scale), ..Picture::default() });
-    let lost = (recorded.is_none() && !is_bitmap).then_some("its colour type and metadata");
+    let style = style.with_picture(Picture { scale: Some(scale), ..Picture::default() });
+    let lost = (recorded.is_none() && !is_bitmap || clear.is_some())
+        .then_some("its colour type and metadata");
     let mut loaded = Loaded { lost, ..Loaded::new(board, style) };
     *loaded.pattern.notes_mut() = notes;
     Ok(loaded)
@@ -207,33 +244,47 @@ fn for_each_row(
     png.finish().map_err(damaged)
 }
 
-/// Black is alive, and white or clear is dead. Fails with the index of any other pixel.
-fn pack(bytes: &[u8], colour: ColorType, depth: BitDepth, words: &mut [u64]) -> Result<(), usize> {
+/// A pixel is alive if it is opaque and each byte of its colour is `live`. Fails with the index of
+/// any that is not black, white or clear.
+fn pack(
+    bytes: &[u8],
+    colour: ColorType,
+    depth: BitDepth,
+    live: u8,
+    words: &mut [u64],
+) -> Result<(), usize> {
     if depth == BitDepth::One {
         pbm::pack(bytes, words);
-        words.iter_mut().for_each(|word| *word = !*word);
+        let flip = if live == 0 { u64::MAX } else { 0 };
+        words.iter_mut().for_each(|word| *word ^= flip);
         return Ok(());
     }
-    match colour.samples() {
-        1 => pack_pixels(bytes, [0], words),
-        2 => pack_pixels(bytes, [0, 255], words),
-        3 => pack_pixels(bytes, [0; 3], words),
-        _ => pack_pixels(bytes, [0, 0, 0, 255], words),
+    match (colour.samples(), depth == BitDepth::Sixteen) {
+        (1, false) => pack_pixels::<1, 1>(bytes, live, words),
+        (2, false) => pack_pixels::<2, 1>(bytes, live, words),
+        (3, false) => pack_pixels::<3, 3>(bytes, live, words),
+        (_, false) => pack_pixels::<4, 3>(bytes, live, words),
+        (1, true) => pack_pixels::<2, 2>(bytes, live, words),
+        (2, true) => pack_pixels::<4, 2>(bytes, live, words),
+        (3, true) => pack_pixels::<6, 6>(bytes, live, words),
+        (_, true) => pack_pixels::<8, 6>(bytes, live, words),
     }
 }
 
-fn pack_pixels<const N: usize>(
+/// A pixel has `N` bytes: `COLOUR` of them for its colour, and the rest for its opacity.
+fn pack_pixels<const N: usize, const COLOUR: usize>(
     bytes: &[u8],
-    black: [u8; N],
+    live: u8,
     words: &mut [u64],
 ) -> Result<(), usize> {
-    let has_alpha = black[N - 1] != 0;
+    let opaque = |shade| std::array::from_fn(|index| if index < COLOUR { shade } else { u8::MAX });
+    let [live, dead]: [[u8; N]; 2] = [live, !live].map(opaque);
     let is_valid = |pixel: &[u8; N]| {
-        (*pixel == black) | (*pixel == [255; N]) | (has_alpha & (pixel[N - 1] == 0))
+        (*pixel == live) | (*pixel == dead) | ((COLOUR < N) & (pixel[COLOUR..] == [0; N][COLOUR..]))
     };
     let pixels = bytes.as_chunks().0;
     for (pixels, word) in pixels.chunks(64).zip(words) {
-        *word = pixels.iter().rfold(0, |word, pixel| word << 1 | u64::from(*pixel == black));
+        *word = pixels.iter().rfold(0, |word, pixel| word << 1 | u64::from(*pixel == live));
     }
     pixels.iter().position(|pixel| !is_valid(pixel)).map_or(Ok(()), Err)
 }

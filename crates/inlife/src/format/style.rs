@@ -1,10 +1,18 @@
 //! The names of the formats, and the choices that a format leaves to its writer.
 
 use super::{Picture, npy, text};
-use crate::{Error, Result};
+use crate::{Error, Pattern, Result};
 use std::fmt;
 use std::path::Path;
 use std::str::FromStr;
+
+/// Extensions of pictures and videos that cannot be written. Cells under such a name would mislead.
+const OTHER_MEDIA: &[&str] = &[
+    "3gp", "apng", "avi", "avif", "bmp", "emf", "eps", "flv", "heic", "heif", "ico", "jfif", "jp2",
+    "jpe", "jpeg", "jpg", "jxl", "m4v", "mkv", "mng", "mov", "mp4", "mpeg", "mpg", "ogv", "pam",
+    "pcx", "pdf", "pgm", "ppm", "ps", "psd", "qoi", "svg", "svgz", "tga", "tif", "tiff", "webm",
+    "webp", "wmf", "wmv", "xbm", "xpm",
+];
 
 /// A file format. It parses from, and prints as, its [`name`](Format::name).
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -60,6 +68,11 @@ impl Format {
             Self::Macrocell => "mc",
         }
     }
+
+    /// Every name, as a message lists them.
+    pub(super) fn names() -> String {
+        Vec::from_iter(Self::ALL.iter().map(|format| format.name())).join(", ")
+    }
 }
 
 impl fmt::Display for Format {
@@ -74,8 +87,7 @@ impl FromStr for Format {
     fn from_str(name: &str) -> Result<Self> {
         let found = Self::ALL.iter().find(|format| format.name().eq_ignore_ascii_case(name));
         found.copied().ok_or_else(|| {
-            let names = Vec::from_iter(Self::ALL.iter().map(|format| format.name())).join(", ");
-            Error::Invalid(format!("expected one of {names}, found {name:?}"))
+            Error::Invalid(format!("expected one of {}, found {name:?}", Self::names()))
         })
     }
 }
@@ -88,6 +100,8 @@ pub struct Style {
     pub(super) format: Format,
     pub(super) gzip: bool,
     pub(super) layout: Layout,
+    /// The live symbols or colour that the file was read with, if it has either.
+    pub(super) alive: Option<String>,
 }
 
 #[derive(Clone, Debug)]
@@ -100,11 +114,13 @@ pub(super) enum Layout {
     Picture(Picture),
     /// The format has one spelling.
     Fixed,
+    /// The file's extension names a kind of picture or video that has no writer.
+    Unwritable(String),
 }
 
 impl Style {
     pub(super) fn new(format: Format, layout: Layout) -> Self {
-        Self { format, gzip: false, layout }
+        Self { format, gzip: false, layout, alive: None }
     }
 
     /// The format.
@@ -134,11 +150,30 @@ impl Style {
         Self { gzip, ..self }
     }
 
+    pub(super) fn with_alive(self, alive: Option<&str>) -> Self {
+        Self { alive: alive.map(String::from), ..self }
+    }
+
+    pub(super) fn is_white_alive(&self) -> bool {
+        self.alive.as_deref() == Some("white")
+    }
+
+    /// A bare picture in plaintext is written back as it was drawn only once it has edges. On the
+    /// plane it needs the comments that hold its position.
+    pub(super) fn layout_for(&self, pattern: &Pattern) -> &Layout {
+        match &self.layout {
+            Layout::Text(_) if self.format == Format::Cells && !pattern.is_grid() => &Layout::Fixed,
+            layout => layout,
+        }
+    }
+
     /// The style for a new file, made from one that was read in this style.
     ///
     /// The format is `format`, else the one that the extension of `path` names, else this one.
-    /// Where that is this format and `format` is not given, the dtype or separator carries over,
-    /// but no title or header does. The file is gzipped if `path` ends in `.gz`.
+    /// Where that is this format and `format` is not given, the dtype, separator and symbols carry
+    /// over, but no title or header does. The file is gzipped if `path` ends in `.gz`.
+    ///
+    /// If the extension names another kind of picture or a video, writing in this style fails.
     pub fn for_output(&self, format: Option<Format>, path: Option<&Path>) -> Self {
         let name = path.and_then(Path::file_name).unwrap_or_default();
         let name = name.to_string_lossy().to_lowercase();
@@ -148,9 +183,15 @@ impl Style {
             (Some(format), ..) => format.into(),
             (_, "tsv", _) => text::Layout::lines("\t").into_style(),
             (_, "lif" | "life", _) if self.format != Format::Life105 => Format::Life106.into(),
-            (.., Ok(format)) if self.format != format => Self::from(format),
+            (.., Ok(format)) if self.format != format || format == Format::Cells => format.into(),
+            // As a GIF it takes every option for pictures, so none is blamed instead.
+            _ if OTHER_MEDIA.contains(&extension) => {
+                Self::new(Format::Gif, Layout::Unwritable(format!(".{extension}")))
+            }
             _ => match &self.layout {
-                Layout::Text(layout) => layout.bare().into_style(),
+                Layout::Text(layout) => {
+                    Self { layout: Layout::Text(layout.bare().into()), ..self.clone() }
+                }
                 _ => self.clone(),
             },
         };

@@ -100,24 +100,16 @@ impl Pattern {
     ///
     /// Under B0 this fails if the cells beyond the grid, which are dead, would stand for live ones.
     pub fn to_grid(&self, max_memory: Option<usize>) -> Result<impl Deref<Target = Board>> {
-        let rule = self.rule();
-        let refusal = |why| Error::Invalid(format!("under {rule}, {why}, which no grid can hold"));
+        self.check_grid_can_hold(self.generation())?;
         match &self.world {
-            World::Bounded(bounded) if bounded.literal || !rule.has_b0() => {
-                Ok(Held::Lent(&bounded.board))
-            }
-            World::Bounded(bounded) if bounded.board.edges() == Edges::Dead => {
-                Err(refusal("the cells beyond a :P pattern's edges come alive"))
-            }
-            World::Bounded(bounded @ Bounded { endless: None, .. }) => {
+            World::Bounded(bounded @ Bounded { endless: None, literal: false, .. })
+                if self.rule().has_b0() =>
+            {
                 let mut board = bounded.board.try_clone()?;
                 flip_by_background(&mut board);
                 Ok(Held::Made(board))
             }
-            _ if rule.background(self.generation()) => {
-                Err(refusal("this generation has endless live cells"))
-            }
-            World::Bounded(cylinder) => Ok(Held::Lent(&cylinder.board)),
+            World::Bounded(bounded) => Ok(Held::Lent(&bounded.board)),
             World::Plane(plane) => {
                 let rect = plane.bounding_box().unwrap_or_default();
                 plane.to_board(&rect, max_memory).map(Held::Made)
@@ -125,15 +117,37 @@ impl Pattern {
         }
     }
 
-    /// The cells as a pattern file holds them.
-    pub(crate) fn against_background(&self) -> Result<Held<'_, Self>> {
-        let rule = self.rule();
-        match self.bounded().filter(|bounded| bounded.literal && rule.has_b0()) {
-            None => Ok(Held::Lent(self)),
-            Some(bounded) if bounded.board.edges() == Edges::Dead => Err(Error::Invalid(format!(
+    /// Fails if [`Pattern::to_grid`] would, for the rule's sake, in this generation.
+    pub(crate) fn check_grid_can_hold(&self, generation: &BigUint) -> Result<()> {
+        let (rule, edges) = (self.rule(), self.bounds().map(|bounds| bounds.edges));
+        let why = match edges {
+            _ if self.is_grid() || !rule.has_b0() => return Ok(()),
+            Some(Edges::Dead) => "the cells beyond a :P pattern's edges come alive",
+            _ if self.size().is_none() && rule.background(generation) => {
+                "this generation has endless live cells"
+            }
+            _ => return Ok(()),
+        };
+        Err(Error::Invalid(format!("under {rule}, {why}, which no grid can hold")))
+    }
+
+    /// Fails if this is a grid that no pattern file means.
+    pub(crate) fn check_pattern_file_can_hold(&self) -> Result<()> {
+        let (rule, edges) = (self.rule(), self.bounds().map(|bounds| bounds.edges));
+        if self.is_grid() && rule.has_b0() && edges == Some(Edges::Dead) {
+            return Err(Error::Invalid(format!(
                 "under {rule}, the cells beyond a pattern file's edges come alive, and this grid's \
                  stay dead: write it in a grid format"
-            ))),
+            )));
+        }
+        Ok(())
+    }
+
+    /// The cells as a pattern file holds them.
+    pub(crate) fn against_background(&self) -> Result<Held<'_, Self>> {
+        self.check_pattern_file_can_hold()?;
+        match self.bounded().filter(|bounded| bounded.literal && self.rule().has_b0()) {
+            None => Ok(Held::Lent(self)),
             Some(bounded) => {
                 let mut copy = Bounded { literal: false, ..bounded.try_clone()? };
                 flip_by_background(&mut copy.board);

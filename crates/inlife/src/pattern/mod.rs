@@ -58,6 +58,8 @@ pub struct Pattern {
     notes: Notes,
     /// Whether the cells came from a file that did not say where on the plane they lie.
     pub(crate) unplaced: bool,
+    /// The rectangle that a picture on the plane was drawn in, until its cells change.
+    pub(crate) drawn_frame: Option<Rect>,
 }
 
 #[allow(clippy::large_enum_variant, reason = "patterns are few, and their cells are on the heap")]
@@ -80,12 +82,13 @@ impl From<Plane> for Pattern {
 
 impl Pattern {
     fn new(world: World) -> Self {
-        Self { world, notes: Notes::default(), unplaced: false }
+        Self { world, notes: Notes::default(), unplaced: false, drawn_frame: None }
     }
 
     /// A copy, if there is memory for one.
     pub fn try_clone(&self) -> Result<Self> {
-        Ok(Self { notes: self.notes.clone(), unplaced: self.unplaced, ..self.clone_cells()? })
+        let (notes, drawn_frame) = (self.notes.clone(), self.drawn_frame.clone());
+        Ok(Self { notes, unplaced: self.unplaced, drawn_frame, ..self.clone_cells()? })
     }
 
     /// A copy without the notes.
@@ -158,6 +161,13 @@ impl Pattern {
         }
     }
 
+    pub(crate) fn set_generation(&mut self, generation: BigUint) {
+        match &mut self.world {
+            World::Plane(plane) => plane.set_generation(generation),
+            World::Bounded(bounded) => bounded.board.set_generation(generation),
+        }
+    }
+
     /// The number of live cells.
     pub fn population(&self) -> BigUint {
         match &self.world {
@@ -186,6 +196,7 @@ impl Pattern {
         generations: impl Into<BigUint>,
         options: &Options,
     ) -> Result<()> {
+        self.drawn_frame = None;
         match &mut self.world {
             World::Plane(plane) => plane.advance_with(generations, options),
             World::Bounded(bounded) => bounded.advance(generations.into(), options),

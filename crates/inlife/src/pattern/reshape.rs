@@ -37,6 +37,9 @@ impl Pattern {
     /// Changes the edges, the size or both; `None` keeps what the pattern has. With a new size the
     /// pattern is centred, and one from the plane gets dead edges unless `edges` says otherwise.
     ///
+    /// A plaintext picture that has not been advanced needs no size: it becomes a grid in the frame
+    /// in which it was drawn.
+    ///
     /// If the live cells do not fit, this fails and changes nothing. Set the rule first: it decides
     /// what the cells mean.
     pub fn reshape(
@@ -59,7 +62,7 @@ impl Pattern {
                 Bounds { edges, width: Some(width), height: Some(height) }
             }
             (None, Some(present)) => Bounds { edges, ..present },
-            (None, None) => return invalid("a pattern from the plane needs a size to have edges"),
+            (None, None) => return self.enter_drawn_frame(edges, max_memory),
         };
         self.set_bounds(bounds, max_memory)
     }
@@ -72,9 +75,38 @@ impl Pattern {
         self.set_bounds(bounds, max_memory).inspect_err(|_| self.set_rule(old))
     }
 
-    /// The cells of `plane`, where they lie, on a grid that is centred as Golly's are.
-    pub(crate) fn placed(plane: Plane, bounds: Bounds, max_memory: Option<usize>) -> Result<Self> {
+    /// A copy of a plaintext picture as a grid, if it was drawn in a frame of the size of `other`.
+    /// That is how it is meant when it is [checked](crate::check) against that grid.
+    pub fn framed_like(&self, other: &Self, max_memory: Option<usize>) -> Result<Option<Self>> {
+        let size = |frame: &Rect| frame.width.to_usize().zip(frame.height.to_usize());
+        let frame = self.drawn_frame.as_ref().filter(|frame| size(frame) == other.size());
+        frame.map(|frame| self.cut_out(frame, max_memory).map(Self::from)).transpose()
+    }
+
+    fn enter_drawn_frame(&mut self, edges: Edges, max_memory: Option<usize>) -> Result<()> {
+        let why = "a pattern from the plane needs a size to have edges";
+        let frame = self.drawn_frame.as_ref().ok_or_else(|| Error::Invalid(why.into()))?;
+        let board = self.cut_out(frame, max_memory)?;
+        let bounds = Bounds { edges, width: Some(board.width()), height: Some(board.height()) };
+        self.settle_on(board, bounds, Default::default(), true)
+    }
+
+    /// The cells of `board` as a grid of these bounds, which is centred as Golly's are.
+    pub(crate) fn on_grid(board: Board, bounds: Bounds) -> Result<Self> {
+        let mut pattern = Self::from(Plane::default());
+        let corner = (centred(board.width()), centred(board.height()));
+        pattern.settle_on(board, bounds, corner, false)?;
+        Ok(pattern)
+    }
+
+    /// The cells of `plane`, where they lie, on such a grid if there are bounds.
+    pub(crate) fn placed(
+        plane: Plane,
+        bounds: Option<Bounds>,
+        max_memory: Option<usize>,
+    ) -> Result<Self> {
         let mut pattern = Self::from(plane);
+        let Some(bounds) = bounds else { return Ok(pattern) };
         let cells = pattern.bounding_box().unwrap_or_default();
         let frame = frame(bounds, &cells)?;
         let inside = |start: &BigInt, length: &BigUint, first: &BigInt, most: &BigUint| {
@@ -182,6 +214,7 @@ impl Pattern {
             _ => None,
         };
         self.world = World::Bounded(Bounded { board, corner, endless, literal });
+        self.drawn_frame = None;
         Ok(())
     }
 }

@@ -217,7 +217,10 @@ fn bad_files_are_refused_with_the_place_and_the_cause() {
         ("#Life 1.05\n#P 0 0\n*\n#P 5 5\n", "cut short"),
         ("#Life 1.06\n1 2\n3", "3:2: expected a y coordinate"),
         ("#Life 1.06\n1 2 3\n", "2:3: expected a y coordinate"),
-        ("#Life 1.06\n0 0\n99999999999999999999 0\n", "2^62"),
+        ("#Life 1.06\n0 0\n99999999999999999999 0\n", "2^63"),
+        ("#B sq\n#P 0 0\n**\n**\n#E\n#I :sq 10 0\n", "1:1: this is an Xlife file"),
+        ("#C Two guns\n#I gun.l\n#I gun.l 0 40 2 1 0\n", "2:1: this is an Xlife file"),
+        ("#Life 1.05\n#P 0 0\n**\n#I block -5 5\n", "4:1: this is an Xlife file"),
         ("[M2]\n*$\n4 1 2 0 0\n", "3:1: node 2 is not defined"),
         ("[M2]\n*$\n5 1 0 0 0\n", "level 4"),
         ("[M2]\n*$\n**$\n4 0 0 0 2\n", "cut short"),
@@ -262,4 +265,18 @@ fn a_small_file_that_asks_for_endless_work_is_refused_before_it_is_begun() {
     let points = |count| String::from_iter((0..count).map(|n: i64| format!("{} 0\n", n << 40)));
     assert!(refusal(&format!("#Life 1.06\n{}", points(40_000))).contains("scattered"));
     assert_eq!(read(&format!("#Life 1.06\n{}", points(1000))).population(), 1000_u32.into());
+}
+
+#[test]
+fn a_second_pattern_after_an_rle_is_announced() {
+    let warnings = |text: &str| format::read(text.as_bytes(), None).unwrap().warnings;
+    for second in ["x = 2, y = 2\n2o$2o!", "2o$2o!"] {
+        let text = format!("x = 3, y = 3\nbo$2bo$3o!\n#N Block\n{second}\n");
+        assert_eq!(live(&read(&text)), GLIDER);
+        assert_eq!(
+            warnings(&text),
+            ["4:1: a second pattern starts here, which is kept only as comments"]
+        );
+    }
+    assert!(warnings("3o!\nEnjoy! It costs $5.").is_empty());
 }

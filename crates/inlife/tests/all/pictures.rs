@@ -208,3 +208,52 @@ fn a_long_run_makes_a_gif_of_few_frames_in_which_a_lone_glider_stays_visible() {
     let endless = Picture { frame_step: Some(1u8.into()), ..picture };
     assert!(file(&glider(), Format::Gif, endless).unwrap_err().to_string().contains("frame step"));
 }
+
+/// A PNG of one row of grey samples, in which `clear` is transparent.
+fn grey_png(width: u32, depth: png::BitDepth, row: &[u8], clear: Option<u8>) -> Vec<u8> {
+    let mut file = Vec::new();
+    let mut encoder = png::Encoder::new(&mut file, width, 1);
+    encoder.set_depth(depth);
+    if let Some(clear) = clear {
+        encoder.set_trns(vec![0, clear]);
+    }
+    encoder.write_header().unwrap().write_image_data(row).unwrap();
+    file
+}
+
+fn row_of(file: &[u8], alive: &str) -> Vec<bool> {
+    let options = format::ReadOptions { alive: Some(alive), ..Default::default() };
+    let pattern = format::read_with(file, &options).unwrap().pattern;
+    crate::soups::cells(pattern.as_board().unwrap()).remove(0)
+}
+
+#[test]
+fn every_depth_of_png_has_the_same_black_white_and_clear() {
+    use png::BitDepth::{Eight, One, Sixteen};
+    for (depth, row) in [(One, &[0x40][..]), (Eight, &[0, 255]), (Sixteen, &[0, 0, 255, 255])] {
+        assert_eq!(row_of(&grey_png(2, depth, row, None), "black"), [true, false]);
+        assert_eq!(row_of(&grey_png(2, depth, row, None), "white"), [false, true]);
+        assert_eq!(row_of(&grey_png(2, depth, row, Some(0)), "black"), [false, false]);
+        assert_eq!(row_of(&grey_png(2, depth, row, Some(0)), "white"), [false, true]);
+    }
+    assert_eq!(row_of(&grey_png(2, One, &[0x40], Some(1)), "black"), [true, false]);
+    for (depth, row) in [(Eight, &[0, 1][..]), (Sixteen, &[0, 0, 0, 1])] {
+        assert!(refusal(&grey_png(2, depth, row, None)).contains("column 1: expected a black"));
+    }
+}
+
+#[test]
+fn a_png_in_which_white_is_alive_is_written_back_so() {
+    let white = format::ReadOptions { alive: Some("white"), ..Default::default() };
+    let file = grey_png(2, png::BitDepth::One, &[0x40], None);
+    let (loaded, mut again) = (format::read_with(&file[..], &white).unwrap(), Vec::new());
+    format::write(&loaded.pattern, &loaded.style, &mut again, &Options::default()).unwrap();
+    assert_eq!(decode_png(&again), [[0, 255]]);
+}
+
+#[test]
+fn a_png_of_a_cylinder_shows_only_its_live_cells() {
+    let blinker = crate::texts::read("x = 3, y = 1, rule = B3/S23:T100000,0\n3o!");
+    let png = file(&blinker, Format::Png, Picture::default()).unwrap();
+    assert_eq!(decode_png(&png), image(3, 1, 16, |_, _| true));
+}

@@ -3,8 +3,8 @@
 //! Whatever a format has no line of its own for goes in a labelled comment, such as
 //! `!Rule: B36/S23`. The first with each label counts, and any later one is only a comment.
 
-use super::source::{Source, after, is_point, is_whole};
 use super::{Format, Loaded};
+use crate::format::source::{Source, after, is_point, is_whole};
 use crate::pattern::centred;
 use crate::{BigInt, BigUint, BoundedRule, Error, Notes, Pattern, Plane, Result};
 use std::io::Write;
@@ -140,18 +140,19 @@ impl Heading {
     }
 
     /// Gives `cells` the rule, the bounds and the rest.
-    pub fn finish(self, mut cells: Plane, format: Format, most: Option<usize>) -> Result<Loaded> {
-        let BoundedRule { rule, bounds } = self.rule.unwrap_or_default();
-        cells.set_rule(rule);
-        cells.set_generation(self.generation.unwrap_or_default());
-        let mut pattern = match bounds {
-            Some(bounds) => Pattern::placed(cells, bounds, most)?,
-            None => cells.into(),
-        };
+    pub fn finish(self, cells: Plane, format: Format, most: Option<usize>) -> Result<Loaded> {
+        let pattern = Pattern::placed(cells, self.rule.and_then(|rule| rule.bounds), most)?;
+        Ok(self.describe(pattern, format))
+    }
+
+    /// Gives `pattern`, which has its bounds, the rule and the rest.
+    pub fn describe(self, mut pattern: Pattern, format: Format) -> Loaded {
+        pattern.set_rule(self.rule.unwrap_or_default().rule);
+        pattern.set_generation(self.generation.unwrap_or_default());
         *pattern.notes_mut() = self.notes;
         pattern.unplaced = matches!(format, Format::Rle | Format::Cells) && self.position.is_none();
         let lost = self.marks.map(|_| "the marks of its History or Super rule");
-        Ok(Loaded { lost, ..Loaded::new(pattern, format) })
+        Loaded { lost, ..Loaded::new(pattern, format) }
     }
 }
 
@@ -189,6 +190,11 @@ pub(super) fn write_comments(
 }
 
 pub(super) fn write_plain_comments(out: &mut dyn Write, marker: &str, notes: &Notes) -> Result<()> {
+    if comment_lines(notes).nth(MOST_COMMENTS).is_some() {
+        return Err(Error::TooBig(format!(
+            "a file cannot hold over {MOST_COMMENTS} comment lines"
+        )));
+    }
     for comment in comment_lines(notes) {
         // A reader drops one blank after the marker.
         let blank = if comment.starts_with(' ') && !marker.ends_with(' ') { " " } else { "" };

@@ -11,13 +11,13 @@
 //!
 //! One reader takes both blocks of rows and coordinates. An empty line means nothing.
 
-use super::cells::Cells;
+use super::cells::{Cells, Sink, check_readable};
 use super::heading::{Heading, Label, write_comments};
 use super::listing::{check_size, frame, spill};
 use super::plaintext::read_row;
-use super::source::{Source, after, comment_text, split_before, split_point};
 use super::{Format, Loaded};
-use crate::{BigInt, BoundedRule, Pattern, Rect, Result};
+use crate::format::source::{Source, after, comment_text, is_point, split_before, split_point};
+use crate::{BigInt, BoundedRule, Error, Pattern, Rect, Result};
 use num_traits::{ToPrimitive, Zero};
 use std::collections::BTreeMap;
 use std::io::Write;
@@ -25,8 +25,11 @@ use std::io::Write;
 /// The longest row that Life 1.05 allows, and the side of the blocks that are written.
 const BLOCK_SIDE: u64 = 80;
 
-/// How far a cell may lie from the first, so that any two are less than 2^63 apart.
-const MOST_DISTANCE: u64 = (1 << 62) - (1 << 40);
+/// How far a point may lie from the first, so that the rows below it have coordinates too.
+const MOST_DISTANCE: u64 = (1 << 63) - (1 << 41);
+
+/// If the first point is this near to (0, 0), coordinates are taken as they stand.
+const NEAR: u64 = 1 << 40;
 
 const LABELS: &[Label] = &[Label::Name, Label::Author, Label::Generation];
 
@@ -45,6 +48,11 @@ pub(super) fn read(text: &str, format: Format, max_memory: Option<usize>) -> Res
             }
             b'#' => match split_before(line, |c| !c.is_ascii_alphabetic() && c != '#') {
                 (marker, _) if after(marker, "#Life") == Some("") => {}
+                (marker, name) if is_include(line) || marker == "#B" && is_name(name) => {
+                    let why =
+                        "this is an Xlife file with named blocks or includes, which are not read";
+                    return Err(source.error(line, why));
+                }
                 ("#P" | "#p", "") => {}
                 ("#P" | "#p", corner) => {
                     (left, y) = origin.offset_of(source, corner)?;
@@ -69,6 +77,18 @@ pub(super) fn read(text: &str, format: Format, max_memory: Option<usize>) -> Res
     heading.finish(cells.finish(x, y)?, format, max_memory)
 }
 
+/// Whether `line` is Xlife's `#I`, which includes a block or a file, perhaps at an offset.
+pub(super) fn is_include(line: &str) -> bool {
+    let Some(rest) = line.strip_prefix("#I ") else { return false };
+    let (name, numbers) = split_before(rest.trim_start(), char::is_whitespace);
+    let offset = Vec::from_iter(numbers.split_whitespace().take(2)).join(" ");
+    is_point(&offset) || offset.is_empty() && name.trim_end_matches('.').contains([':', '.'])
+}
+
+fn is_name(text: &str) -> bool {
+    text.starts_with([' ', '\t']) && text.split_whitespace().count() == 1
+}
+
 /// Where coordinates are counted from: (0, 0), or the first point if that is far away.
 #[derive(Default)]
 struct Origin {
@@ -80,7 +100,8 @@ impl Origin {
     #[inline]
     fn offset_of(&mut self, source: Source, point: &str) -> Result<(i64, i64)> {
         let first = !std::mem::replace(&mut self.settled, true);
-        let near = |at: Option<i64>| at.filter(|at| at.unsigned_abs() <= MOST_DISTANCE);
+        let most = if first { NEAR } else { MOST_DISTANCE };
+        let near = |at: Option<i64>| at.filter(|at| at.unsigned_abs() <= most);
         let (x, y) = split_point(point);
         if let (None, Some(x), Some(y)) = (&self.far, near(x.parse().ok()), near(y.parse().ok())) {
             return Ok((x, y));
@@ -93,13 +114,28 @@ impl Origin {
             .far
             .as_ref()
             .and_then(|(left, top)| near((x - left).to_i64()).zip(near((y - top).to_i64())));
-        offset.ok_or_else(|| source.error(point, "this point is some 2^62 cells from the first"))
+        offset.ok_or_else(|| source.error(point, "this point is some 2^63 cells from the first"))
     }
 }
 
-pub(super) fn write_105(pattern: &Pattern, out: &mut dyn Write) -> Result<()> {
+/// Fails if the file could not be read back within `read_limit`.
+fn check_reach(pattern: &Pattern, read_limit: Option<usize>) -> Result<()> {
+    let Rect { width, height, .. } = frame(pattern)?;
+    if width.max(height) > (MOST_DISTANCE - NEAR).into() {
+        let why = "the pattern spans nearly 2^63 cells: write RLE or macrocell (.mc)";
+        return Err(Error::TooBig(why.into()));
+    }
+    check_readable(pattern, read_limit)
+}
+
+pub(super) fn write_105(
+    pattern: &Pattern,
+    out: &mut dyn Write,
+    read_limit: Option<usize>,
+) -> Result<()> {
     let frame = frame(pattern)?;
     check_size(pattern, "Life 1.05", pattern.population() * 2_u8)?;
+    check_reach(pattern, read_limit)?;
     write_heading(pattern, Format::Life105, out)?;
     // The blocks of one band of rows, by column, with a bit for each cell.
     let mut blocks = BTreeMap::<u64, [u128; BLOCK_SIDE as usize]>::new();
@@ -144,10 +180,15 @@ fn write_band(
     Ok(out.write_all(&bytes)?)
 }
 
-pub(super) fn write_106(pattern: &Pattern, out: &mut dyn Write) -> Result<()> {
+pub(super) fn write_106(
+    pattern: &Pattern,
+    out: &mut dyn Write,
+    read_limit: Option<usize>,
+) -> Result<()> {
     let Rect { x: left, y: top, width, height } = frame(pattern)?;
     let line_length = format!("{} {}\n", left.magnitude() + width, top.magnitude() + height).len();
     check_size(pattern, "Life 1.06", pattern.population() * line_length)?;
+    check_reach(pattern, read_limit)?;
     write_heading(pattern, Format::Life106, out)?;
     let near_left = left.to_i32();
     let (mut bytes, mut digits) = (Vec::new(), itoa::Buffer::new());

@@ -11,8 +11,8 @@
 
 use super::heading::{Heading, Label, write_comments};
 use super::listing::{frame, spill};
-use super::source::{Source, comment_text, split_before};
 use super::{Format, Loaded};
+use crate::format::source::{Source, after, comment_text, split_before};
 use crate::plane::{Node, NodeBuilder};
 use crate::{Error, Pattern, Plane, Result};
 use num_traits::Zero;
@@ -25,7 +25,10 @@ pub(super) fn read(text: &str, max_memory: Option<usize>) -> Result<Loaded> {
     // Whether each node is part of a later one.
     let mut used = Vec::new();
     let mut has_frames = false;
-    for line in source.filled_lines().skip(1) {
+    let mut lines = source.filled_lines();
+    let first = lines.next().unwrap_or(text);
+    after(first, "[M2]").ok_or_else(|| source.unexpected(first, "[M2]"))?;
+    for line in lines {
         let node = match line.as_bytes()[0] {
             b'#' => {
                 match split_before(line, char::is_whitespace) {

@@ -1,65 +1,67 @@
 //! The Life community's formats, told apart by their content.
 //!
-//! Each reader takes its [`source`] apart into a [`heading`] and [`cells`] on the plane, which then
+//! Each reader takes its text apart into a [`heading`] and [`cells`] on the plane, which then
 //! move to a board if the rule has a suffix. All writers but macrocell's follow a [`listing`].
 
 mod cells;
+mod grid_cells;
 mod heading;
 mod lif;
 mod listing;
 mod macrocell;
-mod plaintext;
+pub(super) mod plaintext;
 mod rle;
-mod source;
 
+use super::source::{Source, after, is_point};
 use super::{Format, Loaded};
 use crate::{Edges, Error, Pattern, Result};
-use source::{Source, after};
 use std::io::Write;
 
-/// Reads `text` if it is a pattern file. `None` means a grid, or nothing known.
-pub(super) fn read(text: &str, max_memory: Option<usize>) -> Option<Result<Loaded>> {
-    if text.trim_start().starts_with("#MCell") {
-        let why = "this is an MCell file, which is not read: open it in Golly and save it as RLE";
-        return Some(Err(Error::Invalid(why.into())));
-    }
-    Some(match pattern_format(text)? {
+/// Reads `text` in one of the pattern formats.
+pub(super) fn read(text: &str, format: Format, max_memory: Option<usize>) -> Result<Loaded> {
+    match format {
         Format::Rle => rle::read(text, max_memory),
         Format::Cells => plaintext::read(text, max_memory),
         Format::Macrocell => macrocell::read(text, max_memory),
         format => lif::read(text, format, max_memory),
-    })
+    }
 }
 
-fn pattern_format(text: &str) -> Option<Format> {
+/// The format of `text`, if it has the marks of a pattern file. `None` means a grid, a bare picture
+/// or nothing known.
+pub(super) fn guess_format(text: &str) -> Result<Option<Format>> {
     let mut lines = Source(text).filled_lines();
-    let first = lines.clone().next()?;
+    let Some(first) = lines.clone().next() else { return Ok(None) };
+    if first.starts_with("#MCell") {
+        let why = "this is an MCell file, which is not read: open it in Golly and save it as RLE";
+        return Err(Error::Invalid(why.into()));
+    }
     let version = after(first, "#Life").map(str::trim_start).unwrap_or_default();
-    let is_row = |line: &str| line.bytes().all(plaintext::is_cell);
     let is_rle_note =
         |line: &str| ["#N ", "#O ", "#C ", "#CXRLE"].iter().any(|m| line.starts_with(m));
-    let mut has_block = false;
+    let could_be_plaintext = |line: &str| line.starts_with('!') || plaintext::is_row(line);
+    let (mut has_block, mut has_include) = (false, false);
     let content = lines.find(|line| {
-        has_block |= line.starts_with("#P");
-        !line.starts_with('#') || is_row(line) && line.contains('.')
+        has_block |= line.strip_prefix("#P").is_some_and(|at| at.is_empty() || is_point(at));
+        has_include |= lif::is_include(line);
+        !line.starts_with('#') || line.contains('.') && plaintext::is_row(line)
     });
-    Some(match content {
+    Ok(Some(match content {
         _ if after(first, "[M2]").is_some() => Format::Macrocell,
         _ if version.starts_with("1.05") => Format::Life105,
         _ if version.starts_with("1.06") => Format::Life106,
         _ if rle::has_header(text) => Format::Rle,
-        Some(line) if line.starts_with('!') => Format::Cells,
-        Some(line) if is_row(line) && has_block => Format::Life105,
-        Some(line) if is_row(line) => Format::Cells,
-        Some(line) if rle::is_body(line) && text.contains(['$', '!']) => Format::Rle,
+        _ if has_include => Format::Life105,
+        Some(line) if has_block && plaintext::is_row(line) => Format::Life105,
+        Some(line) if could_be_plaintext(line) && plaintext::has_comment(text) => Format::Cells,
+        Some(line) if rle::is_bare_body(text, line) => Format::Rle,
         None if is_rle_note(first) => Format::Rle,
-        None if is_row(first) => Format::Cells,
-        _ => return None,
-    })
+        _ => return Ok(None),
+    }))
 }
 
-/// Writes `pattern` in one of the pattern formats.
-pub(super) fn write(pattern: &Pattern, format: Format, out: &mut dyn Write) -> Result<()> {
+/// Fails if no generation of `pattern` can be written in this pattern format.
+pub(super) fn check(pattern: &Pattern, format: Format, read_limit: Option<usize>) -> Result<()> {
     if let Some(bounds) = pattern.bounds()
         && matches!(bounds.edges, Edges::Klein { .. })
         && bounds.to_string().parse().ok() != Some(bounds)
@@ -67,12 +69,25 @@ pub(super) fn write(pattern: &Pattern, format: Format, out: &mut dyn Write) -> R
         let why = "a pattern file cannot hold a Klein bottle that is shifted along an odd side";
         return Err(Error::Invalid(why.into()));
     }
+    if format == Format::Cells && pattern.size().is_some() {
+        plaintext::check_length(pattern, read_limit)?;
+    }
+    pattern.check_pattern_file_can_hold()
+}
+
+/// Writes `pattern` in one of the pattern formats, if it can be read back within `read_limit`.
+pub(super) fn write(
+    pattern: &Pattern,
+    format: Format,
+    out: &mut dyn Write,
+    read_limit: Option<usize>,
+) -> Result<()> {
     let pattern = &*pattern.against_background()?;
     match format {
-        Format::Rle => rle::write(pattern, out),
-        Format::Cells => plaintext::write(pattern, out),
-        Format::Life105 => lif::write_105(pattern, out),
-        Format::Life106 => lif::write_106(pattern, out),
+        Format::Rle => rle::write(pattern, out, read_limit),
+        Format::Cells => plaintext::write(pattern, out, read_limit),
+        Format::Life105 => lif::write_105(pattern, out, read_limit),
+        Format::Life106 => lif::write_106(pattern, out, read_limit),
         Format::Macrocell => macrocell::write(pattern, out),
         _ => Err(Error::Invalid(format!("{format} cannot be written"))),
     }

@@ -1,11 +1,12 @@
 //! Plaintext (`.cells`): comments after `!`, then a picture in which `.` is dead and `O` alive.
 //! An empty line is a dead row.
 
-use super::cells::Cells;
+use super::cells::{Cells, Sink, check_readable};
 use super::heading::{Heading, Label, usual_corner, write_comments};
 use super::listing::{check_size, frame, spill};
-use super::source::Source;
 use super::{Format, Loaded};
+use crate::format::source::Source;
+use crate::format::writing;
 use crate::{BoundedRule, Pattern, Rect, Result};
 use num_traits::{ToPrimitive, Zero};
 use std::cell::LazyCell;
@@ -14,33 +15,72 @@ use std::io::Write;
 const LABELS: &[Label] =
     &[Label::Name, Label::Author, Label::Rule, Label::Generation, Label::Position];
 
-/// Whether `byte` is a dead cell, or one of the ways in which people draw a live one.
+/// The ways in which people draw a live cell beside dots. `#` is one too, where these are absent.
+pub const LIVE: [char; 5] = ['O', 'o', '*', 'X', 'x'];
+
 #[inline]
-pub(super) fn is_cell(byte: u8) -> bool {
+fn is_cell(byte: u8) -> bool {
     matches!(byte, b'.' | b'O' | b'o' | b'*' | b'X' | b'x' | b'#')
 }
 
+#[inline]
+pub fn is_row(line: &str) -> bool {
+    line.bytes().fold(true, |all, byte| all & is_cell(byte))
+}
+
+/// Whether `line` is nothing but `#`, and so either live cells or the rim of a comment.
+pub fn is_banner(line: &str) -> bool {
+    !line.is_empty() && line.bytes().all(|byte| byte == b'#')
+}
+
+/// Whether a row of `text` draws its live cells with something other than `#`.
+pub fn has_live_letters(text: &str) -> bool {
+    let mut lines = Source(text).filled_lines();
+    lines.any(|line| !line.contains('#') && is_row(line) && line.contains(LIVE))
+}
+
+/// Whether `text` has a `!` line that is not a row with a slip in it.
+pub(super) fn has_comment(text: &str) -> bool {
+    let lines = Source(text).raw_lines();
+    let row = LazyCell::new(|| lines.clone().find(|line| !line.is_empty() && is_row(line)));
+    let is_text = |c: char| c.is_alphanumeric() && c != '0' && !LIVE.contains(&c);
+    let could_be_row = |line: &str| {
+        line.len() > 1 && !line.contains(is_text) && row.is_some_and(|row| row.len() == line.len())
+    };
+    let is_comment = |line: &str| line.trim_start().starts_with('!') && !could_be_row(line);
+    text.contains('!') && lines.clone().any(is_comment)
+}
+
 pub(super) fn read(text: &str, max_memory: Option<usize>) -> Result<Loaded> {
-    let source = Source(text);
+    let has_letters = LazyCell::new(|| has_live_letters(text));
+    let is_comment = |line: &str| match line.trim_start() {
+        line if is_banner(line) => *has_letters,
+        line if line.starts_with('#') => !line.split(' ').all(is_row),
+        line => line.starts_with('!'),
+    };
+    read_picture(Source(text), is_comment, max_memory)
+}
+
+/// Reads every line of `source` as a row, unless `is_comment`.
+pub fn read_picture(
+    source: Source,
+    is_comment: impl Fn(&str) -> bool,
+    max_memory: Option<usize>,
+) -> Result<Loaded> {
     let mut heading = Heading::default();
     let mut cells = Cells::new(max_memory);
     let (mut width, mut height, mut y) = (0, 0, 0);
     // Pictures are often pasted with an indent. The first row says what it is.
-    let mut indent = None;
-    // `###` is a row of cells, unless the picture draws its live ones in another way.
-    let is_row = |line: &str| line.bytes().all(is_cell);
-    let drawn_otherwise = LazyCell::new(|| {
-        source.filled_lines().any(|line| is_row(line) && line.contains(|c| c != '.' && c != '#'))
-    });
+    let mut first_row = None;
     for line in source.lines().skip_while(|line| line.is_empty()) {
         let trimmed = line.trim_start();
-        let after_hash = trimmed.strip_prefix('#').filter(|_| !is_row(trimmed) || *drawn_otherwise);
-        if let Some(comment) = trimmed.strip_prefix('!').or(after_hash) {
+        if is_comment(line) {
+            let comment = trimmed.strip_prefix(['!', '#']).unwrap_or(trimmed);
             heading.add_comment(source, comment, LABELS)?;
             continue;
         }
         if !line.is_empty() {
-            let indent = *indent.get_or_insert(&line[..line.len() - trimmed.len()]);
+            let (_, indent) = *first_row.get_or_insert((y, &line[..line.len() - trimmed.len()]));
             let unindented = || source.error(line, "this row is indented less than the first");
             let row = line.strip_prefix(indent).ok_or_else(unindented)?;
             read_row(source, row, (0, y), &mut cells)?;
@@ -52,7 +92,14 @@ pub(super) fn read(text: &str, max_memory: Option<usize>) -> Result<Loaded> {
         heading.notes.comments.clear();
     }
     let (x, y) = heading.corner(Some((width, height)));
-    heading.finish(cells.finish(x, y)?, Format::Cells, max_memory)
+    // A picture that is saved with a position is only the bounding box of its cells.
+    let is_as_drawn = heading.position.is_none() && heading.generation.is_none();
+    let mut loaded = heading.finish(cells.finish(x, y)?, Format::Cells, max_memory)?;
+    if let Some((top, _)) = first_row.filter(|_| is_as_drawn && loaded.pattern.bounds().is_none()) {
+        let (width, height) = (width.into(), (height - top as u64).into());
+        loaded.pattern.drawn_frame = Some(Rect { x: 0.into(), y: top.into(), width, height });
+    }
+    Ok(loaded)
 }
 
 /// Reads a row of a picture, whose first cell is at `start`.
@@ -62,7 +109,7 @@ pub(super) fn read_row(
     start: (i64, i64),
     cells: &mut Cells,
 ) -> Result<()> {
-    if !row.bytes().fold(true, |all, byte| all & is_cell(byte)) {
+    if !is_row(row) {
         let wrong = row.trim_start_matches(|c| u8::try_from(c).is_ok_and(is_cell));
         return Err(source.unexpected_char(wrong, "a cell: . if dead, O or * if alive"));
     }
@@ -73,9 +120,22 @@ pub(super) fn read_row(
     Ok(())
 }
 
-pub(super) fn write(pattern: &Pattern, out: &mut dyn Write) -> Result<()> {
+/// Fails if the picture would be too long to write, or to read back within `read_limit`.
+pub(super) fn check_length(pattern: &Pattern, read_limit: Option<usize>) -> Result<()> {
+    let Rect { width, height, .. } = frame(pattern)?;
+    let bytes = (width + 1_u8) * height;
+    check_size(pattern, "plaintext", bytes.clone())?;
+    writing::check_length(bytes.to_u64().unwrap_or(u64::MAX), read_limit)
+}
+
+pub(super) fn write(
+    pattern: &Pattern,
+    out: &mut dyn Write,
+    read_limit: Option<usize>,
+) -> Result<()> {
+    check_length(pattern, read_limit)?;
+    check_readable(pattern, read_limit)?;
     let Rect { x, y, width, height } = frame(pattern)?;
-    check_size(pattern, "plaintext", (&width + 1_u8) * &height)?;
     let (width, height) = (width.to_u64().unwrap_or(0), height.to_u64().unwrap_or(0));
     let (rule, generation, notes) = (pattern.bounded_rule(), pattern.generation(), pattern.notes());
     let values = [

@@ -1,41 +1,86 @@
 //! Rows in brackets: JSON, and lists as Python, NumPy and C print them.
 //!
-//! Commas are optional, and so are the outer brackets if there are several rows.
+//! Commas are optional, and so are the outer brackets if there are several rows. An object is
+//! read if exactly one value in it is a list of rows.
 
 use super::cells::{MOST_FILLER_BYTES, Rows};
-use super::lines::Span;
-use super::{Layout, error_at, expected};
+use super::lines::{Span, is_comment};
+use super::{Layout, digits, error_at, expected};
 use crate::Result;
+use crate::format::source::Source;
 
-/// Where a bracketed grid starts, if one does so on `line`.
+/// Where a bracketed grid starts, or an object that holds one, if either does so on `line`.
 pub fn start(text: &str, line: Span) -> Option<usize> {
-    let bytes = text.as_bytes();
-    let first = line.end - text[line.clone()].trim_start().len();
-    let opens_rows = |&at: &usize| bytes.get(skip_filler(text, at + 1)) == Some(&bytes[at]);
-    let mut brackets =
-        memchr::memchr2_iter(b'[', b'{', &bytes[line.clone()]).map(|at| line.start + at);
-    let opens_title =
-        || text[first + 1..].starts_with(|c: char| c.is_alphabetic() && !"tTfF".contains(c));
-    (bytes.get(first) == Some(&b'[') && !opens_title())
-        .then_some(first)
-        .or_else(|| brackets.find(opens_rows))
+    let mut at = line.end - text[line.clone()].trim_start().len();
+    let is_word = |rest: &str| rest.starts_with(|c: char| c.is_alphabetic() && !"tTfF".contains(c));
+    if text[at..].strip_prefix('[').is_some_and(|rest| !is_word(rest))
+        || text[at..].starts_with('{') && text[skip_filler(text, at + 1)..].starts_with(['"', '\''])
+    {
+        return Some(at);
+    }
+    // Going on from the end of a comment, and not from its start, keeps the time linear.
+    while let Some(found) = memchr::memchr2(b'[', b'{', text.as_bytes().get(at..line.end)?) {
+        if opens_rows(text, at + found) {
+            return Some(at + found);
+        }
+        at = skip_filler(text, at + found + 1);
+    }
+    None
 }
 
-pub fn read(text: &str, start: usize, rows: &mut Rows) -> Result<Layout> {
+fn opens_rows(text: &str, at: usize) -> bool {
+    text.as_bytes().get(skip_filler(text, at + 1)) == text.as_bytes().get(at)
+}
+
+/// Reads the grid or the object at byte `start`. Titles start at byte `top`.
+pub fn read(text: &str, top: usize, start: usize, rows: &mut Rows) -> Result<Layout> {
+    if text[start..].starts_with('[') || opens_rows(text, start) {
+        let (layout, end) = read_rows(text, top, start, rows)?;
+        let above = text[top..start].trim_end_matches(|c| c != '\n' && c != '\r');
+        let mut lines = Source(&text[start..]).raw_lines();
+        let row = lines.find(|line| line.contains([']', '}']) && !is_comment(line.trim_start()));
+        digits::check_skipped(text, top..top + above.len(), row.unwrap_or("]"))?;
+        return check_ending(text, end).map(|()| layout);
+    }
+    let (mut at, mut depth, mut layout) = (start, 0, None);
+    while depth > 0 || at == start {
+        at = skip_filler(text, at);
+        match text[at..].chars().next() {
+            Some('[') if opens_rows(text, at) => {
+                if layout.is_some() {
+                    return Err(error_at(text, at, "expected one list of rows, found a second"));
+                }
+                let (found, end) = read_rows(text, top, at, rows)?;
+                (layout, at) = (Some(found), end);
+            }
+            Some(quote @ ('"' | '\'')) => {
+                let mut is_escaped = false;
+                let ends = |c| {
+                    let is_end = c == quote && !is_escaped;
+                    is_escaped = c == '\\' && !is_escaped;
+                    is_end
+                };
+                at += text[at + 1..].find(ends).map_or(text.len() - at, |length| length + 2);
+            }
+            Some(c) => {
+                (at, depth) = (at + c.len_utf8(), depth + i32::from(c == '{') - i32::from(c == '}'))
+            }
+            None => return Err(expected(text, at, "'}'")),
+        }
+    }
+    check_ending(text, at)?;
+    layout.ok_or_else(|| error_at(text, start, "expected a list of rows in this object"))
+}
+
+/// Reads the rows at byte `start`, and gives the end of their last bracket.
+fn read_rows(text: &str, top: usize, start: usize, rows: &mut Rows) -> Result<(Layout, usize)> {
     let bytes = text.as_bytes();
     let (open, close) = if bytes[start] == b'[' { (b'[', b']') } else { (b'{', b'}') };
     let is = |at: usize, byte: u8| bytes.get(at) == Some(&byte);
-    if text[..start].trim_start().starts_with('{') && text[..start].contains(',') {
-        return Err(error_at(
-            text,
-            0,
-            "expected a list of rows, found an object with several keys",
-        ));
-    }
     let inside = skip_filler(text, start + 1);
     let nested = is(inside, open) || is(inside, close);
     let first_row = if nested { inside } else { start };
-    let mut layout = Layout { before: text[..first_row].into(), ..Layout::json() };
+    let mut layout = Layout { before: text[top..first_row].into(), ..Layout::json() };
     let (mut at, mut end) = (first_row, first_row);
     while is(at, open) {
         if rows.height == 1 {
@@ -69,9 +114,8 @@ pub fn read(text: &str, start: usize, rows: &mut Rows) -> Result<Layout> {
     if !nested && rows.height == 1 {
         return Err(expected(text, inside, "a list of rows, as in [[0,1],[1,0]]"));
     }
-    check_ending(text, at + usize::from(nested))?;
-    rows.has_comments = memchr::memchr2(b'#', b'/', &bytes[first_row..end]).is_some();
-    Ok(Layout { after: text[end..].into(), ..layout })
+    layout.has_comments = memchr::memchr2(b'#', b'/', &bytes[first_row..end]).is_some();
+    Ok((Layout { after: text[end..].into(), ..layout }, at + usize::from(nested)))
 }
 
 /// Accepts only what closes a call, a statement or an object, such as `, dtype=uint8)`.

@@ -50,15 +50,13 @@ pub struct Rows<'a> {
     pub height: usize,
     /// The first dead cell and the first live one, as written.
     spellings: [Option<&'a str>; 2],
-    /// Whether a comment stands between two cells.
-    pub has_comments: bool,
     max_memory: Option<usize>,
 }
 
 impl<'a> Rows<'a> {
     pub fn new(text: &'a str, max_memory: Option<usize>) -> Self {
-        let (words, word, column, width, height, spellings, has_comments) = Default::default();
-        Self { text, words, word, column, width, height, spellings, has_comments, max_memory }
+        let (words, word, column, width, height, spellings) = Default::default();
+        Self { text, words, word, column, width, height, spellings, max_memory }
     }
 
     /// Reads cells from byte `at` on, and gives the end of the last. After each cell, `next` is
@@ -173,18 +171,7 @@ impl<'a> Rows<'a> {
             self.words.push(std::mem::take(&mut self.word));
         }
         self.height += 1;
-        // The text may have half of the memory, and these words are copied into the board.
-        match self.max_memory {
-            Some(most) if self.words.len().max(self.height) * 8 > (most / 4).max(1 << 20) => {
-                Err(Error::TooBig(format!(
-                    "the grid has more than {}x{} cells, too many for the memory limit of {} MiB",
-                    self.width,
-                    self.height - 1,
-                    most >> 20
-                )))
-            }
-            _ => Ok(()),
-        }
+        check_room(self.width, self.height, self.max_memory)
     }
 
     /// How the file writes a dead cell and a live one. One that it lacks is made from the other.
@@ -207,6 +194,19 @@ impl<'a> Rows<'a> {
             board.edit_row(y, |words| words.copy_from_slice(row));
         }
         Ok(board)
+    }
+}
+
+/// Fails if a grid is too large to be read. Its text may have half of the memory, and its cells are
+/// copied once.
+#[inline]
+pub fn check_room(width: usize, height: usize, max_memory: Option<usize>) -> Result<()> {
+    match max_memory {
+        Some(most) if width.div_ceil(64).max(1) * height * 8 > (most / 4).max(1 << 20) => {
+            let limit = format!("the memory limit of {} MiB", most >> 20);
+            Err(Error::TooBig(format!("{width}x{height} cells in text are too many for {limit}")))
+        }
+        _ => Ok(()),
     }
 }
 

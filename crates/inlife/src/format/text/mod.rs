@@ -1,72 +1,51 @@
-//! Grids as text: JSON, CSV, and the other ways in which people print or type 0s and 1s.
+//! Grids as text: JSON, CSV, drawings, and the other ways in which people print or type a board.
 //!
-//! There are two shapes: rows in [`brackets`], and one row on each of several [`lines`]. Reading
-//! notes the text around and between the cells as a [`Layout`], which the one writer follows.
+//! ```text
+//! file = title* size? (brackets | header? digits | drawing)
+//! ```
+//!
+//! [`brackets`] and [`digits`] hold spellings of 0 and 1, and are tried before a [`drawing`].
+//! [`lines`] says what may be skipped. Reading notes the text around the cells as a [`Layout`].
 
 mod brackets;
 mod cells;
+mod digits;
+mod drawing;
+mod layout;
 mod lines;
 
-use super::{Format, Loaded, Style, error_at};
-use crate::{Board, Error, Result};
-use std::io::Write;
+pub(super) use layout::{Layout, write};
 
-/// The text around and between the cells of a grid.
-#[derive(Clone, Debug, Default)]
-pub(super) struct Layout {
-    /// Titles, comments, a header, the outer bracket.
-    pub before: String,
-    /// How many columns the header names, if there is one.
-    columns: Option<usize>,
-    /// The number of the first row, if each row starts with its number.
-    first_index: Option<usize>,
-    row_start: String,
-    /// A dead cell and a live one.
-    cells: [String; 2],
-    separator: String,
-    row_end: String,
-    between_rows: String,
-    after: String,
-    bracketed: bool,
+use super::source::{Source, first_line, is_point, split_before};
+use super::{Format, Loaded, Request, error_at};
+use crate::{Board, Error, Result};
+use drawing::Drawing;
+
+/// Two numbers above a grid, on one line or two, which must be its sides in either order.
+#[derive(Clone, Debug)]
+struct SizeLine {
+    above: String,
+    between: String,
+    sides: [usize; 2],
+    is_width_first: bool,
 }
 
-impl Layout {
-    pub fn json() -> Self {
-        let [before, row_start, row_end, between_rows, after] =
-            ["[", "[", "]", ",", "]\n"].map(String::from);
-        Self {
-            before,
-            row_start,
-            row_end,
-            between_rows,
-            after,
-            bracketed: true,
-            ..Self::lines(",")
-        }
-    }
-
-    pub fn lines(separator: &str) -> Self {
-        let [dead, live, separator, between_rows, after] =
-            ["0", "1", separator, "\n", "\n"].map(String::from);
-        Self { cells: [dead, live], separator, between_rows, after, ..Self::default() }
-    }
-
-    /// The same shape and separator, with nothing else but 0s and 1s.
-    pub fn bare(&self) -> Self {
-        match self.separator.trim_matches(' ') {
-            _ if self.bracketed => Self::json(),
-            "" if !self.separator.is_empty() => Self::lines(" "),
-            separator => Self::lines(separator),
-        }
-    }
-
-    pub fn into_style(self) -> Style {
-        let format = match self.separator.contains([',', ';']) {
-            _ if self.bracketed => Format::Json,
-            true => Format::Csv,
-            false => Format::Txt,
-        };
-        Style::new(format, super::Layout::Text(Box::new(self)))
+impl SizeLine {
+    /// The numbers, and the byte at which they end, if they follow the titles.
+    fn find(text: &str) -> Option<(Self, usize)> {
+        let source = Source(text);
+        let line = source.filled_lines().find(|line| !drawing::is_title(line))?;
+        let is_gap = |c| lines::is_filler(c) || "x\r\n".contains(c);
+        let (first, rest) = split_before(source.from(line), |c| !c.is_ascii_digit());
+        let (between, rest) = split_before(rest, |c| !is_gap(c));
+        let (second, rest) = split_before(rest, |c| !c.is_ascii_digit());
+        let side = |number: &str| number.parse().ok().filter(|_| !number.starts_with('0'));
+        let sides = [side(first)?, side(second)?];
+        // Otherwise these are two live cells of a narrow grid.
+        let is_size = sides != [1, 1] || rest.trim().len() == 1 && !between.contains(['\n', '\r']);
+        let (above, between) = (text[..source.offset(line)].into(), between.into());
+        (is_size && first_line(rest).0.chars().all(lines::is_filler))
+            .then(|| (Self { above, between, sides, is_width_first: false }, source.offset(rest)))
     }
 }
 
@@ -80,37 +59,78 @@ pub(super) fn check_has_content(text: &str) -> Result<()> {
     Ok(())
 }
 
-pub(super) fn read(text: &str, max_memory: Option<usize>) -> Result<Loaded> {
-    let mut rows = cells::Rows::new(text, max_memory);
-    let mut title = None;
-    let mut line = lines::next_filled(text, 0);
-    let mut layout = loop {
-        let Some(span) = line else { return Err(no_grid(text, title)) };
-        if let Some(start) = brackets::start(text, span.clone()) {
-            break brackets::read(text, start, &mut rows)?;
+pub(super) fn read(text: &str, request: Request) -> Result<Loaded> {
+    let plain = || read_grid(text, 0, None, request);
+    let outcome = SizeLine::find(text).map_or_else(plain, |(size, top)| {
+        // `10` and `11` may be rows instead, and `5x5` a title.
+        let could_be_other = size.between.contains('x')
+            || !text[size.above.len()..top].contains(|c| matches!(c, '2'..='9'));
+        let sized = read_grid(text, top, Some(size), request);
+        if sized.is_err() && could_be_other { plain() } else { sized }
+    });
+    outcome.map_err(|mut error| {
+        if let Error::Syntax { message, .. } = &mut error
+            && text.trim_end().rsplit(['\n', '\r']).next().is_some_and(is_point)
+        {
+            *message += "; if every line is a live cell's x and y, use --from life106";
         }
-        if lines::is_row(&text[span.clone()]) {
-            break lines::read(text, title, span, &mut rows)?;
-        }
-        if span.start > cells::MOST_FILLER_BYTES {
-            return Err(no_grid(text, title));
-        }
-        line = lines::next_filled(text, span.end);
-        title = Some(span);
-    };
-    layout.cells = rows.spellings();
-    let around = [&layout.before, &layout.after].map(|text| text.split(['\n', '\r']));
-    let comments = around.into_iter().flatten().filter_map(|line| line.trim().strip_prefix('#'));
-    let comments = comments.map(|comment| comment.trim().into()).collect();
-    let lost = rows.has_comments.then_some("the comments between its rows");
-    let mut loaded = Loaded { lost, ..Loaded::new(rows.into_board()?, layout.into_style()) };
-    loaded.pattern.notes_mut().comments = comments;
-    Ok(loaded)
+        error
+    })
 }
 
-fn no_grid(text: &str, title: Option<lines::Span>) -> Error {
-    let at = title.and(lines::next_filled(text, 0)).map_or(text.len(), |line| line.start);
-    expected(text, at, "a grid of 0s and 1s, or a Life pattern")
+/// Reads what follows byte `top`.
+fn read_grid(text: &str, top: usize, size: Option<SizeLine>, request: Request) -> Result<Loaded> {
+    let brackets = |line| brackets::start(text, line).filter(|_| request.allows(Format::Json));
+    let first = lines::filled_from(text, top)
+        .find(|line| brackets(line.clone()).is_some() || digits::is_row(&text[line.clone()]));
+    let start = first.clone().and_then(brackets);
+    let as_digits = || {
+        let mut rows = cells::Rows::new(text, request.max_memory);
+        let layout = match start {
+            Some(start) => brackets::read(text, top, start, &mut rows)?,
+            None => digits::read(text, top, first.clone().unwrap_or_default(), &mut rows)?,
+        };
+        let layout = Layout { cells: rows.spellings(), ..layout };
+        rows.into_board().map(|board| (board, layout))
+    };
+    if start.is_none() && request.format == Some(Format::Json) {
+        return Err(expected(text, top, "a list of rows, as in [[0,1],[1,0]]"));
+    }
+    // Beside 0s, a `#` is rather a live cell than a comment.
+    let prefers_digits = |line: &lines::Span| {
+        start.is_some() || request.symbols().is_none() && !text[line.clone()].contains('#')
+    };
+    let (board, layout) = match first.clone().filter(prefers_digits).map(|_| as_digits()) {
+        Some(outcome) if outcome.is_ok() || start.is_some() => outcome?,
+        tried => match Drawing::find(Source(text), top, request) {
+            Ok(drawing) if size.is_none() && drawing.is_plaintext() => {
+                return drawing.into_plaintext();
+            }
+            Ok(drawing) => drawing.into_board()?,
+            Err(error) if first.is_none() => return Err(error),
+            Err(_) => tried.unwrap_or_else(as_digits)?,
+        },
+    };
+    finish(text, board, Layout { size, ..layout }, request)
+}
+
+fn finish(text: &str, board: Board, mut layout: Layout, request: Request) -> Result<Loaded> {
+    let (width, height) = (board.width(), board.height());
+    if let Some(size) = &mut layout.size {
+        if size.sides != [width, height] && size.sides != [height, width] {
+            let why = format!("expected the size of the grid below, which is {width}x{height}");
+            return Err(error_at(text, size.above.len(), why));
+        }
+        size.is_width_first = size.sides[0] != height;
+    }
+    let around = layout.surroundings().map(|text| Source(text).filled_lines());
+    let comments = around.into_iter().flatten().filter_map(|line| line.strip_prefix('#'));
+    let comments = comments.map(|comment| comment.trim().into()).collect();
+    let lost = layout.has_comments.then_some("the comments between its rows");
+    let alive = request.symbols().filter(|_| layout.is_drawn);
+    let mut loaded = Loaded { lost, ..Loaded::new(board, layout.into_style().with_alive(alive)) };
+    loaded.pattern.notes_mut().comments = comments;
+    Ok(loaded)
 }
 
 /// An error that quotes what stands at byte `at` instead of `what`.
@@ -125,41 +145,4 @@ fn expected(text: &str, at: usize, what: &str) -> Error {
         Some(_) => format!("'{word}'"),
     };
     error_at(text, at, format!("expected {what}, found {found}"))
-}
-
-pub(super) fn write(board: &Board, layout: &Layout, out: &mut dyn Write) -> Result<()> {
-    if let Some(columns) = layout.columns.filter(|&columns| columns != board.width()) {
-        let message = format!("its header has {columns} columns, and the grid {}", board.width());
-        return Err(Error::Invalid(message));
-    }
-    let cells = layout.cells.each_ref().map(|cell| format!("{cell}{}", layout.separator));
-    let text_of = |bits: u8| (0..8).map(|bit| &*cells[usize::from(bits >> bit & 1)]).collect();
-    let eight_cells: [String; 256] = std::array::from_fn(|bits| text_of(bits as u8));
-    let mut text = layout.before.clone();
-    for y in 0..board.height() {
-        if y > 0 {
-            text += &layout.between_rows;
-        }
-        if let Some(first) = layout.first_index {
-            text += &format!("{}{}", first + y, layout.separator);
-        }
-        text += &layout.row_start;
-        for (index, word) in board.row(y).iter().enumerate() {
-            if text.len() >= super::BUFFER_BYTES {
-                out.write_all(text.as_bytes())?;
-                text.clear();
-            }
-            let count = (board.width() - index * 64).min(64);
-            for &bits in &word.to_le_bytes()[..count / 8] {
-                text += &eight_cells[usize::from(bits)];
-            }
-            text.extend((count / 8 * 8..count).map(|bit| &*cells[(word >> bit & 1) as usize]));
-        }
-        if board.width() > 0 {
-            text.truncate(text.len() - layout.separator.len());
-        }
-        text += &layout.row_end;
-    }
-    text += &layout.after;
-    Ok(out.write_all(text.as_bytes())?)
 }

@@ -4,9 +4,9 @@
 //! order that no CPU can predict, so those are read without a branch.
 
 use crate::Result;
-use crate::format::pattern::cells::Cells;
+use crate::format::pattern::cells::Sink;
 use crate::format::pattern::heading::Heading;
-use crate::format::pattern::source::{Source, comment_text, first_line};
+use crate::format::source::{Source, comment_text, first_line};
 use std::cell::LazyCell;
 use std::hint::select_unpredictable;
 
@@ -48,7 +48,7 @@ impl Pen {
 
     /// Draws `length` cells, of any number.
     #[inline]
-    fn draw(&mut self, length: u64, alive: bool, cells: &mut Cells) -> Result<()> {
+    fn draw(&mut self, length: u64, alive: bool, cells: &mut impl Sink) -> Result<()> {
         let (start, end) = (self.x, self.x + length);
         let live = u64::from(alive).wrapping_neg();
         self.word |= live << (start % 64);
@@ -66,7 +66,7 @@ impl Pen {
     }
 
     #[inline]
-    fn flush(&mut self, cells: &mut Cells) -> Result<()> {
+    fn flush(&mut self, cells: &mut impl Sink) -> Result<()> {
         cells.add_word((self.x / 64 * 64) as i64, self.y as i64, std::mem::take(&mut self.word))
     }
 }
@@ -87,7 +87,7 @@ pub(super) fn read<'a>(
     text: &'a str,
     rows: u64,
     heading: &mut Heading,
-    cells: &mut Cells,
+    cells: &mut impl Sink,
 ) -> Result<&'a str> {
     let bytes = text.as_bytes();
     // `B` and `O` are states 2 and 15, but with no `A` beside them they are just capitals.

@@ -15,10 +15,13 @@ mod write;
 pub(super) use write::write;
 
 use super::cells::Cells;
+use super::grid_cells::GridCells;
 use super::heading::{Heading, Label};
-use super::source::{Source, after, comment_text, first_line, is_point, is_whole, split_before};
 use super::{Format, Loaded};
-use crate::Result;
+use crate::format::source::{
+    Source, after, comment_text, first_line, is_point, is_whole, split_before,
+};
+use crate::{BigInt, Pattern, Result};
 
 /// The most lines of other text, such as a title, that may stand above the header.
 const MOST_TITLE_LINES: usize = 8;
@@ -30,8 +33,22 @@ pub(super) fn has_header(text: &str) -> bool {
     lines.take(MOST_TITLE_LINES + 1).take_while(|line| !is_body(line)).any(is_header)
 }
 
+/// Whether `first` starts a body with no header, and is not a grid's row with a `$` or a `!` in it.
+pub(super) fn is_bare_body(text: &str, first: &str) -> bool {
+    let could_be_grid = || {
+        let lines = Source(text).raw_lines();
+        let length = lines.clone().find(|line| line.trim() == first).map(str::len);
+        let body = Source(text).from(first);
+        let has_few_marks = body.matches(['$', '!']).nth(2).is_none();
+        let has_letters = body.contains(|c: char| c.is_ascii_alphabetic());
+        has_few_marks && lines.filter(|line| Some(line.len()) == length).nth(2).is_some()
+            || !has_letters && !body.trim_end().ends_with('!')
+    };
+    is_body(first) && text.contains(['$', '!']) && !could_be_grid()
+}
+
 /// Whether `line` can only be part of a body, and not a picture, a row of numbers or prose.
-pub(super) fn is_body(line: &str) -> bool {
+fn is_body(line: &str) -> bool {
     // A grid's row may be very long, and a body shows itself early.
     let line = &line[..line.floor_char_boundary(1 << 16)];
     let cells = line.split_once('!').map_or(line, |(cells, _)| cells);
@@ -39,7 +56,7 @@ pub(super) fn is_body(line: &str) -> bool {
     let has = |test: fn(u8) -> bool| cells.bytes().any(test);
     cells.bytes().all(|byte| is_tag(byte) || byte.is_ascii_digit() || byte == b' ')
         && (cells.contains('$')
-            || cells.len() < line.len() && has(|byte| byte.is_ascii_alphabetic())
+            || cells.len() < line.len() && has(|byte| b"boABOxyz".contains(&byte))
             || cells.contains('o') && has(|byte| byte == b'b' || byte.is_ascii_digit()))
 }
 
@@ -86,14 +103,42 @@ pub(super) fn read(text: &str, max_memory: Option<usize>) -> Result<Loaded> {
         rest = below.trim_start();
     }
 
-    let mut cells = Cells::new(max_memory);
     let rows = size[1].unwrap_or(u64::from(rest.is_empty()));
-    let afterword = body::read(source, rest, rows, &mut heading, &mut cells)?;
+    let corner = heading.corner(size[0].zip(size[1]));
+    let (pattern, afterword) = read_cells(source, rest, rows, corner, &mut heading, max_memory)?;
+    let mut second = None;
     for line in Source(afterword).filled_lines() {
+        let is_pattern = is_header(line) || is_body(line) && line.contains('$');
+        second = second.or(is_pattern.then_some(line));
         heading.add_comment(source, comment_text(line), &[])?;
     }
-    let (x, y) = heading.corner(size[0].zip(size[1]));
-    heading.finish(cells.finish(x, y)?, Format::Rle, max_memory)
+    let warning = "a second pattern starts here, which is kept only as comments";
+    let warnings = Vec::from_iter(second.map(|line| source.error(line, warning).to_string()));
+    Ok(Loaded { warnings, ..heading.describe(pattern, Format::Rle) })
+}
+
+/// Reads the body at the start of `text`, and returns what follows it too.
+fn read_cells<'a>(
+    source: Source,
+    text: &'a str,
+    rows: u64,
+    corner: (BigInt, BigInt),
+    heading: &mut Heading,
+    max_memory: Option<usize>,
+) -> Result<(Pattern, &'a str)> {
+    let bounds = heading.rule.and_then(|rule| rule.bounds);
+    if let Some(bounds) = bounds
+        && let Some(mut cells) = GridCells::new(bounds, &corner, max_memory)?
+    {
+        let afterword = body::read(source, text, rows, heading, &mut cells)?;
+        // If a cell is beyond the grid, the plane has room to say how far they reach.
+        if let Some(board) = cells.finish() {
+            return Ok((Pattern::on_grid(board, bounds)?, afterword));
+        }
+    }
+    let mut cells = Cells::new(max_memory);
+    let afterword = body::read(source, text, rows, heading, &mut cells)?;
+    Ok((Pattern::placed(cells.finish(corner.0, corner.1)?, bounds, max_memory)?, afterword))
 }
 
 /// Reads the likes of `x = 3, y = 3, rule = B3/S23`, and returns what else is on the line.

@@ -1,5 +1,6 @@
 //! Writing RLE. A board is written whole, so that it keeps its place on the grid in any reader.
 
+use crate::format::pattern::cells::check_readable;
 use crate::format::pattern::heading::{printable, usual_corner, write_plain_comments};
 use crate::format::pattern::listing::{check_size, frame, spill};
 use crate::{Pattern, Rect, Result};
@@ -8,8 +9,12 @@ use std::io::Write;
 
 const LINE_LENGTH: usize = 70;
 
-pub fn write(pattern: &Pattern, out: &mut dyn Write) -> Result<()> {
-    check_size(pattern, "RLE", pattern.population() * 2_u8)?;
+pub fn write(pattern: &Pattern, out: &mut dyn Write, read_limit: Option<usize>) -> Result<()> {
+    // A grid is read straight onto its board, and takes at most about a byte a cell.
+    if pattern.size().is_none() {
+        check_size(pattern, "RLE", pattern.population() * 2_u8)?;
+        check_readable(pattern, read_limit)?;
+    }
     let Rect { x, y, width, height } = frame(pattern)?;
     let (rule, generation, notes) = (pattern.bounded_rule(), pattern.generation(), pattern.notes());
     let moved = usual_corner(rule, width.to_u64().zip(height.to_u64())) != (x.clone(), y.clone());

@@ -1,4 +1,4 @@
-//! The text of a pattern file: its lines, its large numbers, and errors that point into it.
+//! The text of a file: its lines, its large numbers, and errors that point into it.
 
 use crate::format::error_at;
 use crate::quote::quoted;
@@ -9,18 +9,23 @@ use std::str::FromStr;
 const MOST_DIGITS: usize = 10_000;
 
 /// A whole file. The parts that its methods take must be slices of it.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(super) struct Source<'a>(pub &'a str);
 
 impl<'a> Source<'a> {
-    /// The lines, which end in LF, CRLF or CR, without trailing blanks.
-    pub fn lines(self) -> impl Iterator<Item = &'a str> + Clone {
+    /// The lines, which end in LF, CRLF or CR.
+    pub fn raw_lines(self) -> impl Iterator<Item = &'a str> + Clone {
         let mut rest = self.0;
         std::iter::from_fn(move || {
             let (line, after) = first_line(Some(rest).filter(|rest| !rest.is_empty())?);
             rest = after;
-            Some(line.trim_end())
+            Some(line)
         })
+    }
+
+    /// The lines without trailing blanks.
+    pub fn lines(self) -> impl Iterator<Item = &'a str> + Clone {
+        self.raw_lines().map(str::trim_end)
     }
 
     /// The lines that are not blank, without blanks at either end.
@@ -71,8 +76,14 @@ impl<'a> Source<'a> {
         part.parse().map_err(|_| self.unexpected(part, expected))
     }
 
-    fn offset(self, part: &str) -> usize {
+    /// The byte at which `part` starts.
+    pub fn offset(self, part: &str) -> usize {
         part.as_ptr().addr() - self.0.as_ptr().addr()
+    }
+
+    /// The first byte after `part`.
+    pub fn end(self, part: &str) -> usize {
+        self.offset(part) + part.len()
     }
 }
 

@@ -1,0 +1,313 @@
+//! Boards as people draw them, size lines, and what is never skipped as a title or a comment.
+
+use inlife::format::{self, Format, Loaded, ReadOptions};
+use inlife::{Edges, Extent, Options, Pattern};
+
+/// Rows are joined by `/` here, to keep the tables short.
+fn read_with(rows: &str, options: &ReadOptions) -> Result<Loaded, String> {
+    let text = rows.replace('/', "\n") + "\n";
+    format::read_with(text.as_bytes(), options).map_err(|error| error.to_string())
+}
+
+fn read(rows: &str) -> Loaded {
+    read_with(rows, &ReadOptions::default()).unwrap_or_else(|error| panic!("{rows:?}: {error}"))
+}
+
+fn refusal(rows: &str) -> String {
+    read_with(rows, &ReadOptions::default()).err().unwrap_or_else(|| panic!("{rows:?} was read"))
+}
+
+fn alive(symbols: &str) -> ReadOptions<'_> {
+    ReadOptions { alive: Some(symbols), ..ReadOptions::default() }
+}
+
+fn from(format: Format) -> ReadOptions<'static> {
+    ReadOptions { format: Some(format), ..ReadOptions::default() }
+}
+
+/// The cells as digits, after "plane" if that is where they lie.
+fn cells(pattern: &Pattern) -> String {
+    let board = pattern.to_grid(None).unwrap();
+    let row =
+        |y| String::from_iter((0..board.width()).map(|x| ['0', '1'][usize::from(board.get(x, y))]));
+    let world = if pattern.is_grid() { "" } else { "plane " };
+    world.to_owned() + &Vec::from_iter((0..board.height()).map(row)).join("/")
+}
+
+/// The file as `--in-place` leaves it after one generation.
+fn next(mut loaded: Loaded) -> Result<String, String> {
+    loaded.pattern.advance(1).unwrap();
+    let mut bytes = Vec::new();
+    format::write(&loaded.pattern, &loaded.style, &mut bytes, &Options::default())
+        .map_err(|error| error.to_string())?;
+    Ok(String::from_utf8(bytes).unwrap().strip_suffix('\n').unwrap().replace('\n', "/"))
+}
+
+#[test]
+fn a_board_in_two_symbols_is_a_grid_in_the_frame_that_was_drawn() {
+    for (rows, expected) in [
+        ("###/.../.../...", "111/000/000/000"),
+        ("-----/-XXX-/-----", "00000/01110/00000"),
+        (" * /  */***", "010/001/111"),
+        (" */  */***", "010/001/111"),
+        (" ## /#  #/ ## ", "0110/1001/0110"),
+        (" ##/#  #/ ##", "0110/1001/0110"),
+        ("   /###/   ", "000/111/000"),
+        ("#//#", "1/0/1"),
+        ("##/#", "11/10"),
+        ("   /   ", "000/000"),
+        (". # ./. # ./. # .", "010/010/010"),
+        ("# # #/# # #", "111/111"),
+        (".,x,./x,x,.", "010/110"),
+        ("\".\", \"x\"//\"x\", \"x\"", "01/11"),
+        (",0,1,2/0,.,#,./1,#,#,./,,,", "010/110"),
+        (".:#:./#:#:.", "010/110"),
+        (".+./.+./.+.", "010/010/010"),
+        (".$./.$./.$.", "010/010/010"),
+        ("000/XXX/000", "000/111/000"),
+        ("XXX/000/000", "111/000/000"),
+        ("0#0/0#0/0#0", "010/010/010"),
+        ("0#0/00#/###", "010/001/111"),
+        (". . ./1 1 1", "000/111"),
+        ("_█_/██_", "010/110"),
+        (".O./..*/xXo", "010/001/111"),
+        (".../...", "000/000"),
+        ("***", "111"),
+        ("\t.*./\t..*", "010/001"),
+        ("  .#.  /  ..#", "010/001"),
+        ("/My glider/# by me//```/.#./..#/```/", "010/001"),
+        ("#####/# A note/#####/.*./..*", "010/001"),
+    ] {
+        assert_eq!(cells(&read(rows).pattern), expected, "{rows:?}");
+    }
+}
+
+#[test]
+fn only_gollys_plaintext_lies_on_the_plane() {
+    for rows in [
+        ".O./..O/OOO",
+        "...../..O../...O./.OOO.",
+        "A glider/.O./..O/OOO",
+        "!/.*./..*/***",
+        ".#./..#/###/!A glider",
+        ".*/..*/***",
+        ".x/..O/o*X",
+    ] {
+        assert_eq!(cells(&read(rows).pattern), "plane 010/001/111", "{rows:?}");
+    }
+    let folder = tempfile::tempdir().unwrap();
+    for (name, expected) in
+        [("a.cells", "plane 111"), ("a.CELLS", "plane 111"), ("a.txt", "000/111")]
+    {
+        std::fs::write(folder.path().join(name), "...\n***\n").unwrap();
+        assert_eq!(cells(&format::load(folder.path().join(name), None).unwrap().pattern), expected);
+    }
+}
+
+#[test]
+fn plaintext_runs_in_its_frame_once_it_has_edges() {
+    let dead = Some(Extent::Bounded(Edges::Dead));
+    let mut loaded = read(".O./..O/OOO");
+    loaded.pattern.reshape(dead, None, None).unwrap();
+    assert_eq!(next(loaded).unwrap(), ".../O.O/.OO");
+
+    let mut ragged = read("!A glider/..../.O/..O/OOO").pattern;
+    let mut moved = ragged.try_clone().unwrap();
+    ragged.reshape(dead, None, None).unwrap();
+    assert_eq!(cells(&ragged), "0000/0100/0010/1110");
+    moved.advance(40).unwrap();
+    assert!(moved.reshape(dead, None, None).unwrap_err().to_string().contains("needs a size"));
+}
+
+#[test]
+fn a_board_is_written_back_in_its_frame_with_its_symbols_and_its_size_line() {
+    for (rows, expected) in [
+        ("###/.../.../...", ".#./.#./.../..."),
+        ("-----/-XXX-/-----", "--X--/--X--/--X--"),
+        ("\u{feff}  ...\r/  ***\r/  ...\r", "\u{feff}  .*.\r/  .*.\r/  .*.\r"),
+        (" #/ #/ #", "  /##/  "),
+        ("*  /   ", "   /   "),
+        (". # ./. # ./. # .", ". . ./# # #/. . ."),
+        (".:#:./.:#:./.:#:.", ".:.:./#:#:#/.:.:."),
+        ("a;b;c/\"x\";\"x\";\"x\"", "a;b;c/\".\";\"x\";\".\""),
+        (",0,1,2/0,-,-,-/1,X,X,X", ",0,1,2/0,-,X,-/1,-,X,-"),
+        (".../O*O/...", ".*./.*./.*."),
+        ("3 4/0 1 0 0/0 1 0 0/0 1 0 0", "3 4/0 0 0 0/1 1 1 0/0 0 0 0"),
+        ("4/3/0100/0100/0100", "4/3/0000/1110/0000"),
+        ("3 3/.O./.O./.O.", "3 3/.../OOO/..."),
+        ("Generation 1:/3 5/...../.***./.....", "Generation 1:/3 5/..*../..*../..*.."),
+        (
+            "{\"title\":\"bar\",\"life\":[[1,1,1]],\"n\":1}",
+            "{\"title\":\"bar\",\"life\":[[0,1,0]],\"n\":1}",
+        ),
+    ] {
+        assert_eq!(next(read(rows)).unwrap(), expected, "{rows:?}");
+    }
+}
+
+#[test]
+fn a_size_line_follows_a_change_of_size_in_its_own_order() {
+    for (rows, expected) in
+        [("1 3/***", "3 5/..*../..*../..*.."), ("3, 1/111", "5, 3/00100/00100/00100")]
+    {
+        let mut loaded = read(rows);
+        loaded.pattern.reshape(None, Some((5, 3)), None).unwrap();
+        assert_eq!(next(loaded).unwrap(), expected);
+    }
+}
+
+#[test]
+fn a_size_line_of_zeros_and_ones_is_a_size_only_if_it_fits() {
+    for (row, first) in [("0000000001", "0000000001"), ("#........#", "1000000001")] {
+        let board = cells(&read(&format!("10/10{}", format!("/{row}").repeat(10))).pattern);
+        assert_eq!(board, [first; 10].join("/"));
+    }
+    for (rows, expected) in
+        [("10/10/01", "10/10/01"), ("1/1/0", "1/1/0"), ("1 1/0", "0"), ("1 1/0 1", "11/01")]
+    {
+        assert_eq!(cells(&read(rows).pattern), expected);
+    }
+}
+
+#[test]
+fn cells_that_would_read_back_as_others_are_not_written() {
+    // The next generation has a space between all its cells, which would be a separator.
+    let mut loaded = read("## /   ");
+    loaded.pattern = read("101/101").pattern;
+    loaded.pattern.set_rule("B/S012345678".parse().unwrap());
+    assert!(next(loaded).unwrap_err().contains("would not read back"));
+}
+
+#[test]
+fn symbols_that_do_not_say_which_is_alive_must_be_named() {
+    for (rows, symbols, expected) in [
+        ("XXXXX/XOOOX/XXXXX", "O", "00000/01110/00000"),
+        ("XXXXX/XOOOX/XXXXX", "X", "11111/10001/11111"),
+        ("0.0/000", ".", "010/000"),
+        (".. /. ./ ..", " ", "001/010/100"),
+        ("X O/O O", "O", "01/11"),
+        ("000/###/000", "#", "000/111/000"),
+    ] {
+        assert!(refusal(rows).contains("--alive") || rows.contains('#'), "{rows:?}");
+        assert_eq!(cells(&read_with(rows, &alive(symbols)).unwrap().pattern), expected);
+    }
+    for (rows, symbols, expected) in
+        [("-a-/b--", "ab", "010/100"), ("010", "0", "101"), ("XX", "O", "00")]
+    {
+        assert_eq!(cells(&read_with(rows, &alive(symbols)).unwrap().pattern), expected);
+    }
+    assert_eq!(next(read_with("XXX/OOO/XXX", &alive("O")).unwrap()).unwrap(), "XOX/XOX/XOX");
+    assert!(read_with("XOX", &alive("o")).is_err());
+    assert!(read_with("[[0,1]]", &alive("0")).unwrap().warnings[0].contains("--alive is ignored"));
+}
+
+#[test]
+fn no_line_that_could_be_a_row_is_skipped() {
+    for (rows, place) in [
+        ("00000/#0000/#0000/00000", "2:1:"),
+        ("01010/#0100/00000", "2:1:"),
+        ("0 1 0/0 1 0/# 1 0", "3:1:"),
+        ("#,1,0/0,1,0/0,1,0", "1:1:"),
+        ("NA,1,NA/NA,NA,NA/0,1,0/1,1,1", "1:1:"),
+        ("NA,NA,NA/0,1,0", "1:1:"),
+        ("x,y,1/a,b,c/0,1,0", "1:1:"),
+        ("falsextrue,false/true,true,true", "1:6:"),
+        ("[x, 1, 0]/[0, 1, 0]/[0, 1, 0]", "1:2:"),
+        ("[0, 1, 0]/#0, 1, 0]/[0, 1, 0]", "2:1:"),
+        ("#a./.#./.#.", "1:2:"),
+        (".#. the top row/.#./.#.", "1:5:"),
+        (".#.abc.#./........./....#....", "1:4:"),
+        ("!*./.*./.*.", "1:3:"),
+        ("!/ ## /#  #/ ## ", "3:1:"),
+        (" 111/111", "2:1:"),
+        ("111/ 111", "2:1:"),
+        (".#./ .#.", "2:1:"),
+        ("1 1/111", "2:1:"),
+        (".#./..#/##", "3:3:"),
+        (".#.//.#.", "2:1:"),
+        (".* /.*./.*.", "2:4:"),
+        (". # ./.## .", "2:1:"),
+        (".#./.O.", "2:2:"),
+        ("000/020/000", "2:2:"),
+        ("3 4/010/010/010", "1:1:"),
+        ("3 3/.#./.#./.#./...", "1:1:"),
+    ] {
+        let message = refusal(rows);
+        assert!(message.starts_with(place), "{rows:?}: {message}");
+    }
+    for rows in [
+        "# 0 1 2/0 1 0",
+        "# 1 0/0 1 0",
+        "#0,1,0/0,1,0",
+        "Board 1/=======/010",
+        "Title/=====/0,1,0",
+        "{title}/010",
+        "5x5/0,1,0",
+        "Start state/False True False",
+        "[/  [0,1,0],/  # [1,1,1],/]",
+        "# ---/.#.",
+    ] {
+        assert_eq!(cells(&read(rows).pattern), "010", "{rows:?}");
+    }
+}
+
+#[test]
+fn pairs_of_numbers_are_coordinates_only_when_the_format_is_named() {
+    for rows in ["4 5/5 5/6 5", "10 10/4 5/5 5/6 5", "-1,0/0,0/1,0", "0 0/1 0/2 0"] {
+        assert!(refusal(rows).contains("--from life106"), "{rows:?}");
+    }
+    let pattern = read_with("4 5/5 5/6 5", &from(Format::Life106)).unwrap().pattern;
+    assert_eq!(crate::texts::live(&pattern), [(4, 5), (5, 5), (6, 5)]);
+}
+
+#[test]
+fn a_format_that_is_named_is_not_guessed() {
+    for (rows, format, expected) in [
+        (".../OOO", Format::Txt, "000/111"),
+        (".../***", Format::Cells, "plane 111"),
+        ("0 1/1 1", Format::Life106, "plane 11"),
+        ("ooo", Format::Rle, "plane 111"),
+        ("[[0,1]]", Format::Json, "01"),
+        ("P1 2 1 0 1", Format::Pbm, "01"),
+    ] {
+        assert_eq!(cells(&read_with(rows, &from(format)).unwrap().pattern), expected, "{format}");
+    }
+    for &format in Format::ALL.iter().filter(|it| ![Format::Csv, Format::Txt].contains(it)) {
+        assert!(read_with("0,1,0/0,1,0", &from(format)).is_err(), "{format}");
+    }
+    assert!(read_with("[[0,1]]", &from(Format::Csv)).is_err());
+}
+
+#[test]
+fn an_object_is_read_if_exactly_one_value_is_a_list_of_rows() {
+    for rows in [
+        r#"{"title":"bar","life":[[0,0,0],[1,1,1],[0,0,0]]}"#,
+        r#"{/  "size": [3, 3],/  "life": [/[0,0,0],/[1,1,1],/[0,0,0]/],/  "by": {"name": "I"}/}"#,
+        r#"{"a \"[[1]]\" } # \\":1,"life":[[0,0,0],[1,1,1],[0,0,0]]}"#,
+    ] {
+        let loaded = read(rows);
+        assert_eq!((&*cells(&loaded.pattern), loaded.warnings), ("000/111/000", vec![]));
+    }
+    assert!(refusal(r#"{"before":[[0]],"after":[[1]]}"#).starts_with("1:25: expected one list"));
+    assert!(refusal(r#"{"row":[0,1]}"#).starts_with("1:1: expected a list of rows"));
+    assert!(refusal(r#"{"life":[[0]],"title":"b"#).contains("the end of the input"));
+}
+
+#[test]
+fn a_rule_beside_a_grid_is_not_dropped_in_silence() {
+    let warnings = |text: &str| format::read(text.as_bytes(), None).unwrap().warnings;
+    for text in [r#"{"rule":"B36/S23","board":[[0,1]]}"#, "# Rule: B36/S23\n.*.\n"] {
+        assert!(warnings(text)[0].contains("B36/S23"), "{text}");
+    }
+    assert!(warnings("# Rule: B3/S23, as a rule of thumb\n0,1\n").is_empty());
+}
+
+#[test]
+fn unclosed_brackets_in_a_title_take_linear_time() {
+    for unit in ["[#", "{#", "\u{a0}#[\n"] {
+        let start = std::time::Instant::now();
+        assert!(format::read(format!("x{}", unit.repeat(2_000_000)).as_bytes(), None).is_err());
+        // Quadratic time would be several minutes.
+        assert!(start.elapsed().as_secs() < 30);
+    }
+}
