@@ -53,7 +53,7 @@ pub(super) fn guess_format(text: &str) -> Result<Option<Format>> {
         _ if rle::has_header(text) => Format::Rle,
         _ if has_include => Format::Life105,
         Some(line) if has_block && plaintext::is_row(line) => Format::Life105,
-        Some(line) if could_be_plaintext(line) && plaintext::has_comment(text) => Format::Cells,
+        Some(line) if plaintext::has_comment(text) && could_be_plaintext(line) => Format::Cells,
         Some(line) if rle::is_bare_body(text, line) => Format::Rle,
         None if is_rle_note(first) => Format::Rle,
         _ => return Ok(None),

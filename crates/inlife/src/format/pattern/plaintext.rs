@@ -20,7 +20,9 @@ pub const LIVE: [char; 5] = ['O', 'o', '*', 'X', 'x'];
 
 #[inline]
 fn is_cell(byte: u8) -> bool {
-    matches!(byte, b'.' | b'O' | b'o' | b'*' | b'X' | b'x' | b'#')
+    // With no branch, a row is checked in vectors.
+    let letter = byte | 0x20;
+    (byte == b'.') | (byte == b'*') | (byte == b'#') | (letter == b'o') | (letter == b'x')
 }
 
 #[inline]
@@ -48,7 +50,7 @@ pub(super) fn has_comment(text: &str) -> bool {
         line.len() > 1 && !line.contains(is_text) && row.is_some_and(|row| row.len() == line.len())
     };
     let is_comment = |line: &str| line.trim_start().starts_with('!') && !could_be_row(line);
-    text.contains('!') && lines.clone().any(is_comment)
+    memchr::memchr(b'!', text.as_bytes()).is_some() && lines.clone().any(is_comment)
 }
 
 pub(super) fn read(text: &str, max_memory: Option<usize>) -> Result<Loaded> {

@@ -38,7 +38,8 @@ pub fn read(text: &str, top: usize, start: usize, rows: &mut Rows) -> Result<Lay
         let (layout, end) = read_rows(text, top, start, rows)?;
         let above = text[top..start].trim_end_matches(|c| c != '\n' && c != '\r');
         let mut lines = Source(&text[start..]).raw_lines();
-        let row = lines.find(|line| line.contains([']', '}']) && !is_comment(line.trim_start()));
+        let row =
+            lines.find(|line| line.rfind([']', '}']).is_some() && !is_comment(line.trim_start()));
         digits::check_skipped(text, top..top + above.len(), row.unwrap_or("]"))?;
         return check_ending(text, end).map(|()| layout);
     }

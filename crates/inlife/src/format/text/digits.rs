@@ -115,7 +115,8 @@ pub fn column_numbers(line: &str) -> Option<usize> {
 
 /// Fails if one of the `titles`, or a comment below them, could be a row such as `row`.
 pub fn check_skipped(text: &str, titles: Span, row: &str) -> Result<()> {
-    let below = Some(&text[titles.end..]).filter(|below| below.contains('#'));
+    let below =
+        Some(&text[titles.end..]).filter(|it| memchr::memchr(b'#', it.as_bytes()).is_some());
     if titles.is_empty() && below.is_none() {
         return Ok(());
     }
@@ -159,7 +160,7 @@ fn read_rows(
     let mut gaps = Vec::new();
     loop {
         let (cells, gap) = read_row(text, line.clone(), separator, layout.first_index, rows)?;
-        let comment = text[cells.end..line.end].find('#').map(|at| cells.end + at);
+        let comment = (cells.end..line.end).find(|&at| text.as_bytes()[at] == b'#');
         if rows.height == 0 {
             layout.row_start = text[line.start..cells.start].into();
             layout.row_start.retain(|_| layout.first_index.is_none());

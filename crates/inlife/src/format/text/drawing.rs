@@ -18,22 +18,23 @@ const BLANKS: [char; 2] = [' ', '\t'];
 
 /// Whether `line` is skipped if it stands above the rows.
 pub fn is_title(line: &str) -> bool {
-    has_words(line) || is_comment(line) || digits::column_numbers(line).is_some()
+    let is_header = || head(line).contains('2') && digits::column_numbers(line).is_some();
+    has_words(line) || is_comment(line) || is_header()
 }
 
 /// Since `#` is a common symbol, a comment must have something in it that rows do not.
 fn is_comment(line: &str) -> bool {
     let is_text = |c: char| c == '`' || c.is_alphanumeric() && c != '0' && !LIVE.contains(&c);
-    let is_ruler = line.starts_with("# --") || line.starts_with("# ==");
-    lines::is_comment(line.trim_start()) && (is_ruler || head(line).contains(is_text))
+    let is_ruler = || line.starts_with("# --") || line.starts_with("# ==");
+    lines::is_comment(line.trim_ascii_start()) && (is_ruler() || head(line).contains(is_text))
 }
 
 fn is_blank(line: &str) -> bool {
-    line.chars().all(|c| c == ' ' || FIELD_SEPARATORS.contains(&c))
+    line.bytes().all(|byte| byte == b' ' || FIELD_SEPARATORS.contains(&byte.into()))
 }
 
 fn indent(row: &str) -> &str {
-    &row[..row.len() - row.trim_start_matches(BLANKS).len()]
+    &row[..row.len() - row.trim_ascii_start().len()]
 }
 
 #[derive(Default)]
@@ -45,6 +46,8 @@ pub struct Drawing<'a> {
     body: &'a str,
     /// Whether a line of nothing but `#` is a comment, since another symbol is the live one.
     has_banners: bool,
+    /// Whether it is known that no comment stands below the first row, which saves looking.
+    is_uncommented: bool,
     separator: Option<char>,
     dead: Option<char>,
     live: Vec<char>,
@@ -80,7 +83,8 @@ impl<'a> Drawing<'a> {
     }
 
     fn is_comment(&self, line: &str) -> bool {
-        is_comment(line) || self.has_banners && plaintext::is_banner(line.trim())
+        !self.is_uncommented
+            && (is_comment(line) || self.has_banners && plaintext::is_banner(line.trim()))
     }
 
     fn is_live(&self, symbol: char) -> bool {
@@ -93,6 +97,11 @@ impl<'a> Drawing<'a> {
 
     fn rows(&self) -> impl Iterator<Item = &'a str> + Clone {
         Source(self.body).raw_lines().filter(|line| !self.is_comment(line))
+    }
+
+    fn comments(&self, text: &'a str) -> impl Iterator<Item = &'a str> {
+        let lines = Source(if self.is_uncommented { "" } else { text }).raw_lines();
+        lines.filter(|line| self.is_comment(line))
     }
 
     /// The character that stands between all the cells, if one does.
@@ -108,10 +117,11 @@ impl<'a> Drawing<'a> {
         let (wanted, fits) = (shape(first), |row: &str| {
             row.trim_matches(BLANKS).chars().enumerate().all(|(x, it)| (it == c) == (x % 2 == 1))
         });
-        let all_fit = rows.clone().all(|row| fits(row) && shape(row) == wanted);
+        let all_fit =
+            !".-_#*@".contains(c) && rows.clone().all(|row| fits(row) && shape(row) == wanted);
         let is_separator = match c {
             ' ' | '|' => all_fit || c == ' ' && fits(first) && cells.contains(&DEAD[..4]),
-            _ if !all_fit || !c.is_ascii_punctuation() || ".-_#*@".contains(c) => false,
+            _ if !all_fit || !c.is_ascii_punctuation() => false,
             // With only one other symbol, it is rather a column of live cells.
             _ => rows.any(|row| row.trim_matches(BLANKS).contains(|it| it != c && it != cell)),
         };
@@ -119,20 +129,25 @@ impl<'a> Drawing<'a> {
     }
 
     /// The two symbols, or more where live ones may mix.
-    fn find_symbols(&self, has_title: bool) -> Result<Vec<char>> {
+    fn find_symbols(&mut self, has_title: bool) -> Result<Vec<char>> {
         let (alive, mut symbols) = (self.request.symbols(), Vec::new());
         let may_mix = |c: char| alive.map_or(LIVE.contains(&c), |alive| alive.contains(c));
         let has_fields = self.separator.is_some_and(|c| FIELD_SEPARATORS.contains(&c));
         let is_gap = |c: char| Some(c) == self.separator || has_fields && matches!(c, ' ' | '"');
-        for row in self.rows().filter(|row| !is_blank(row)).map(|row| row.trim_matches(BLANKS)) {
+        let mut has_comments = false;
+        for row in Source(self.body).raw_lines() {
             let known = [symbols.first().copied(), symbols.last().copied(), self.separator];
             let [a, b, c] = known.map(|c| c.filter(char::is_ascii).map_or(b'\n', |c| c as u8));
             // No branch within a row, so that it is compared in vectors.
             if row.bytes().fold(true, |all, byte| all & ((byte == a) | (byte == b) | (byte == c))) {
                 continue;
             }
+            if is_blank(row) || self.is_comment(row) {
+                has_comments |= !is_blank(row);
+                continue;
+            }
             let is_index = |c: char| has_title && has_fields && (c.is_ascii_digit() || c == '"');
-            let row = row.trim_start_matches(is_index);
+            let row = row.trim_matches(BLANKS).trim_start_matches(is_index);
             for (at, c) in row.char_indices() {
                 if symbols.contains(&c) || is_gap(c) {
                     continue;
@@ -146,6 +161,7 @@ impl<'a> Drawing<'a> {
                 }
             }
         }
+        self.is_uncommented = !has_comments && !self.has_banners;
         // Spaces around the rows are dead cells if nothing else is, and otherwise only margins.
         if symbols.iter().all(|&c| c != ' ' && self.is_live(c))
             && (self.separator.is_none() && !self.request.is_named_cells)
@@ -163,7 +179,8 @@ impl<'a> Drawing<'a> {
         let length = first.map_or(0, |row| row.chars().count());
         let is_row = |row: &&str| !is_blank(row) || self.has_spaces() && row.len() == length;
         let start = self.rows().find(is_row).map_or(top, |row| self.source.offset(row));
-        let end = self.rows().filter(is_row).last().map_or(top, |row| self.source.end(row));
+        let mut upwards = self.body.rsplit(['\n', '\r']).filter(|line| !self.is_comment(line));
+        let end = upwards.find(is_row).map_or(top, |row| self.source.end(row));
         (self.above, self.body) = (&self.source.0[top..start], &self.source.0[start..end]);
     }
 
@@ -233,12 +250,15 @@ impl<'a> Drawing<'a> {
     }
 
     fn read_symbols(&self, layout: Layout) -> Result<(Board, Layout)> {
-        let margin = if self.has_spaces() { &BLANKS[1..] } else { &BLANKS };
+        let is_margin = |byte: &u8| *byte == b'\t' || *byte == b' ' && !self.has_spaces();
         let cells = |row: &'a str| {
-            let cells = row.strip_prefix(&layout.row_start).or(row.is_empty().then_some(row));
-            let cells = cells.map(|cells| cells.trim_end_matches(margin));
-            let wrong = || self.source.error(row, "this row is not indented as the first is");
-            cells.filter(|cells| !indent(cells).contains(margin)).ok_or_else(wrong)
+            let (margin, cells) = row.split_at(row.bytes().take_while(is_margin).count());
+            if margin.len() != layout.row_start.len() && !row.is_empty()
+                || cells.starts_with(' ') && indent(cells).contains('\t')
+            {
+                return Err(self.source.error(row, "this row is not indented as the first is"));
+            }
+            Ok(&cells[..cells.len() - cells.bytes().rev().take_while(is_margin).count()])
         };
         // Editors trim trailing spaces, which leaves a single live symbol in ragged rows.
         let dead = self.dead.unwrap_or(' ');
@@ -263,7 +283,7 @@ impl<'a> Drawing<'a> {
             let length = states.len().div_ceil(64);
             board.edit_row(y, |words| Encoding::BOOL.pack(&states, &mut words[..length]).ok());
         }
-        let has_comments = Source(self.body).raw_lines().count() > height;
+        let has_comments = self.comments(self.body).next().is_some();
         Ok((board, Layout { has_comments, ..layout }))
     }
 
@@ -293,7 +313,7 @@ impl<'a> Drawing<'a> {
         let length = first.trim().chars().count();
         let lengths = if self.has_spaces() { 2..=usize::MAX } else { length..=length };
         let shape = RowShape { alphabet, length: length.max(2), lengths };
-        let below = Source(source.from(self.body)).raw_lines().filter(|it| self.is_comment(it));
+        let below = self.comments(source.from(self.body));
         for line in Source(self.above).raw_lines().filter(|line| !is_blank(line)).chain(below) {
             let marks = line.chars().filter(|&c| !lines::is_filler(c));
             let cells = marks.clone().filter(|&c| "#.1".contains(c) || shape.alphabet.contains(c));

@@ -81,7 +81,13 @@ pub(super) fn read(text: &str, request: Request) -> Result<Loaded> {
 /// Reads what follows byte `top`.
 fn read_grid(text: &str, top: usize, size: Option<SizeLine>, request: Request) -> Result<Loaded> {
     let brackets = |line| brackets::start(text, line).filter(|_| request.allows(Format::Json));
+    // Many lines without words are a drawing, and need not all be searched for digits.
+    let mut wordless = 0;
     let first = lines::filled_from(text, top)
+        .take_while(|line| {
+            wordless += usize::from(!lines::has_words(&text[line.clone()]));
+            wordless < 64
+        })
         .find(|line| brackets(line.clone()).is_some() || digits::is_row(&text[line.clone()]));
     let start = first.clone().and_then(brackets);
     let as_digits = || {
