@@ -130,6 +130,12 @@ fn a_file_that_would_not_read_back_within_the_memory_limit_is_not_written() {
     let refusal = reloaded(&soup, Style::from(Format::Png).with_picture(picture), 4 << 20);
     assert!(refusal.err().unwrap().contains("read back"));
 
+    // These files are short enough, but their cells take more memory on the way in.
+    let sparse = Pattern::from(Board::random(3_000_000, 2, 0.02, 1, None).unwrap());
+    for (format, limit) in [(Format::Macrocell, 3 << 20), (Format::Life106, 24 << 20)] {
+        assert!(reloaded(&sparse, format, limit).err().unwrap().contains("read back"), "{format}");
+    }
+
     // A quadtree holds a long line in a few squares, and a reader of runs needs them all.
     let mut line = full_board(2_000_000, 1);
     line.reshape(Some(Extent::Infinite), None, None).unwrap();

@@ -3,10 +3,12 @@
 //! A few bytes can ask for a great deal of work: a long run is stored in full, and a cell far from
 //! all others needs a square on every level of the tree. Both are counted before the work is done.
 
+use super::Format;
 use super::listing::frame;
 use crate::plane::PlaneBuilder;
-use crate::{BigInt, BigUint, Error, Pattern, Plane, Result};
+use crate::{BigInt, BigUint, Error, Pattern, Plane, Rect, Result};
 use foldhash::HashSet;
+use num_traits::ToPrimitive;
 
 /// A run of this many live cells is long.
 const LONG_RUN: u64 = 1 << 10;
@@ -21,7 +23,7 @@ const LONGEST_USUAL_RUN: u64 = 1 << 26;
 const MOST_REGIONS: usize = 1 << 15;
 
 /// More than a square of 32×32 cells takes while it is gathered and then in the tree.
-const MOST_SQUARE_BYTES: usize = 1 << 10;
+const MOST_SQUARE_BYTES: usize = 2 << 10;
 
 /// Where a reader puts live cells.
 pub(super) trait Sink {
@@ -92,23 +94,45 @@ impl Sink for Cells {
     }
 }
 
-/// Fails if the cells of `pattern` would be refused when they are read again within `read_limit`.
-/// A pattern that may be near a limit is gathered just as a reader would gather it.
-pub(super) fn check_readable(pattern: &Pattern, read_limit: Option<usize>) -> Result<()> {
-    let (area, population) = (frame(pattern)?, pattern.population());
-    let squares = |side: BigUint| (&area.width / &side + 2_u8) * (&area.height / &side + 2_u8);
-    let filled_squares = |side: u64| squares(side.into()).min(population.clone());
-    let bytes = filled_squares(32) * MOST_SQUARE_BYTES;
-    if (&population).min(&area.width) <= &LONGEST_USUAL_RUN.into()
-        && (population <= USUAL_LONG_CELLS.into() || area.width < LONG_RUN.into())
-        && filled_squares(1 << 32) <= MOST_REGIONS.into()
-        && read_limit.is_none_or(|most| bytes <= most.into())
+/// The most squares of this side that the live cells of `pattern` can lie in.
+fn most_squares(pattern: &Pattern, side: u64) -> BigUint {
+    let Rect { width, height, .. } =
+        pattern.board_rect().or(pattern.bounding_box()).unwrap_or_default();
+    ((width / side + 2_u8) * (height / side + 2_u8)).min(pattern.population())
+}
+
+/// Whether reading the cells of `pattern` might take more than `read_limit` bytes.
+pub(super) fn may_outgrow(pattern: &Pattern, read_limit: Option<usize>) -> bool {
+    read_limit.is_some_and(|most| most_squares(pattern, 32) * MOST_SQUARE_BYTES > most.into())
+}
+
+/// The error for a file that a reader would refuse with `cause`.
+pub(super) fn unreadable(cause: Error) -> Error {
+    Error::TooBig(format!("the file could not be read back, so it is not written: {cause}"))
+}
+
+/// Fails if the cells of `pattern` would be refused when they are read in this format within
+/// `read_limit`. A pattern that may be near a limit is gathered just as the reader would gather it.
+pub(super) fn check_readable(
+    pattern: &Pattern,
+    format: Format,
+    read_limit: Option<usize>,
+) -> Result<()> {
+    let (Rect { x, y, width, .. }, population) = (frame(pattern)?, pattern.population());
+    if (&population).min(&width) <= &LONGEST_USUAL_RUN.into()
+        && (population <= USUAL_LONG_CELLS.into() || width < LONG_RUN.into())
+        && most_squares(pattern, 1 << 32) <= MOST_REGIONS.into()
+        && !may_outgrow(pattern, read_limit)
     {
         return Ok(());
     }
+    // These two give coordinates on the plane, so their cells fall into squares differently.
+    let is_absolute = matches!(format, Format::Life105 | Format::Life106);
+    let [left, top] = [&x, &y].map(|at| at.to_i32().filter(|_| is_absolute).map_or(0, i64::from));
     let mut cells = Cells::new(read_limit);
-    let gathered = pattern.for_each_run(|x, y, length| cells.add_run(x as i64, y as i64, length));
-    gathered.and_then(|()| cells.finish(area.x, area.y)).map(drop).map_err(|error| {
-        Error::TooBig(format!("the file could not be read back ({error}): write macrocell (.mc)"))
-    })
+    let add = |x: u64, y: u64, length| {
+        cells.add_run(left.saturating_add_unsigned(x), top.saturating_add_unsigned(y), length)
+    };
+    let gathered = pattern.for_each_run(add);
+    gathered.and_then(|()| cells.finish(x - left, y - top)).map(drop).map_err(unreadable)
 }

@@ -125,7 +125,7 @@ fn check_reach(pattern: &Pattern, read_limit: Option<usize>) -> Result<()> {
         let why = "the pattern spans nearly 2^63 cells: write RLE or macrocell (.mc)";
         return Err(Error::TooBig(why.into()));
     }
-    check_readable(pattern, read_limit)
+    check_readable(pattern, Format::Life106, read_limit)
 }
 
 pub(super) fn write_105(

@@ -9,6 +9,7 @@
 //!
 //! Files with more states have no such squares, but nodes of level 1 that hold four states.
 
+use super::cells::{may_outgrow, unreadable};
 use super::heading::{Heading, Label, write_comments};
 use super::listing::{frame, spill};
 use super::{Format, Loaded};
@@ -105,7 +106,11 @@ fn read_quarters(source: Source, line: &str, heading: &Heading) -> Result<Node> 
     Ok(Node::Cells { level, bits })
 }
 
-pub(super) fn write(pattern: &Pattern, out: &mut dyn Write) -> Result<()> {
+pub(super) fn write(
+    pattern: &Pattern,
+    out: &mut dyn Write,
+    read_limit: Option<usize>,
+) -> Result<()> {
     let from_board;
     let plane = match (pattern.as_plane(), pattern.as_board()) {
         (Some(plane), _) => plane,
@@ -122,7 +127,11 @@ pub(super) fn write(pattern: &Pattern, out: &mut dyn Write) -> Result<()> {
     }
     write_comments(out, "#C ", pattern.notes(), &[])?;
     let (mut bytes, mut digits) = (Vec::new(), itoa::Buffer::new());
+    let mut reader = may_outgrow(pattern, read_limit).then(|| NodeBuilder::new(read_limit));
     plane.for_each_node(|node| {
+        if let Some(reader) = &mut reader {
+            reader.add(node).map_err(unreadable)?;
+        }
         match node {
             Node::Cells { bits, .. } => {
                 for &row in &bits.to_le_bytes()[..8 - bits.leading_zeros() as usize / 8] {

@@ -88,7 +88,7 @@ pub(super) fn write(
         Format::Cells => plaintext::write(pattern, out, read_limit),
         Format::Life105 => lif::write_105(pattern, out, read_limit),
         Format::Life106 => lif::write_106(pattern, out, read_limit),
-        Format::Macrocell => macrocell::write(pattern, out),
+        Format::Macrocell => macrocell::write(pattern, out, read_limit),
         _ => Err(Error::Invalid(format!("{format} cannot be written"))),
     }
 }

@@ -136,7 +136,7 @@ pub(super) fn write(
     read_limit: Option<usize>,
 ) -> Result<()> {
     check_length(pattern, read_limit)?;
-    check_readable(pattern, read_limit)?;
+    check_readable(pattern, Format::Cells, read_limit)?;
     let Rect { x, y, width, height } = frame(pattern)?;
     let (width, height) = (width.to_u64().unwrap_or(0), height.to_u64().unwrap_or(0));
     let (rule, generation, notes) = (pattern.bounded_rule(), pattern.generation(), pattern.notes());

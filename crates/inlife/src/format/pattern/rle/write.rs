@@ -1,5 +1,6 @@
 //! Writing RLE. A board is written whole, so that it keeps its place on the grid in any reader.
 
+use crate::format::Format;
 use crate::format::pattern::cells::check_readable;
 use crate::format::pattern::heading::{printable, usual_corner, write_plain_comments};
 use crate::format::pattern::listing::{check_size, frame, spill};
@@ -13,7 +14,7 @@ pub fn write(pattern: &Pattern, out: &mut dyn Write, read_limit: Option<usize>) 
     // A grid is read straight onto its board, and takes at most about a byte a cell.
     if pattern.size().is_none() {
         check_size(pattern, "RLE", pattern.population() * 2_u8)?;
-        check_readable(pattern, read_limit)?;
+        check_readable(pattern, Format::Rle, read_limit)?;
     }
     let Rect { x, y, width, height } = frame(pattern)?;
     let (rule, generation, notes) = (pattern.bounded_rule(), pattern.generation(), pattern.notes());
