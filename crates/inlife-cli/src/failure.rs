@@ -25,10 +25,10 @@ impl Failure {
         Self { place: path.as_ref().display().to_string(), ..self }
     }
 
-    /// Tells the user, and gives the exit status.
+    /// Tells the user, and gives the exit status. An interrupted program ends here.
     pub fn report(&self) -> ExitCode {
         match &self.cause {
-            Error::Interrupted => ExitCode::from(crate::interrupt::status()),
+            Error::Interrupted => crate::interrupt::die(),
             // The reader has all that it wants.
             Error::Io(cause) if cause.kind() == io::ErrorKind::BrokenPipe => ExitCode::SUCCESS,
             _ => {

@@ -2,78 +2,121 @@
 //!
 //! Usually nothing needs tidying, so the program ends at once, even while it waits for input.
 //! While a [`Deferred`] lives, the signal is only noted, and the work stops at its next [`check`].
+//! The signal takes effect when the last one is dropped.
+//!
+//! Either way the program dies of the signal. If it exited with a status, a shell would take it
+//! that Ctrl-C had been dealt with, and would go on with its loop or script.
+
+mod disposition;
 
 use signal_hook::consts::{SIGINT, SIGTERM};
-use signal_hook::flag;
-use std::io::{self, IsTerminal};
+use signal_hook::{flag, low_level};
+use std::ffi::c_int;
+use std::io;
 use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst};
 use std::sync::{Arc, LazyLock};
 
-type Switch = LazyLock<Arc<AtomicBool>>;
+/// Signals that are deferred together.
+struct Group {
+    /// Whether `deferrals` is 0, in the form that a handler reads.
+    at_once: Arc<AtomicBool>,
+    deferrals: AtomicUsize,
+    /// The signal that has arrived, or 0.
+    pending: Arc<AtomicUsize>,
+}
 
-static AT_ONCE: Switch = LazyLock::new(|| Arc::new(true.into()));
+/// Ctrl-C and `kill`.
+static STOP: LazyLock<Group> = LazyLock::new(Group::new);
 
 /// A terminal that has closed needs no tidying, so only a file can make this signal wait.
-static HANG_UP_AT_ONCE: Switch = LazyLock::new(|| Arc::new(true.into()));
+static HANG_UP: LazyLock<Group> = LazyLock::new(Group::new);
 
-/// The exit status that the signal asks for, or 0.
-static STATUS: LazyLock<Arc<AtomicUsize>> = LazyLock::new(Arc::default);
+impl Group {
+    fn new() -> Self {
+        Self { at_once: Arc::new(true.into()), deferrals: 0.into(), pending: Arc::default() }
+    }
+
+    /// Handles `signal`, unless it is ignored, as under `nohup` or in a script's background job.
+    fn catch(&self, signal: c_int) -> io::Result<()> {
+        if disposition::is_ignored(signal) {
+            return Ok(());
+        }
+        // It is noted first, so that it is not lost if another thread ends the deferral just then.
+        flag::register_usize(signal, self.pending.clone(), signal as usize)?;
+        if can_die_of_a_signal() {
+            flag::register_conditional_default(signal, self.at_once.clone())?;
+        } else {
+            flag::register_conditional_shutdown(signal, 128 + signal, self.at_once.clone())?;
+        }
+        Ok(())
+    }
+
+    fn pending(&self) -> Option<c_int> {
+        Some(self.pending.load(SeqCst) as c_int).filter(|&signal| signal != 0)
+    }
+
+    fn defer(&'static self) -> Deferred {
+        self.deferrals.fetch_add(1, SeqCst);
+        self.at_once.store(false, SeqCst);
+        Deferred(self)
+    }
+}
 
 pub fn listen() -> io::Result<()> {
-    let catch = |signal, at_once: &Switch| {
-        flag::register_conditional_shutdown(signal, 128 + signal, Arc::clone(at_once))?;
-        flag::register_usize(signal, STATUS.clone(), 128 + signal as usize)
-    };
-    catch(SIGINT, &AT_ONCE)?;
-    catch(SIGTERM, &AT_ONCE)?;
+    STOP.catch(SIGINT)?;
+    STOP.catch(SIGTERM)?;
     #[cfg(unix)]
     {
-        // A handler would undo `nohup`, which leaves neither of these on a terminal.
-        if io::stdout().is_terminal() || io::stderr().is_terminal() {
-            catch(signal_hook::consts::SIGHUP, &HANG_UP_AT_ONCE)?;
-        }
+        HANG_UP.catch(signal_hook::consts::SIGHUP)?;
         // Caught, a limit on file sizes is an ordinary error, and the unfinished file is removed.
         flag::register(signal_hook::consts::SIGXFSZ, Arc::default())?;
     }
     Ok(())
 }
 
-/// Whether to go on.
-pub fn check() -> ControlFlow<()> {
-    if STATUS.load(SeqCst) == 0 { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+fn pending() -> Option<c_int> {
+    STOP.pending().or(HANG_UP.pending())
 }
 
-/// The exit status of an interrupted run.
-pub fn status() -> u8 {
-    match STATUS.load(SeqCst) {
-        0 => 128 + SIGINT as u8,
-        status => status as u8,
+/// Whether to go on.
+pub fn check() -> ControlFlow<()> {
+    if pending().is_none() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+}
+
+/// Ends an interrupted program. If no signal came, Ctrl-C was read as a key.
+pub fn die() -> ! {
+    let signal = pending().unwrap_or(SIGINT);
+    if can_die_of_a_signal() {
+        let _ = low_level::emulate_default_handler(signal);
     }
+    std::process::exit(128 + signal)
+}
+
+/// Windows has no such way to end, and the first process of a container is immune to it.
+fn can_die_of_a_signal() -> bool {
+    cfg!(unix) && std::process::id() != 1
 }
 
 /// Keeps a signal from ending the program while a file or the terminal needs tidying.
-pub struct Deferred {
-    switch: &'static Switch,
-    was_at_once: bool,
-}
-
-impl Deferred {
-    fn new(switch: &'static Switch) -> Self {
-        Self { switch, was_at_once: switch.swap(false, SeqCst) }
-    }
-}
+pub struct Deferred(&'static Group);
 
 pub fn defer_for_terminal() -> Deferred {
-    Deferred::new(&AT_ONCE)
+    STOP.defer()
 }
 
 pub fn defer_for_file() -> [Deferred; 2] {
-    [&AT_ONCE, &HANG_UP_AT_ONCE].map(Deferred::new)
+    [STOP.defer(), HANG_UP.defer()]
 }
 
 impl Drop for Deferred {
     fn drop(&mut self) {
-        self.switch.fetch_or(self.was_at_once, SeqCst);
+        let Self(group) = self;
+        if group.deferrals.fetch_sub(1, SeqCst) == 1 {
+            group.at_once.store(true, SeqCst);
+            if group.pending().is_some() {
+                die();
+            }
+        }
     }
 }

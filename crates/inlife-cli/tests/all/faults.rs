@@ -3,13 +3,14 @@
 use crate::shell::{BINARY, BOARD, Folder, NEXT_BOARD, wait_until};
 use rustix::process::{Pid, Signal, geteuid, kill_process};
 use std::io::Write;
-use std::os::unix::process::CommandExt;
+use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::process::{Child, Stdio};
 
+/// Sends `signal`, and gives the one that the child dies of.
 fn stop(mut child: Child, signal: Signal) -> Option<i32> {
     kill_process(Pid::from_child(&child), signal).unwrap();
     wait_until(|| child.try_wait().unwrap().is_some());
-    child.wait().unwrap().code()
+    child.wait().unwrap().signal()
 }
 
 #[test]
@@ -23,19 +24,44 @@ fn a_write_that_runs_out_of_room_leaves_the_old_file() {
 }
 
 #[test]
+fn a_full_disk_that_is_reported_late_leaves_no_new_file() {
+    for (call, target) in
+        ["fdatasync", "close"].into_iter().flat_map(|call| [(call, "new.json"), (call, "old.json")])
+    {
+        let folder = Folder::new();
+        let run = format!("inlife run board.json -o {target}");
+        // A first run shows which of these calls is the last one on a draft, and that one then fails.
+        let trace = folder.ok(&format!("touch old.json; strace -y -e trace={call} {run} 2>&1"));
+        let calls = Vec::from_iter(trace.lines());
+        let number = 1 + calls.iter().rposition(|call| call.contains(".inlife-")).unwrap();
+        folder.ok("rm -f new.json; printf old > old.json");
+        let failing = format!("strace -o /dev/null -e inject={call}:error=ENOSPC:when={number}");
+        folder.refuses(&format!("{failing} {run}"), &format!("{target}: No space left"));
+        assert_eq!(folder.names(), ["board.json", "old.json"]);
+        assert_eq!(folder.read("old.json"), "old");
+    }
+}
+
+#[test]
+fn a_file_system_that_cannot_sync_is_still_written() {
+    let line = "strace -o /dev/null -e inject=fdatasync:error=EINVAL \
+        inlife run board.json -o new.json; cat new.json";
+    assert_eq!(Folder::new().ok(line), NEXT_BOARD);
+}
+
+#[test]
 fn a_signal_in_mid_write_leaves_the_old_file() {
-    let caught = [(Signal::HUP, Some(129)), (Signal::INT, Some(130)), (Signal::TERM, Some(143))];
-    for (signal, status) in caught.into_iter().chain([(Signal::KILL, None)]) {
+    for signal in [Signal::HUP, Signal::INT, Signal::TERM, Signal::KILL] {
         let folder = Folder::new();
         folder.write("old.csv.gz", "old");
-        let on_a_terminal = "exec inlife random 20000x20000 -o old.csv.gz 2> /dev/ptmx";
-        let child = folder.command(on_a_terminal).spawn().unwrap();
+        let line = "exec inlife random 20000x20000 -o old.csv.gz";
+        let child = folder.command(line).spawn().unwrap();
         let is_filling =
             |name: &String| folder.path(name).metadata().is_ok_and(|it| it.len() > 1000);
         wait_until(|| folder.names().iter().any(is_filling));
-        assert_eq!(stop(child, signal), status);
+        assert_eq!(stop(child, signal), Some(signal.as_raw()));
         assert_eq!(folder.read("old.csv.gz"), "old");
-        assert!(status.is_none() || folder.names() == ["board.json", "old.csv.gz"]);
+        assert!(signal == Signal::KILL || folder.names() == ["board.json", "old.csv.gz"]);
     }
 }
 
@@ -53,7 +79,7 @@ fn ctrl_c_ends_a_wait_for_input() {
     let mut pipe = child.stdin.take().unwrap();
     // More than a pipe holds, so the command is reading when this returns.
     pipe.write_all(&[b'\n'; 1 << 20]).unwrap();
-    assert_eq!(stop(child, Signal::INT), Some(130));
+    assert_eq!(stop(child, Signal::INT), Some(Signal::INT.as_raw()));
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! The command on a pseudo-terminal, whose screen the tests read.
 
-use crate::shell::{BASH, Folder, wait_until};
+use crate::shell::{BASH, Folder, NEXT_BOARD, wait_until};
 use pty_process::blocking::{Command, Pty};
 use std::io::{Read, Write};
 use std::process::Child;
@@ -108,4 +108,70 @@ fn a_binary_format_is_not_written_to_a_terminal() {
     let terminal = Terminal::new(&folder, "inlife run board.json --format npy");
     terminal.wait_for("npy is binary");
     terminal.expect_exit(2);
+}
+
+/// Takes a while to write, so that a signal finds the draft unfinished.
+const LONG_WRITE: &str = "inlife random 20000x20000 -o old.csv.gz";
+
+fn wait_for_a_draft(folder: &Folder) {
+    let is_filling = |name: &String| folder.path(name).metadata().is_ok_and(|it| it.len() > 1000);
+    wait_until(|| folder.names().iter().any(is_filling));
+}
+
+#[test]
+fn ctrl_c_ends_a_shell_loop() {
+    type Wait = fn(&Folder, &Terminal);
+    let endless = "inlife random 200x200 --seed 1 > soup; inlife run soup -r B2/S -g 1e15";
+    let cases: [(&str, Wait); 3] = [
+        ("inlife run", |_, terminal| terminal.wait_for("Ctrl-D")),
+        (endless, |_, terminal| terminal.wait_for("0%")),
+        (LONG_WRITE, |folder, _| wait_for_a_draft(folder)),
+    ];
+    for (line, wait) in cases {
+        let folder = Folder::new();
+        let script = format!("bash -c 'for turn in 1 2; do {line}; touch went-on; done'");
+        let terminal = Terminal::new(&folder, &script);
+        wait(&folder, &terminal);
+        terminal.press("\x03");
+        terminal.expect_exit(130);
+        assert!(folder.names().iter().all(|name| ["board.json", "soup"].contains(&&**name)));
+    }
+}
+
+#[test]
+fn a_signal_that_comes_after_the_last_write_still_ends_the_command() {
+    let folder = Folder::new();
+    let late =
+        "strace -o /dev/null -e inject=fdatasync:signal=TERM inlife run board.json --in-place";
+    Terminal::new(&folder, late).expect_exit(143);
+    assert_eq!(folder.names(), ["board.json"]);
+    assert_eq!(folder.read("board.json"), NEXT_BOARD);
+}
+
+#[test]
+fn a_signal_that_is_ignored_at_the_start_stays_ignored() {
+    for signal in ["HUP", "INT", "TERM"] {
+        let folder = Folder::new();
+        // Opening the pipe returns once the command has opened it, with its handlers in place.
+        let line = format!(
+            "trap '' {signal}; mkfifo in; inlife run in & exec 3> in
+            kill -{signal} $!; cat board.json >&3; exec 3>&-; wait $!"
+        );
+        let terminal = Terminal::new(&folder, &line);
+        terminal.expect_exit(0);
+        terminal.wait_for(NEXT_BOARD.trim_end());
+    }
+}
+
+#[test]
+fn a_hang_up_leaves_no_draft_when_the_output_is_redirected() {
+    let folder = Folder::new();
+    folder.write("old.csv.gz", "old");
+    let line = format!("bash -c 'echo $$ > pid; exec {LONG_WRITE}' > /dev/null 2>&1");
+    let terminal = Terminal::new(&folder, &line);
+    wait_for_a_draft(&folder);
+    folder.ok("kill -HUP $(cat pid); rm pid");
+    terminal.expect_exit(129);
+    assert_eq!(folder.names(), ["board.json", "old.csv.gz"]);
+    assert_eq!(folder.read("old.csv.gz"), "old");
 }

@@ -62,11 +62,14 @@ pub fn check_target(path: impl AsRef<Path>) -> Result<()> {
 /// Lets `write` fill a new file, which then takes the place of `path` in one step.
 pub(super) fn replace(path: &Path, write: impl FnOnce(&mut File) -> Result<()>) -> Result<()> {
     let Target::File { path, old } = Target::find(path)? else {
-        return write(&mut File::options().append(true).open(path)?);
+        let mut stream = File::options().append(true).open(path)?;
+        write(&mut stream)?;
+        return Ok(close(stream)?);
     };
-    let mut draft = draft_beside(&path, old.as_ref())?;
-    write(draft.as_file_mut())?;
-    sync(draft.as_file())?;
+    let (mut file, draft) = draft_beside(&path, old.as_ref())?.into_parts();
+    write(&mut file)?;
+    sync(&file)?;
+    close(file)?;
     draft.persist(path).map_err(|failure| failure.error)?;
     Ok(())
 }
@@ -78,6 +81,15 @@ fn sync(file: &File) -> io::Result<()> {
         ErrorKind::Unsupported | ErrorKind::InvalidInput => Ok(()),
         _ => Err(error),
     })
+}
+
+/// Closes `file`. Dropping it would lose an error that a network file system reports only now.
+fn close(file: File) -> io::Result<()> {
+    #[cfg(unix)]
+    nix::unistd::close(file)?;
+    #[cfg(not(unix))]
+    drop(file);
+    Ok(())
 }
 
 enum Target {
