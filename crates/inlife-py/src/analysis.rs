@@ -70,7 +70,7 @@ pub fn classify_batch(
     boards: &Bound<PyAny>,
     limit: Count,
     rule: &str,
-    edges: &str,
+    edges: Option<&str>,
     threads: Option<isize>,
 ) -> PyResult<Vec<Classification>> {
     let mut array = arrays::readable(boards)?;
@@ -84,40 +84,56 @@ pub fn classify_batch(
 
 /// The outcome of a check. It is true if the result is right, and prints as a report.
 #[pyclass(module = "inlife", frozen)]
-pub struct Verdict(pub inlife::Verdict);
+pub struct Verdict {
+    is_right: bool,
+    report: String,
+    /// The first wrong cells, in reading order.
+    #[pyo3(get)]
+    wrong_cells: Vec<WrongCell>,
+    /// Each classic mistake that gives exactly the wrong result.
+    #[pyo3(get)]
+    mistakes: Vec<String>,
+}
+
+impl From<inlife::Verdict> for Verdict {
+    fn from(verdict: inlife::Verdict) -> Self {
+        Self {
+            is_right: verdict.is_right(),
+            report: verdict.to_string(),
+            wrong_cells: verdict.wrong_cells().iter().map(WrongCell::from).collect(),
+            mistakes: verdict.mistakes().iter().map(ToString::to_string).collect(),
+        }
+    }
+}
 
 #[pymethods]
 impl Verdict {
-    /// The first wrong cells, in reading order.
-    #[getter]
-    fn wrong_cells(&self) -> Vec<WrongCell> {
-        let convert = |cell: &inlife::WrongCell| WrongCell {
-            x: cell.x.clone(),
-            y: cell.y.clone(),
-            expected: cell.expected,
-            neighbours: cell.reason.map(|reason| reason.0),
-            cause: cell.reason.map(|reason| reason.1.to_string()),
-        };
-        self.0.wrong_cells().iter().map(convert).collect()
+    #[new]
+    fn new(
+        is_right: bool,
+        report: String,
+        wrong_cells: Vec<WrongCell>,
+        mistakes: Vec<String>,
+    ) -> Self {
+        Self { is_right, report, wrong_cells, mistakes }
     }
 
-    /// Each classic mistake that gives exactly the wrong result.
-    #[getter]
-    fn mistakes(&self) -> Vec<String> {
-        self.0.mistakes().iter().map(ToString::to_string).collect()
+    fn __getnewargs__(&self) -> (bool, &str, Vec<WrongCell>, Vec<String>) {
+        (self.is_right, &self.report, self.wrong_cells.clone(), self.mistakes.clone())
     }
 
     fn __bool__(&self) -> bool {
-        self.0.is_right()
+        self.is_right
     }
 
-    fn __repr__(&self) -> String {
-        self.0.to_string()
+    fn __repr__(&self) -> &str {
+        &self.report
     }
 }
 
 /// A cell that a check found wrong.
-#[pyclass(module = "inlife", frozen, get_all)]
+#[pyclass(module = "inlife", frozen, get_all, from_py_object)]
+#[derive(Clone)]
 pub struct WrongCell {
     /// Its column.
     x: BigInt,
@@ -131,8 +147,32 @@ pub struct WrongCell {
     cause: Option<String>,
 }
 
+impl From<&inlife::WrongCell> for WrongCell {
+    fn from(cell: &inlife::WrongCell) -> Self {
+        let (neighbours, cause) = cell.reason.unzip();
+        let cause = cause.map(|cause| cause.to_string());
+        Self::new(cell.x.clone(), cell.y.clone(), cell.expected, neighbours, cause)
+    }
+}
+
 #[pymethods]
 impl WrongCell {
+    #[new]
+    fn new(
+        x: BigInt,
+        y: BigInt,
+        expected: bool,
+        neighbours: Option<u32>,
+        cause: Option<String>,
+    ) -> Self {
+        Self { x, y, expected, neighbours, cause }
+    }
+
+    fn __getnewargs__(&self) -> (BigInt, BigInt, bool, Option<u32>, Option<String>) {
+        let Self { x, y, expected, neighbours, cause } = self.clone();
+        (x, y, expected, neighbours, cause)
+    }
+
     fn __repr__(this: &Bound<Self>) -> PyResult<String> {
         fields_repr(this, &["x", "y", "expected", "neighbours", "cause"])
     }

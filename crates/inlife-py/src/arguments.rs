@@ -69,21 +69,23 @@ pub fn extent(name: &str) -> PyResult<Extent> {
 }
 
 /// The rule and the edges of an array whose boards are `size`: width, then height.
-pub fn rule_and_edges(rule: &str, edges: &str, size: (usize, usize)) -> PyResult<(Rule, Edges)> {
-    let edges = one_of("edges", edges, &EDGES)?;
+pub fn rule_and_edges(
+    rule: &str,
+    edges: Option<&str>,
+    size: (usize, usize),
+) -> PyResult<(Rule, Edges)> {
+    let edges = edges.map(|name| one_of("edges", name, &EDGES)).transpose()?;
     let parsed = if rule == LIFE { BoundedRule::default() } else { parse(rule)? };
+    parsed.check_has_no_suffix_with(edges.map(Extent::Bounded), None).or_raise()?;
     match parsed.bounds {
-        None => Ok((parsed.rule, edges)),
-        Some(bounds) if bounds.width.zip(bounds.height) != Some(size) => {
-            Err(PyValueError::new_err(format!(
-                "the rule {parsed} is not for a board of {}x{}",
-                size.0, size.1
-            )))
-        }
-        Some(bounds) if edges == Edges::Dead || edges == bounds.edges => {
+        None => Ok((parsed.rule, edges.unwrap_or(Edges::Dead))),
+        Some(bounds) if bounds.width.zip(bounds.height) == Some(size) => {
             Ok((parsed.rule, bounds.edges))
         }
-        Some(_) => Err(PyValueError::new_err(format!("the rule {parsed} is not for a torus"))),
+        Some(_) => Err(PyValueError::new_err(format!(
+            "the rule {parsed} is not for a board of {}x{}",
+            size.0, size.1
+        ))),
     }
 }
 

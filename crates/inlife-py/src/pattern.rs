@@ -31,13 +31,13 @@ fn usual_options() -> Options<'static> {
 #[pymethods]
 impl Pattern {
     #[new]
-    #[pyo3(signature = (board, *, rule="B3/S23", edges="dead"))]
-    fn new(board: &Bound<PyAny>, rule: &str, edges: &str) -> PyResult<Self> {
+    #[pyo3(signature = (board, *, rule="B3/S23", edges=None))]
+    fn new(board: &Bound<PyAny>, rule: &str, edges: Option<&str>) -> PyResult<Self> {
         let mut array = arrays::readable(board)?;
-        let infinite = arguments::extent(edges)? == Extent::Infinite;
+        let infinite = edges.map(arguments::extent).transpose()? == Some(Extent::Infinite);
         let (rule, edges) = arguments::rule_and_edges(
             rule,
-            if infinite { "dead" } else { edges },
+            if infinite { Some("dead") } else { edges },
             arrays::board_size(&array),
         )?;
         let mut cells = arrays::cells(&mut array)?;
@@ -233,7 +233,7 @@ impl Pattern {
             let framed = after.0.framed_like(&self.0, options.max_memory)?;
             inlife::check(&self.0, framed.as_ref().unwrap_or(&after.0), generations.0, options)
         })
-        .map(Verdict)
+        .map(Verdict::from)
     }
 
     /// An independent copy.

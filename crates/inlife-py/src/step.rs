@@ -35,20 +35,21 @@ impl<'a, 'py> FromPyObject<'a, 'py> for Given<'a, 'py> {
 ///
 /// `board` is a list of lists, or a writable array of 0s and 1s of shape (..., rows, columns),
 /// whose leading axes are a batch. For a batch, `generations` may hold one count a board.
-/// `edges` is "dead" or "torus", and `device` is "cpu" or "gpu".
+/// `edges` is "dead" or "torus". Left out, it is what the rule's suffix says, or else "dead";
+/// giving both is an error. `device` is "cpu" or "gpu".
 ///
 /// After any error the board is as it was; after Ctrl-C too, unless the run had just finished.
 /// What cannot be changed in place is refused: `evolve` takes it.
 #[pyfunction]
 #[pyo3(
-    signature = (board, generations=Given(None), *, rule="B3/S23", edges="dead", threads=None, device="cpu"),
-    text_signature = "(board, generations=1, *, rule='B3/S23', edges='dead', threads=None, device='cpu')"
+    signature = (board, generations=Given(None), *, rule="B3/S23", edges=None, threads=None, device="cpu"),
+    text_signature = "(board, generations=1, *, rule='B3/S23', edges=None, threads=None, device='cpu')"
 )]
 pub fn step(
     board: &Bound<PyAny>,
     generations: Given,
     rule: &str,
-    edges: &str,
+    edges: Option<&str>,
     threads: Option<isize>,
     device: &str,
 ) -> PyResult<()> {

@@ -1,4 +1,9 @@
-"""The checker, on batches."""
+"""The checker, on batches, and its verdicts."""
+
+import copy
+import pickle
+from collections.abc import Callable
+from typing import Any
 
 import inlife
 import numpy as np
@@ -33,3 +38,13 @@ def test_batches_must_match_and_a_bad_cell_is_named() -> None:
     with pytest.raises(ValueError) as caught:
         inlife.check(batch, results)
     assert caught.value.index == (2, 4, 5)
+
+
+@pytest.mark.parametrize("duplicate", [copy.deepcopy, lambda it: pickle.loads(pickle.dumps(it))])
+@pytest.mark.parametrize("edges", ["dead", "torus"])
+def test_a_verdict_can_be_pickled(duplicate: Callable[[Any], Any], edges: str) -> None:
+    verdict = inlife.check(soup(6, 7), after(soup(6, 7), edges=edges))
+    twin = duplicate(verdict)
+    assert bool(twin) == (edges == "dead") == (twin.wrong_cells == [])
+    assert (str(twin), twin.mistakes) == (str(verdict), verdict.mistakes)
+    assert repr(twin.wrong_cells) == repr(duplicate(verdict.wrong_cells)) == repr(verdict.wrong_cells)

@@ -289,6 +289,27 @@ def test_a_suffix_gives_any_topology():
     )
 
 
+@pytest.mark.parametrize("edges", ["dead", "torus"])
+@pytest.mark.parametrize(
+    "function",
+    [
+        inlife.step,
+        inlife.evolve,
+        inlife.classify,
+        inlife.Pattern,
+        lambda board, **keywords: inlife.step(board.tolist(), **keywords),
+        lambda board, **keywords: inlife.history(board, 2, **keywords),
+        lambda board, **keywords: inlife.check(board, board, **keywords),
+    ],
+)
+def test_a_suffix_together_with_edges_is_refused(function, edges):
+    board = soup(8, 8)
+    with pytest.raises(ValueError, match="suffix :T8,8 already gives the edges"):
+        function(board, rule="B3/S23:T8,8", edges=edges)
+    assert_array_equal(board, soup(8, 8))
+    function(board, rule="B3/S23:T8,8", edges=None)
+
+
 def test_a_soup_that_settles_can_be_sent_any_distance():
     assert_array_equal(inlife.evolve(soup(12, 12), 10**18), after(soup(12, 12), 1000))
     assert_array_equal(inlife.evolve(soup(12, 12), 1e3), after(soup(12, 12), 1000))

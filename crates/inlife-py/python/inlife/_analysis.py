@@ -14,7 +14,7 @@ def classify(
     limit: int = 10_000,
     *,
     rule: str = "B3/S23",
-    edges: str = "dead",
+    edges: str | None = None,
     threads: int | None = None,
 ) -> Any:
     """Return what a board does in the end, as a `Classification`, searching up to `limit` generations.
@@ -33,7 +33,7 @@ def check(
     generations: int | ArrayLike = 1,
     *,
     rule: str = "B3/S23",
-    edges: str = "dead",
+    edges: str | None = None,
 ) -> Any:
     """Say whether `after` is what `before` becomes; and if not, where, why, and by which classic mistake.
 

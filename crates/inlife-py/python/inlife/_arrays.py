@@ -22,7 +22,7 @@ def evolve(
     generations: int | ArrayLike = 1,
     *,
     rule: str = "B3/S23",
-    edges: str = "dead",
+    edges: str | None = None,
     threads: int | None = None,
     device: str = "cpu",
 ) -> NDArray[Any]:
@@ -41,7 +41,7 @@ def history(
     generations: int,
     *,
     rule: str = "B3/S23",
-    edges: str = "dead",
+    edges: str | None = None,
     threads: int | None = None,
     device: str = "cpu",
 ) -> NDArray[Any]:

@@ -51,7 +51,7 @@ def count(generations: Any) -> int: ...
 def gpu_adapter() -> str: ...
 def builtin_patterns() -> dict[str, str]: ...
 def classify_batch(
-    boards: ArrayLike, limit: int, rule: str, edges: str, threads: int | None
+    boards: ArrayLike, limit: int, rule: str, edges: str | None, threads: int | None
 ) -> list[Classification]: ...
 
 @final
@@ -120,6 +120,9 @@ class Classification:
 
 @final
 class Verdict:
+    def __new__(
+        cls, is_right: bool, report: str, wrong_cells: Sequence[WrongCell], mistakes: Sequence[str]
+    ) -> Verdict: ...
     @property
     def wrong_cells(self) -> list[WrongCell]: ...
     @property
@@ -128,6 +131,9 @@ class Verdict:
 
 @final
 class WrongCell:
+    def __new__(
+        cls, x: int, y: int, expected: bool, neighbours: int | None, cause: str | None
+    ) -> WrongCell: ...
     @property
     def x(self) -> int: ...
     @property

@@ -28,7 +28,7 @@ def evolve(
     generations: int | ArrayLike = 1,
     *,
     rule: str = "B3/S23",
-    edges: str = "dead",
+    edges: str | None = None,
     threads: int | None = 1,
     device: str = "cpu",
 ) -> da.Array:
@@ -56,7 +56,7 @@ def evolve(
         raise ValueError(f"this board can go {most} generations in one graph: persist() and evolve again")
     cells = cells.rechunk(chunks)
     halo = {axis: depth for axis in (board.ndim - 2, board.ndim - 1) if len(chunks[axis]) > 1}
-    boundary = "periodic" if edges.lower() == "torus" else "none"
+    boundary = "periodic" if edges and edges.lower() == "torus" else "none"
     for done in range(0, longest, depth):
         left = np.minimum(np.maximum(counts, done) - done, depth)[..., None, None]
         padded = da.overlap.overlap(cells, halo, boundary, allow_rechunk=False) if halo else cells
