@@ -55,6 +55,7 @@ fn main() -> ExitCode {
 
 fn parse_and_run() -> Result<ExitCode> {
     let command = Command::try_parse()?;
+    inlife::Backend::from_env()?;
     interrupt::listen()?;
     match command {
         Command::Run(args) => run::main(args)?,

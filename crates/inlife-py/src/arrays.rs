@@ -74,18 +74,13 @@ pub fn cells<'a>(array: &'a mut Bound<PyUntypedArray>) -> PyResult<Array<'a>> {
     let fields = unsafe { &*_PyArray_GET_ITEM_DATA(array.as_array_ptr()) };
     let (data, flags) = (fields.data, fields.flags);
     let (shape, strides) = (array.shape(), array.strides());
-    let (before, length) = Array::span(encoding, shape, strides).map_err(not_in_place)?;
+    Array::span(encoding, shape, strides).map_err(not_in_place)?;
     if flags & NPY_ARRAY_WRITEABLE == 0 {
         return Err(not_in_place("the array is read-only"));
     }
-    let bytes = match length {
-        0 => &mut [],
-        // SAFETY: The bytes from an array's lowest cell to its highest lie in one buffer, which the
-        // array keeps alive, and may be written. Only the cells among them are touched. As with
-        // NumPy's own functions, it is for the caller to keep other threads off those meanwhile.
-        _ => unsafe { std::slice::from_raw_parts_mut(data.cast::<u8>().sub(before), length) },
-    };
-    Array::strided(bytes, encoding, shape, strides).or_raise()
+    // SAFETY: The cells lie in one buffer, which the array keeps alive, and may be written. As with
+    // NumPy's own functions, it is for the caller to keep other threads off them meanwhile.
+    unsafe { Array::from_raw_parts(data.cast(), encoding, shape, strides) }.or_raise()
 }
 
 /// The width and the height of an array's boards.

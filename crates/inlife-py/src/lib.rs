@@ -20,6 +20,12 @@ mod _core {
     #[pymodule_export]
     use super::step::{gpu_adapter, step};
 
+    /// An instruction set that cannot be had is refused here, once for every function.
+    #[pymodule_init]
+    fn check_instruction_set(_module: &pyo3::Bound<pyo3::types::PyModule>) -> pyo3::PyResult<()> {
+        super::errors::OrRaise::or_raise(inlife::Backend::from_env().map(drop))
+    }
+
     #[pymodule_export]
     #[expect(non_upper_case_globals)]
     const __version__: &str = env!("CARGO_PKG_VERSION");

@@ -1,6 +1,7 @@
 """Threads, signals and forks."""
 
 import multiprocessing
+import os
 import signal
 import subprocess
 import sys
@@ -62,6 +63,23 @@ def test_threads_and_forked_workers_agree_with_the_parent():
         assert list(threads.map(population, range(4))) == wanted
     with multiprocessing.get_context("fork").Pool(2) as pool:
         assert pool.map_async(population, range(4)).get(timeout=60) == wanted
+
+
+def test_two_threads_step_the_left_and_the_right_half_of_one_array():
+    board = soup(600, 1200)
+    halves = [board[:, :600], board[:, 600:]]
+    wanted = [after(half, 5) for half in halves]
+    with ThreadPoolExecutor(2) as threads:
+        list(threads.map(lambda half: [inlife.step(half) for _ in range(5)], halves))
+    assert_array_equal(halves, wanted)
+
+
+def test_an_unknown_instruction_set_is_refused_on_import():
+    environment = {**os.environ, "INLIFE_CPU": "avx"}
+    done = subprocess.run(
+        [sys.executable, "-c", "import inlife"], env=environment, capture_output=True, text=True
+    )
+    assert "ValueError: INLIFE_CPU: expected an instruction set of this CPU" in done.stderr
 
 
 def test_the_stubs_match_the_module():

@@ -12,7 +12,7 @@ use std::ops::ControlFlow;
 pub struct Options<'a> {
     /// The most threads to use; by default one a core. Small jobs use fewer.
     pub threads: Option<usize>,
-    /// The instruction set; by default the fastest that this CPU has.
+    /// The instruction set; by default the one that `INLIFE_CPU` names, or the fastest.
     pub backend: Backend,
     /// The most bytes that cells and caches may take; by default there is no cap.
     pub max_memory: Option<usize>,
@@ -32,8 +32,9 @@ impl Options<'_> {
     }
 
     /// Reports progress, and fails if the caller wants to stop.
+    #[inline]
     pub(crate) fn report(&self, share_done: f64) -> Result<()> {
-        self.show(share_done).continue_value().ok_or(Error::Interrupted)
+        if self.show(share_done).is_break() { Err(Error::Interrupted) } else { Ok(()) }
     }
 }
 
@@ -63,7 +64,7 @@ pub enum Device {
     /// The CPU's vector units.
     #[default]
     Cpu,
-    /// A graphics card, for boards with dead or torus edges. It needs the cargo feature `gpu`.
-    /// [`gpu_adapter`](crate::gpu_adapter) says which card.
+    /// A GPU, for boards with dead or torus edges. It needs the cargo feature `gpu`.
+    /// [`gpu_adapter`](crate::gpu_adapter) says which one.
     Gpu,
 }

@@ -31,6 +31,7 @@ impl Options<'_> {
     }
 
     /// How many threads to use on a job that has enough work for `shares` of them.
+    #[inline]
     pub(crate) fn threads_for(&self, shares: usize) -> usize {
         static CORES: LazyLock<usize> =
             LazyLock::new(|| thread::available_parallelism().map_or(1, usize::from));

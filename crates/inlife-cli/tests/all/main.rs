@@ -2,6 +2,7 @@
 
 mod analysis;
 mod commands;
+mod cpu;
 mod faults;
 mod files;
 mod gpu;

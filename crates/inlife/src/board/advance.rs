@@ -1,19 +1,22 @@
 //! Running a board: choosing an engine, reporting progress, and skipping ahead once it repeats.
 
 use super::Board;
-use super::border::Border;
 use super::gpu;
 use super::layout::{Layout, Shape};
 use super::panel::Panel;
+use super::short_rows;
+use super::single::SingleSteps;
 use super::tiling::{self, Tiling};
 use crate::count::at_most;
 use crate::kernel::Kernel;
 use crate::options::Job;
 use crate::{BigUint, Device, Edges, Error, Options, Result};
-use num_traits::{ToPrimitive, Zero};
+use num_traits::{One, ToPrimitive, Zero};
 
-/// Copying a board into panels and out again pays from this many generations on.
-const PANEL_GENERATIONS: u64 = 4;
+/// Copying a board into panels and out again pays from this many generations on; but only from
+/// the second number for a board whose single steps copy nothing.
+const PANEL_GENERATIONS: u64 = 10;
+const PANEL_GENERATIONS_FOR_SHORT_ROWS: u64 = 32;
 
 /// A thread needs this many cells to earn back its margins, and the work of this many generations on
 /// them to earn back its memory and the time that it takes to wake.
@@ -28,9 +31,9 @@ pub const LARGEST_WATCHED: usize = 16 << 20;
 
 enum Stepper {
     /// One generation at a time: for short runs, and for edges that twist.
-    Stream(Border),
-    Panel(Panel),
-    Tiles(Tiling),
+    Single,
+    Panel(Kernel, Box<Panel>),
+    Tiles(Kernel, Tiling),
 }
 
 /// The number of threads that it pays to run one board of this many words on.
@@ -42,34 +45,42 @@ pub fn threads_for_board(words: usize, generations: u64, options: &Options) -> u
 
 impl Stepper {
     fn new(board: &Board, generations: u64, options: &Options) -> Result<Self> {
+        let shape = Shape::of(board.width, board.height, board.edges);
+        let fewest =
+            match board.edges == Edges::Dead && short_rows::suit(board.width, options.backend) {
+                true => PANEL_GENERATIONS_FOR_SHORT_ROWS,
+                false => PANEL_GENERATIONS,
+            };
+        let Some(shape) = shape.filter(|_| generations >= fewest) else {
+            return Ok(Self::Single);
+        };
         let threads = threads_for_board(board.words.len(), generations, options);
-        Ok(match Shape::of(board.width, board.height, board.edges) {
-            Some(shape) if generations >= PANEL_GENERATIONS => {
-                if threads == 1 && tiling::fits_one_panel(shape) {
-                    Self::Panel(Panel::new(&Layout::shared(shape))?)
-                } else {
-                    Self::Tiles(Tiling::new(shape, threads)?)
-                }
-            }
-            _ => Self::Stream(Border::new(board)),
+        let (kernel, backend) = (Kernel::new(&board.rule, options.backend), options.backend);
+        Ok(if threads == 1 && tiling::fits_one_panel(shape) {
+            Self::Panel(
+                kernel,
+                Box::new(Panel::new(&Layout::shared(shape, backend.lanes()), backend)?),
+            )
+        } else {
+            Self::Tiles(kernel, Tiling::new(shape, threads, backend)?)
         })
     }
 
     /// Advances by some or all of `generations`, and returns by how many.
-    fn advance(&mut self, kernel: &Kernel, board: &mut Board, generations: u64) -> u64 {
+    fn advance(&mut self, board: &mut Board, generations: u64, options: &Options) -> u64 {
         match self {
-            Self::Stream(border) => {
+            Self::Single => {
                 let done = generations.min(1 + (1 << 16) / board.words.len() as u64);
-                (0..done).for_each(|_| border.step(kernel, board));
+                board.step_singly(done, options);
                 done
             }
-            Self::Panel(panel) => {
+            Self::Panel(kernel, panel) => {
                 panel.load(0, 0, &board.words);
                 panel.advance(kernel, generations);
                 panel.store(0, 0, &mut board.words);
                 generations
             }
-            Self::Tiles(tiling) => tiling.advance(kernel, &mut board.words, generations),
+            Self::Tiles(kernel, tiling) => tiling.advance(kernel, &mut board.words, generations),
         }
     }
 }
@@ -133,7 +144,13 @@ impl Board {
         if options.device == Device::Gpu {
             return self.advance_on_gpu(left, options);
         }
-        let kernel = Kernel::new(&self.rule, options.backend);
+        if left.is_one() {
+            // A small board takes less time to step than the rest of this function would.
+            options.report(0.0)?;
+            self.step_singly(1, options);
+            self.generation += 1_u32;
+            return Ok(());
+        }
         let mut stepper = Stepper::new(self, at_most(&left, u64::MAX), options)?;
         let total = left.to_f64().unwrap_or(f64::INFINITY);
         let room = options.max_memory.map_or(usize::MAX, |bytes| bytes / 2);
@@ -142,7 +159,7 @@ impl Board {
         while !left.is_zero() {
             options.report(now as f64 / total)?;
             let done =
-                stepper.advance(&kernel, self, at_most(&left, COMPARE_EVERY - now % COMPARE_EVERY));
+                stepper.advance(self, at_most(&left, COMPARE_EVERY - now % COMPARE_EVERY), options);
             now += done;
             left -= done;
             self.generation += done;
@@ -157,6 +174,16 @@ impl Board {
             }
         }
         Ok(())
+    }
+
+    #[inline]
+    fn step_singly(&mut self, generations: u64, options: &Options) {
+        if self.single_steps.is_none() {
+            self.single_steps = Some(Box::new(SingleSteps::new(self)));
+        }
+        if let Some(steps) = &mut self.single_steps {
+            (0..generations).for_each(|_| steps.step(&mut self.words, options));
+        }
     }
 
     fn advance_on_gpu(&mut self, generations: BigUint, options: &Options) -> Result<()> {

@@ -6,7 +6,7 @@ use super::gpu;
 use super::layout::{Layout, Shape};
 use super::panel::Panel;
 use super::{Board, last_word_mask};
-use crate::kernel::{Kernel, LANES};
+use crate::kernel::Kernel;
 use crate::options::Job;
 use crate::{Device, Result, parallel};
 
@@ -68,23 +68,24 @@ impl Batch<'_> {
         // Boards that share a panel should finish at about the same time.
         boards.sort_by_key(|board| board.generations);
         let shape = Shape::of(self.width, self.height, job.edges);
-        let sharing = if shape.is_some() { Self::sharing(&boards, words_each) } else { 0 };
+        let lanes = job.options.backend.lanes();
+        let sharing = if shape.is_some() { Self::sharing(&boards, words_each, lanes) } else { 0 };
         let (shared, alone) = boards.split_at_mut(sharing);
         if let Some(shape) = shape.filter(|_| sharing > 0) {
-            let layout = Layout::separate(shape, sharing.div_ceil(LANES));
+            let layout = Layout::separate(shape, lanes, sharing.div_ceil(lanes));
             Self::advance_in_lanes(shared, &layout, job)?;
         }
         self.advance_one_by_one(alone, job)
     }
 
     /// How many of the first runs are best done a board to a lane.
-    fn sharing(runs: &[Run], words_each: usize) -> usize {
+    fn sharing(runs: &[Run], words_each: usize, lanes: usize) -> usize {
         let longest = LONGEST_SHARED.min(MOST_SHARED_WORK / words_each as u64);
         let short = runs.partition_point(|run| run.generations <= longest);
         if words_each > LARGEST_SHARING {
             0
-        } else if words_each >= SMALLEST_ALONE && short % LANES <= LANES / 2 {
-            short - short % LANES
+        } else if words_each >= SMALLEST_ALONE && short % lanes <= lanes / 2 {
+            short - short % lanes
         } else {
             short
         }
@@ -92,12 +93,12 @@ impl Batch<'_> {
 
     fn advance_in_lanes(mut boards: &mut [Run], layout: &Layout, job: &Job) -> Result<()> {
         let kernel = Kernel::new(&job.rule, job.options.backend);
-        let together = LANES * layout.abreast;
+        let together = layout.lanes * layout.abreast;
         let (total, mut done) = (boards.iter().map(Run::work).sum::<u64>(), 0);
         let threads = job
             .options
             .threads_for(boards.len().div_ceil(together).min((total / WORK_A_THREAD) as usize));
-        let tools = |_| Ok((Panel::new(layout)?, vec![0; boards[0].words.len()]));
+        let tools = |_| Ok((Panel::new(layout, kernel.backend)?, vec![0; boards[0].words.len()]));
         let mut tools = (0..threads).map(tools).collect::<Result<Vec<_>>>()?;
         while let Some(first) = boards.first() {
             job.options.report(done as f64 / total as f64)?;

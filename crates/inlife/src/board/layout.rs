@@ -1,17 +1,24 @@
-//! How a [`Panel`](super::panel::Panel) shares a board out among the eight lanes of a vector.
+//! How a [`Panel`](super::panel::Panel) shares a board out among the lanes of a vector.
 //!
-//! The board is cut into a grid of up to eight pieces, one a lane, so that every lane is busy
-//! whatever the board's shape. Here are four pieces across and two down:
+//! The board is cut into a grid of pieces, one a lane, so that every lane is busy whatever the
+//! board's shape. Here are eight lanes, as four pieces across and two down:
 //!
 //! ```text
 //! ┌───┬───┬───┬───┐    Vector (row, column) holds the word at that
 //! │ 0 │ 1 │ 2 │ 3 │    place in every piece. A cell's neighbours are
 //! ├───┼───┼───┼───┤    in the same lane of the vectors around it,
 //! │ 4 │ 5 │ 6 │ 7 │    except at the border of a piece, where links
-//! └───┴───┴───┴───┘    copy them in from other lanes.
+//! └───┴───┴───┴───┘    copy them into a halo from other lanes.
 //! ```
+//!
+//! Each row of a piece is one or a few [segments](super::segment). A *narrow* board has one, of
+//! one or two words, whose halo is made in registers and never stored.
 
-use crate::kernel::{Cpu, LANES, Vector, Wires, Words};
+use super::link::{CellLink, Link};
+use super::segment::Segment;
+
+/// The widest board that is narrow.
+const NARROW: usize = 128;
 
 /// The size of a board in cells, and whether each pair of opposite sides is joined.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -33,7 +40,7 @@ impl Shape {
 #[derive(Clone, Copy)]
 pub struct Cut {
     /// The number of lanes along this axis; the board may end before the last of them.
-    pieces: usize,
+    pub pieces: usize,
     /// The distance in lanes from one piece to the next.
     pub spacing: usize,
     /// The length of a piece.
@@ -44,8 +51,9 @@ pub struct Cut {
 }
 
 impl Cut {
-    fn new(total: usize, pieces: usize, spacing: usize) -> Self {
-        let length = total.div_ceil(pieces);
+    /// Pieces whose length is a multiple of `unit`.
+    fn new(total: usize, pieces: usize, spacing: usize, unit: usize) -> Self {
+        let length = total.div_ceil(pieces).next_multiple_of(unit);
         let last = (total - 1) / length;
         Self { pieces, spacing, length, last, last_length: total - last * length }
     }
@@ -53,76 +61,100 @@ impl Cut {
     /// A link that copies into each piece from the piece `source(piece)`, or else writes zeros.
     fn link(&self, from: isize, to: isize, source: impl Fn(usize) -> Option<usize>) -> Link {
         let mut link = Link { from, to, ..Link::default() };
-        for lane in 0..LANES {
+        for lane in 0..link.sources.len() {
             let piece = (lane / self.spacing) & (self.pieces - 1);
             if let Some(source) = source(piece) {
-                link.lanes.0[lane] = (lane + source * self.spacing - piece * self.spacing) as u64;
-                link.take.0[lane] = u64::MAX;
+                link.sources[lane] = (lane + source * self.spacing - piece * self.spacing) as u64;
+                link.take[lane] = u64::MAX;
             }
         }
         link
     }
 
+    /// A link into each piece from the one before it. The first takes from the last if they are `joined`.
+    fn link_from_before(&self, from: isize, to: isize, joined: bool) -> Link {
+        self.link(from, to, |piece| piece.checked_sub(1).or(joined.then_some(self.last)))
+    }
+
+    /// The same, from the piece after it.
+    fn link_from_after(&self, from: isize, to: isize, joined: bool) -> Link {
+        self.link(
+            from,
+            to,
+            |piece| if piece < self.last { Some(piece + 1) } else { joined.then_some(0) },
+        )
+    }
+
     /// A link that changes only the piece `target`: to a copy of `source`, or else to zeros.
     fn patch(&self, from: isize, to: isize, source: usize, target: usize, copy: bool) -> Link {
         let link = self.link(from, to, |piece| (piece == target).then_some(source));
-        let take = if copy { link.take } else { Words::default() };
-        Link { keep: Words(link.take.0.map(|bits| !bits)), take, ..link }
+        let take = if copy { link.take } else { Default::default() };
+        Link { keep: link.take.map(|bits| !bits), take, ..link }
     }
 
-    /// The links that fill a margin of `depth` on both sides of every piece. If the board ends
-    /// `spare_bits` short of a whole word, the margin begins inside that word.
-    fn links(&self, depth: isize, wraps: bool, spare_bits: u32) -> Vec<Link> {
-        let (length, end, last) = (self.length as isize, self.last_length as isize, self.last);
-        let exact = end == length && spare_bits == 0;
-        let joined = exact && wraps;
-        let mut links =
-            vec![
-                self.link(length - depth, -depth, |piece| {
-                    piece.checked_sub(1).or(joined.then_some(last))
-                }),
-                self.link(0, length, |piece| {
-                    if piece < last { Some(piece + 1) } else { joined.then_some(0) }
-                }),
-            ];
-        if wraps && !exact {
-            links
-                .push(Link { shift: spare_bits, ..self.patch(end - depth, -depth, last, 0, true) });
-        }
-        if !exact {
-            let shift = spare_bits.wrapping_neg() % 64;
-            let mut link = self.patch(0, end - isize::from(shift != 0), 0, last, wraps);
-            link.keep.0.iter_mut().for_each(|bits| *bits |= !(u64::MAX << shift));
-            links.push(Link { shift, ..link });
+    /// The links that fill `depth` rows above and below every piece.
+    fn row_links(&self, depth: isize, wraps: bool) -> Vec<Link> {
+        let (length, end) = (self.length as isize, self.last_length as isize);
+        let joined = wraps && end == length;
+        let mut links = vec![
+            self.link_from_before(length - depth, -depth, joined),
+            self.link_from_after(0, length, joined),
+        ];
+        if end < length {
+            links.extend(wraps.then(|| self.patch(end - depth, -depth, self.last, 0, true)));
+            links.push(self.patch(0, end, 0, self.last, wraps));
         }
         links
     }
 }
 
-/// A copy from one row or column of vectors to another, between lanes.
-#[derive(Clone, Copy, Default)]
-pub struct Link {
-    pub from: isize,
-    pub to: isize,
-    /// For each lane, the lane to copy from.
-    lanes: Words,
-    shift: u32,
-    /// The bits to take from the copy, and the bits to keep of what was there.
-    take: Words,
-    pub keep: Words,
+/// What fills the columns beside each segment.
+#[derive(Clone, Default)]
+pub struct ColumnLinks {
+    /// If the board ends inside a piece, this sets the cell after its last.
+    pub after_last_cell: Option<CellLink>,
+    /// For each segment, the words that hold the cell before its first and the cell after its last.
+    pub halos: Vec<[Link; 2]>,
+    /// If such a board wraps, this sets the cell before its first.
+    pub before_first_cell: Option<CellLink>,
 }
 
-impl Link {
-    /// What a link that neither shifts nor keeps anything writes.
-    #[inline(always)]
-    pub fn copy<C: Cpu>(&self, cpu: C, source: &Words) -> Vector<C> {
-        cpu.permute(&source.0, &self.lanes.0) & Vector::new(cpu, &self.take.0)
-    }
-
-    #[inline(always)]
-    pub fn merge<C: Cpu>(&self, cpu: C, source: &Words, old: &Words) -> Vector<C> {
-        let copy = self.copy(cpu, source) << self.shift;
-        Vector::new(cpu, &self.keep.0).select(Vector::new(cpu, &old.0), copy)
+impl ColumnLinks {
+    fn new(shape: Shape, across: &Cut, segments: &[Segment]) -> Self {
+        let cells_in_last_piece = shape.width - 64 * across.last * across.length;
+        let fills_piece = cells_in_last_piece == 64 * across.length;
+        let (joined, count) = (shape.wraps_x && fills_piece, segments.len());
+        let halos = segments.iter().enumerate().map(|(index, segment)| {
+            let west_word = segments[(index + count - 1) % count].last_column() as isize;
+            let east_word = segments[(index + 1) % count].column as isize;
+            let (west, east) = (segment.column as isize - 1, segment.last_column() as isize + 1);
+            [
+                match index == 0 {
+                    true => across.link_from_before(west_word, west, joined),
+                    false => across.link(west_word, west, Some),
+                },
+                match index + 1 == count {
+                    true => across.link_from_after(east_word, east, joined),
+                    false => across.link(east_word, east, Some),
+                },
+            ]
+        });
+        let place_of = |x| {
+            let (column, bit) = segments.iter().find_map(|segment| segment.place_of(x))?;
+            Some((column as isize, bit))
+        };
+        let copy_cell = |(from, from_bit), source, (to, to_bit): (_, u32), target| {
+            let mut link = across.patch(from, to, source, target, shape.wraps_x);
+            link.keep = link.keep.map(|bits| bits | !(1_u64 << to_bit));
+            CellLink { link, from_bit, to_bit }
+        };
+        let last_cell = place_of(cells_in_last_piece - 1).filter(|_| shape.wraps_x && !joined);
+        Self {
+            after_last_cell: place_of(cells_in_last_piece)
+                .map(|to| copy_cell((0, 0), 0, to, across.last)),
+            halos: halos.collect(),
+            before_first_cell: last_cell.map(|from| copy_cell(from, across.last, (-1, 0), 0)),
+        }
     }
 }
 
@@ -130,15 +162,18 @@ impl Link {
 #[derive(Clone)]
 pub struct Layout {
     pub shape: Shape,
+    /// The number of words in a vector.
+    pub lanes: usize,
     /// The number of separate boards that lie side by side in each word.
     pub abreast: usize,
     pub across: Cut,
     pub down: Cut,
+    /// Those of a row of a piece.
+    pub segments: Vec<Segment>,
     /// The number of generations between exchanges of rows, and so the number of rows exchanged.
     pub depth: usize,
-    /// Fill the columns on either side of each piece. The first two are plain copies.
-    pub column_links: Vec<Link>,
-    /// Fill `depth` rows above and below each piece. The first two are plain copies.
+    pub column_links: ColumnLinks,
+    /// Fill `depth` rows above and below each piece. The first two keep nothing.
     pub row_links: Vec<Link>,
     /// Clear the rows just beyond a dead top and bottom.
     pub walls: Vec<Link>,
@@ -146,46 +181,49 @@ pub struct Layout {
 
 impl Layout {
     /// One board in all the lanes, cut the way that leaves the least work.
-    pub fn shared(shape: Shape) -> Self {
-        let (_, across, down) = Self::cheapest(shape);
-        Self::new(shape, across, down)
+    pub fn shared(shape: Shape, lanes: usize) -> Self {
+        let (_, across, down) = Self::cheapest(shape, lanes, lanes);
+        Self::new(shape, lanes, across, down)
     }
 
     /// The work in a generation of [`Layout::shared`], in tenths of a vector.
-    pub fn cost(shape: Shape) -> usize {
-        Self::cheapest(shape).0
-    }
-
-    fn cheapest(shape: Shape) -> (usize, Cut, Cut) {
-        let choices = [1, 2, 4, 8].map(|pieces| {
-            let (across, down) = Self::cuts(shape, pieces, LANES / pieces);
-            // A row's links cost a little more than a vector, and wide rows crowd the cache.
-            let row = across.length * 10 + across.length.pow(2) / 64 + across.length % 2 * 2 + 12;
-            let row = if shape.width <= 128 && pieces == 1 { 12 * across.length } else { row };
-            (row * (down.length + Self::depth(&down) + 1), across, down)
-        });
-        choices.into_iter().min_by_key(|choice| choice.0).unwrap_or(choices[0])
+    pub fn cost(shape: Shape, lanes: usize) -> usize {
+        Self::cheapest(shape, lanes, lanes).0
     }
 
     /// Separate boards: one in each lane or, if they are narrow, up to `most_abreast`.
-    pub fn separate(shape: Shape, most_abreast: usize) -> Self {
-        let (across, down) = Self::cuts(shape, 1, 1);
-        Self {
-            abreast: (64 / shape.width).clamp(1, most_abreast),
-            ..Self::new(shape, across, down)
-        }
+    pub fn separate(shape: Shape, lanes: usize, most_abreast: usize) -> Self {
+        let (_, across, down) = Self::cheapest(shape, lanes, 1);
+        let abreast = (64 / shape.width).clamp(1, most_abreast);
+        Self { abreast, ..Self::new(shape, lanes, across, down) }
     }
 
-    fn cuts(shape: Shape, across: usize, down: usize) -> (Cut, Cut) {
-        (Cut::new(shape.stride(), across, 1), Cut::new(shape.height, down, across))
+    fn cheapest(shape: Shape, lanes: usize, pieces: usize) -> (usize, Cut, Cut) {
+        // Longer pieces than the board needs may have fewer segments.
+        let (most_across, units) = if shape.width <= NARROW { (1, 1) } else { (pieces, 4) };
+        let choices = (0..=most_across.ilog2()).flat_map(|log2_across| {
+            let down = Cut::new(shape.height, pieces >> log2_across, 1 << log2_across, 1);
+            (0..units).map(move |log2_unit| {
+                let across = Cut::new(shape.stride(), 1 << log2_across, 1, 1 << log2_unit);
+                let rows = down.length + Self::depth(&down) + 1;
+                (Self::row_cost(&across, lanes) * rows, across, down)
+            })
+        });
+        choices.min_by_key(|choice| choice.0).expect("one piece across is always a choice")
+    }
+
+    /// In tenths of a vector. A segment's halos cost most of one, and long rows crowd the cache.
+    fn row_cost(across: &Cut, lanes: usize) -> usize {
+        let halos = 7 * Segment::cut(across.length).count() + if across.pieces > 1 { 4 } else { 0 };
+        10 * across.length + halos + across.length.pow(2) * lanes / 512
     }
 
     /// Deeper passes keep a tall piece in the cache for longer, but repeat more of its border.
     fn depth(down: &Cut) -> usize {
-        (down.length / 160).clamp(1, 8).min(down.last_length)
+        (down.length / 128).clamp(1, 16).min(down.last_length)
     }
 
-    fn new(shape: Shape, across: Cut, down: Cut) -> Self {
+    fn new(shape: Shape, lanes: usize, across: Cut, down: Cut) -> Self {
         let depth = Self::depth(&down);
         let walls = match shape.wraps_y {
             true => Vec::new(),
@@ -194,20 +232,32 @@ impl Layout {
                 down.patch(0, down.last_length as isize, 0, down.last, false),
             ],
         };
-        let column_links = across.links(1, shape.wraps_x, shape.width.wrapping_neg() as u32 % 64);
-        let row_links = down.links(depth as isize, shape.wraps_y, 0);
-        Self { shape, abreast: 1, across, down, depth, column_links, row_links, walls }
+        let segments = Vec::from_iter(Segment::cut(across.length));
+        let column_links = ColumnLinks::new(shape, &across, &segments);
+        let row_links = down.row_links(depth as isize, shape.wraps_y);
+        Self {
+            shape,
+            lanes,
+            abreast: 1,
+            across,
+            down,
+            segments,
+            depth,
+            column_links,
+            row_links,
+            walls,
+        }
     }
 
     /// Whether a row is one or two words, so that it needs no columns beside it.
     #[inline(always)]
     pub fn is_narrow(&self) -> bool {
-        self.shape.width <= 128 && self.across.pieces == 1
+        self.shape.width <= NARROW
     }
 
     /// The distance in vectors from one row to the next.
     #[inline(always)]
     pub fn stride(&self) -> usize {
-        self.across.length + if self.is_narrow() { 0 } else { 2 }
+        self.across.length + if self.is_narrow() { 0 } else { 2 * self.segments.len() }
     }
 }

@@ -4,13 +4,20 @@
 //! leftmost cell, and the bits past the end of a row are always zero.
 
 mod advance;
+mod band;
 pub(crate) mod batch;
-mod border;
 mod census;
+mod columns;
 pub(crate) mod gpu;
+mod halo;
 mod layout;
+mod link;
 mod panel;
 mod random;
+pub(crate) mod row_ends;
+mod segment;
+mod short_rows;
+mod single;
 pub(crate) mod stream;
 mod sweep;
 mod tiling;
@@ -19,6 +26,7 @@ pub(crate) use layout::Shape;
 
 use crate::memory::Zeroed;
 use crate::{BigUint, Edges, Error, Result, Rule};
+use single::SingleSteps;
 use std::fmt;
 
 /// A rectangle of cells with a rule, edges and a generation count, advanced in place.
@@ -43,6 +51,8 @@ pub struct Board {
     rule: Rule,
     edges: Edges,
     generation: BigUint,
+    /// Kept from one short run to the next.
+    single_steps: Option<Box<SingleSteps>>,
 }
 
 impl Board {
@@ -64,7 +74,7 @@ impl Board {
         }
         let words = Zeroed::new(bytes as usize / 8)?;
         let (rule, edges, generation) = Default::default();
-        Ok(Self { words, width, height, rule, edges, generation })
+        Ok(Self { words, width, height, rule, edges, generation, single_steps: None })
     }
 
     /// A board on which the cell in column `x` of row `y` is `alive(x, y)`.
@@ -85,7 +95,8 @@ impl Board {
 
     /// A copy, if there is memory for one.
     pub fn try_clone(&self) -> Result<Self> {
-        Ok(Self { words: self.words.try_clone()?, generation: self.generation.clone(), ..*self })
+        let (words, generation) = (self.words.try_clone()?, self.generation.clone());
+        Ok(Self { words, generation, single_steps: None, ..*self })
     }
 
     /// The number of columns.
@@ -105,7 +116,7 @@ impl Board {
 
     /// Changes the rule. A rule with B0 is taken literally: empty space comes alive.
     pub fn set_rule(&mut self, rule: Rule) {
-        self.rule = rule;
+        (self.rule, self.single_steps) = (rule, None);
     }
 
     /// Where the board's edges lead.
@@ -116,7 +127,7 @@ impl Board {
     /// Changes the edges. Fails for a sphere that is not square.
     pub fn set_edges(&mut self, edges: Edges) -> Result<()> {
         edges.check(self.width, self.height)?;
-        self.edges = edges;
+        (self.edges, self.single_steps) = (edges, None);
         Ok(())
     }
 

@@ -2,112 +2,144 @@
 //! that keeps every lane busy. This module moves cells in and out, and [`sweep`] steps them.
 
 use super::layout::Layout;
-use super::{last_word_mask, sweep};
-use crate::Result;
-use crate::kernel::{Kernel, LANES, Words};
+use super::{last_word_mask, segment, sweep};
+use crate::kernel::{CacheLine, Cpu, Kernel, MOST_LANES, Stored, with_cpu};
 use crate::memory::Zeroed;
+use crate::{Backend, Result};
+use bytemuck::cast_slice_mut;
+use std::ops::Range;
 
 pub struct Panel {
+    backend: Backend,
     layout: Layout,
-    vectors: Zeroed<Words>,
-    /// The index of row 0, column 0.
+    memory: Zeroed<CacheLine>,
+    /// The index of the vector in row 0, column 0.
     origin: usize,
-}
-
-/// Calls `$copy` with the lengths of a row and of a piece of it known to the compiler when they are
-/// tiny, since loops would then cost more than the words.
-macro_rules! with_lengths {
-    ($layout:expr, $copy:expr) => {
-        match ($layout.shape.stride(), $layout.across.length) {
-            (1, 1) => $copy(1, 1),
-            (2, 2) => $copy(2, 2),
-            (row, piece) => $copy(row, piece),
-        }
-    };
+    /// For each word of a piece's row, how many words into the panel's row it is copied.
+    offsets: Vec<usize>,
+    /// Whether each row is interleaved, as stepping needs it, or is in words, as copying does.
+    interleaved: Vec<bool>,
 }
 
 impl Panel {
-    pub fn new(layout: &Layout) -> Result<Self> {
-        Self::with_capacity(layout, Self::capacity_for(layout))
+    pub fn new(layout: &Layout, backend: Backend) -> Result<Self> {
+        Self::with_capacity(layout, backend, Self::capacity_for(layout))
     }
 
-    pub fn with_capacity(layout: &Layout, vectors: usize) -> Result<Self> {
-        Ok(Self {
-            layout: layout.clone(),
-            vectors: Zeroed::new(vectors)?,
-            origin: sweep::home(layout),
-        })
+    pub fn with_capacity(layout: &Layout, backend: Backend, lines: usize) -> Result<Self> {
+        let (memory, offsets, interleaved) = (Zeroed::new(lines)?, Vec::new(), Vec::new());
+        let mut panel =
+            Self { backend, layout: layout.clone(), memory, origin: 0, offsets, interleaved };
+        panel.clear();
+        Ok(panel)
     }
 
-    /// The number of vectors that a layout needs.
+    /// The number of cache lines that a layout needs.
     pub fn capacity_for(layout: &Layout) -> usize {
-        sweep::home(layout) + (layout.down.length + layout.depth + 3) * layout.stride()
+        let vectors =
+            sweep::home(layout) + (layout.down.length + layout.depth + 3) * layout.stride();
+        (vectors * layout.lanes).div_ceil(MOST_LANES)
     }
 
     /// Changes to another layout, for which there must be capacity.
     pub fn reshape(&mut self, layout: &Layout) {
-        (self.layout, self.origin) = (layout.clone(), sweep::home(layout));
+        self.layout.clone_from(layout);
+        self.clear();
+    }
+
+    /// Forgets the cells.
+    fn clear(&mut self) {
+        let layout = &self.layout;
+        self.origin = sweep::home(layout);
+        self.offsets.clear();
+        let columns = layout.segments.iter().flat_map(|segment| segment.columns());
+        self.offsets.extend(columns.map(|column| column * layout.lanes));
+        self.interleaved.clear();
+        self.interleaved
+            .resize(if layout.across.length == 1 { 0 } else { layout.down.length }, false);
     }
 
     pub fn advance(&mut self, kernel: &Kernel, generations: u64) {
+        self.set_order(0..self.layout.down.length, true);
         self.origin =
-            sweep::advance(kernel, &self.layout, &mut self.vectors, self.origin, generations);
+            sweep::advance(kernel, &self.layout, &mut self.memory, self.origin, generations);
     }
 
     /// Copies in whole rows, from row `y` on. Where the lanes are separate boards, `board` says which.
-    pub fn load(&mut self, board: usize, mut y: usize, mut words: &[u64]) {
-        while !words.is_empty() {
-            let (start, first_lane, room) = self.place(y);
-            let rows = words
-                .split_off(..words.len().min(room * self.layout.shape.stride()))
-                .unwrap_or_default();
-            let (vectors, stride) = (&mut self.vectors[start..], self.layout.stride());
-            with_lengths!(self.layout, |row_words, piece_words| {
-                for (y, row) in rows.chunks_exact(row_words).enumerate() {
-                    let vectors = &mut vectors[y * stride..][..piece_words];
-                    for (piece, lane) in row.chunks(piece_words).zip(board + first_lane..) {
-                        vectors
-                            .iter_mut()
-                            .zip(piece)
-                            .for_each(|(vector, word)| vector.0[lane % LANES] = *word);
-                    }
-                }
-            });
-            y += room;
-        }
+    pub fn load(&mut self, board: usize, y: usize, words: &[u64]) {
+        let count = words.len() / self.layout.shape.stride();
+        self.pair_words(board, y..y + count, |own, index| *own = words[index]);
     }
 
     /// Copies out whole rows, from row `y` on.
-    pub fn store(&self, board: usize, mut y: usize, mut words: &mut [u64]) {
-        let last_mask = last_word_mask(self.layout.shape.width * self.layout.abreast);
-        while !words.is_empty() {
-            let (start, first_lane, room) = self.place(y);
-            let rows = words
-                .split_off_mut(..words.len().min(room * self.layout.shape.stride()))
-                .unwrap_or_default();
-            let (vectors, stride) = (&self.vectors[start..], self.layout.stride());
-            with_lengths!(self.layout, |row_words, piece_words| {
-                for (y, row) in rows.chunks_exact_mut(row_words).enumerate() {
-                    let vectors = &vectors[y * stride..][..piece_words];
-                    for (piece, lane) in row.chunks_mut(piece_words).zip(board + first_lane..) {
-                        vectors
-                            .iter()
-                            .zip(piece)
-                            .for_each(|(vector, word)| *word = vector.0[lane % LANES]);
-                    }
-                    row[row_words - 1] &= last_mask;
-                }
-            });
-            y += room;
+    pub fn store(&mut self, board: usize, y: usize, words: &mut [u64]) {
+        let (stride, width) =
+            (self.layout.shape.stride(), self.layout.shape.width * self.layout.abreast);
+        self.pair_words(board, y..y + words.len() / stride, |own, index| words[index] = *own);
+        if !width.is_multiple_of(64) {
+            words.chunks_exact_mut(stride).for_each(|row| row[stride - 1] &= last_word_mask(width));
         }
     }
 
-    /// The first vector and the first lane of row `y`, and how many rows are left in its piece.
+    /// Calls `copy` with the panel's word for each word of these rows of the board, and its index.
     #[inline(always)]
-    fn place(&self, y: usize) -> (usize, usize, usize) {
-        let down = &self.layout.down;
-        let (piece, row) =
-            if y < down.length { (0, y) } else { (y / down.length, y % down.length) };
-        (self.origin + row * self.layout.stride(), piece * down.spacing, down.length - row)
+    fn pair_words(
+        &mut self,
+        board: usize,
+        mut rows: Range<usize>,
+        mut copy: impl FnMut(&mut u64, usize),
+    ) {
+        let Layout { shape, lanes, down, .. } = self.layout;
+        let (row_words, mut index) = (self.layout.stride() * lanes, 0);
+        while !rows.is_empty() {
+            let (piece, top) = (rows.start / down.length, rows.start % down.length);
+            let count = rows.len().min(down.length - top);
+            self.set_order(top..top + count, false);
+            let start = self.origin * lanes + top * row_words + board + piece * down.spacing;
+            let words = &mut cast_slice_mut::<_, u64>(&mut self.memory)[start..];
+            if self.layout.is_narrow() {
+                // A narrow row is evenly spaced, and the next follows at the same spacing.
+                let length = count * shape.stride();
+                (0..length).for_each(|word| copy(&mut words[word * lanes], index + word));
+                index += length;
+            } else {
+                for row in 0..count {
+                    let end = index + shape.stride();
+                    for (lane, first) in (index..end).step_by(self.offsets.len()).enumerate() {
+                        let words = &mut words[row * row_words + lane..];
+                        (first..end)
+                            .zip(&self.offsets)
+                            .for_each(|(index, &at)| copy(&mut words[at], index));
+                    }
+                    index = end;
+                }
+            }
+            rows.start += count;
+        }
+    }
+
+    /// Puts these rows of vectors in one order or the other.
+    fn set_order(&mut self, rows: Range<usize>, interleaved: bool) {
+        if self.interleaved.get(rows.clone()).is_some_and(|rows| rows.contains(&!interleaved)) {
+            with_cpu!(self.backend, |cpu| self.set_order_on(cpu, rows, interleaved));
+        }
+    }
+
+    #[inline(always)]
+    fn set_order_on<C: Cpu>(&mut self, cpu: C, rows: Range<usize>, interleaved: bool) {
+        let vectors = cast_slice_mut::<_, Stored<C>>(&mut self.memory);
+        for y in rows {
+            if std::mem::replace(&mut self.interleaved[y], interleaved) == interleaved {
+                continue;
+            }
+            for segment in &self.layout.segments {
+                let start = self.origin + y * self.layout.stride() + segment.column;
+                let words = &mut vectors[start..][..segment.length];
+                match interleaved {
+                    true => segment::interleave::<C, false>(cpu, words),
+                    false => segment::interleave::<C, true>(cpu, words),
+                }
+            }
+        }
     }
 }

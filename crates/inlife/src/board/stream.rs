@@ -1,150 +1,147 @@
-//! The engine for one generation: rows stream through a small buffer, a band at a time, wherever
-//! they are kept and in whatever form.
+//! The engine for one generation: rows stream through a small buffer, a [`Band`] at a time,
+//! wherever they are kept and in whatever form.
 //!
 //! A band is read, with the row after it, before it is written, and its last rows stay in the
 //! buffer for the next band. So no row is overwritten before its neighbours have used it.
 
-use super::last_word_mask;
-use crate::kernel::{
-    Circuit, Cpu, Kernel, LANES, Row, Vector, Wires, Words, with_cpu, with_kernel,
-};
+use super::band::Band;
+use super::row_ends::{self, Beyond};
+use crate::kernel::{CacheLine, Kernel, MOST_LANES};
 use bytemuck::cast_slice_mut;
 use std::ops::Range;
 
-/// The cells beyond the west and the east end of a row, each as all ones or all zeros.
-pub type Beyond = [u64; 2];
+/// What lies beyond the ends of the rows.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Sides {
+    Dead,
+    /// The other end of the same row.
+    Joined,
+    /// Whatever [`Rows::read`] says.
+    Given,
+}
 
 /// Somewhere that rows come from and go back to. They pass as a board holds them, end to end.
 pub trait Rows {
-    /// Fills `words` with rows from `first` on, and `beyond` with what lies beside each; that is
-    /// all zeros to begin with. Rows -1 and `height` are those beyond the top and the bottom.
-    fn read<C: Cpu>(&mut self, cpu: C, first: isize, words: &mut [u64], beyond: &mut [Beyond]);
+    /// Fills `words` with these rows and, if it gives the sides, `beyond` with what lies beside
+    /// each. Rows -1 and `height` are those beyond the top and the bottom.
+    fn read(&mut self, rows: Range<isize>, words: &mut [u64], beyond: &mut [Beyond]);
 
-    /// Stores the next generation of rows from `first` on.
-    fn write<C: Cpu>(&mut self, cpu: C, first: usize, words: &[u64]);
+    /// Stores the next generation of these rows, with which `step` fills a slice of their length.
+    /// `spare` is such a slice.
+    fn write(&mut self, rows: Range<usize>, spare: &mut [u64], step: impl FnOnce(&mut [u64]));
 }
 
-/// Of `count` rows from `first` on: how many lie above the board, and which lie on it.
+/// Cuts `words`, which has room for `rows`, into the row above the board, the rows on it and the row
+/// below it. The first and the last may be empty. Also gives the numbers of the rows on the board.
 #[inline(always)]
-pub fn on_board(first: isize, count: usize, height: usize) -> (usize, Range<usize>) {
-    (usize::from(first < 0), first.max(0) as usize..height.min(count.wrapping_add_signed(first)))
+pub fn split_rows<'a>(
+    rows: &Range<isize>,
+    height: usize,
+    stride: usize,
+    words: &'a mut [u64],
+) -> ([&'a mut [u64]; 3], Range<usize>) {
+    let on_board = rows.start.max(0) as usize..height.min(rows.end as usize);
+    let (above, rest) = words.split_at_mut(if rows.start < 0 { stride } else { 0 });
+    let (middle, below) = rest.split_at_mut(on_board.len() * stride);
+    ([above, middle, below], on_board)
 }
 
-/// The vectors of buffer for the old rows of a band, its new rows, and what lies beside them. The
-/// first two have a vector to spare on either side, since rows are not whole vectors.
-const fn parts(stride: usize, height: usize) -> [usize; 3] {
-    let rows = band_rows(stride, height);
-    [
-        ((rows + 2) * stride).div_ceil(LANES) + 2,
-        (rows * stride).div_ceil(LANES) + 1,
-        (rows + 2).div_ceil(LANES / 2),
-    ]
+/// Fills a row beyond the board with the start of `saved`, or with dead cells.
+#[inline(always)]
+pub fn copy_or_clear(row: &mut [u64], saved: Option<&[u64]>) {
+    match (row, saved) {
+        ([], _) => {}
+        (row, Some(saved)) => row.copy_from_slice(&saved[..row.len()]),
+        (row, None) => row.fill(0),
+    }
 }
 
-/// The size of the buffer for rows of `stride` words.
-pub const fn buffer_vectors(stride: usize, height: usize) -> usize {
-    let [old, new, beyond] = parts(stride, height);
-    old + new + beyond
-}
-
-/// The rows in a band: enough to spread the cost of starting one, and few enough to stay cached.
-const fn band_rows(stride: usize, height: usize) -> usize {
-    let rows = if stride <= 16 {
-        64
-    } else if stride <= 64 {
-        16
-    } else {
-        8
-    };
-    if height < rows { height.next_multiple_of(2) } else { rows }
-}
-
-/// Advances `width` by `height` cells, neither 0, by one generation. `buffer` is all zeros, or was
-/// last used for the same rows.
-pub fn step(
-    kernel: &Kernel,
-    rows: &mut impl Rows,
+/// The size of a stream, and of its bands.
+#[derive(Clone, Copy)]
+pub struct Stream {
     width: usize,
     height: usize,
-    buffer: &mut [Words],
-) {
-    let stride = width.div_ceil(64);
-    let (band, [old, new, _]) = (band_rows(stride, height), parts(stride, height));
-    let (old, rest) = cast_slice_mut::<Words, u64>(buffer).split_at_mut(old * LANES);
-    let (new, beyond) = rest.split_at_mut(new * LANES);
-    // The rows begin at `old[1]`, on a cache line.
-    let (old, beyond): (_, &mut [Beyond]) = (&mut old[LANES - 1..], beyond.as_chunks_mut().0);
-    with_cpu!(kernel.backend, |cpu| for top in (0..height).step_by(band) {
-        let count = band.min(height - top);
-        let kept = if top == 0 { 0 } else { 2 };
-        if kept > 0 {
-            old.copy_within(1 + band * stride..1 + (band + 2) * stride, 1);
-            beyond.copy_within(band..band + 2, 0);
-        }
-        let unread = &mut old[1 + kept * stride..1 + (count + 2) * stride];
-        rows.read(cpu, (top + kept) as isize - 1, unread, &mut beyond[kept..count + 2]);
-        step_band(kernel, old, &beyond[..count.next_multiple_of(2) + 2], new, width);
-        rows.write(cpu, top, &new[..count * stride]);
-    })
+    band_rows: usize,
 }
 
-/// Fills `new` with the next generation of the rows in `old`, all but its first and last.
-#[inline(never)]
-fn step_band(kernel: &Kernel, old: &[u64], beyond: &[Beyond], new: &mut [u64], width: usize) {
-    let stride = width.div_ceil(64);
-    let Some(([above, top], pairs)) = beyond.as_chunks::<2>().0.split_first() else { return };
-    with_kernel!(kernel, |cpu, circuit| {
-        let circuit = *circuit;
-        // From east to west, since the last vector of a row may spill into the next row.
-        for x in (0..stride.div_ceil(LANES)).rev().map(|column| column * LANES) {
-            let column = Column::new(cpu, x, width);
-            let mut before = [column.row(&old[x..], above), column.row(&old[x + stride..], top)];
-            for (pair, [upper, lower]) in pairs.iter().enumerate() {
-                let at = x + 2 * pair * stride;
-                let old = &old[at + 2 * stride..at + 3 * stride + LANES + 2];
-                let new = &mut new[at..at + stride + LANES];
-                let after = [column.row(old, upper), column.row(&old[stride..], lower)];
-                let next = circuit.next([before[0], before[1], after[0], after[1]]);
-                new[..LANES].copy_from_slice(&(next[0] & column.inside).words());
-                new[stride..].copy_from_slice(&(next[1] & column.inside).words());
-                before = after;
-            }
-        }
-    })
-}
-
-/// A column of vectors: which of its cells are first in their row, last in it, and on the board.
-struct Column<C: Cpu> {
-    cpu: C,
-    first: Vector<C>,
-    last: Vector<C>,
-    inside: Vector<C>,
-}
-
-impl<C: Cpu> Column<C> {
-    /// The column that begins at word `x`.
-    #[inline(always)]
-    fn new(cpu: C, x: usize, width: usize) -> Self {
-        let last_word = Vector::lane(cpu, (width - 1) / 64 - x);
+impl Stream {
+    /// For `width` by `height` cells, neither 0, in bands of about `band_words`: enough to spread the
+    /// cost of starting one, and few enough to stay cached in whatever form they are kept.
+    pub const fn new(width: usize, height: usize, band_words: usize) -> Self {
+        let rows = band_words >> width.div_ceil(64).next_power_of_two().ilog2();
+        let rows = if rows < 8 {
+            8
+        } else if rows > 128 {
+            128
+        } else {
+            rows
+        };
         Self {
-            cpu,
-            first: Vector::lane(cpu, x) & Vector::splat(cpu, 1),
-            last: last_word & Vector::splat(cpu, 1 << ((width - 1) % 64)),
-            inside: !last_word | Vector::splat(cpu, last_word_mask(width)),
+            width,
+            height,
+            band_rows: if height < rows { height.next_multiple_of(2) } else { rows },
         }
     }
 
-    /// The row whose cells begin at `words[1]`.
-    #[inline(always)]
-    fn row(&self, words: &[u64], &[beyond_west, beyond_east]: &Beyond) -> Row<Vector<C>> {
-        let (cpu, words) = (self.cpu, &words[..LANES + 2]);
-        let cells = Vector::from_slice(cpu, &words[1..]);
-        let west = cells.west_neighbours(Vector::from_slice(cpu, words));
-        let east = cells.east_neighbours(Vector::from_slice(cpu, &words[2..]));
-        Row::new(
-            self.first.select(Vector::splat(cpu, beyond_west), west),
-            cells,
-            self.last.select(Vector::splat(cpu, beyond_east), east),
-        )
+    /// The cache lines for a band's old rows, its new rows, and what lies beside them.
+    const fn parts(&self) -> [usize; 3] {
+        let (rows, stride) = (self.band_rows, self.width.div_ceil(64));
+        [
+            ((rows + 2) * stride).div_ceil(MOST_LANES) + 4,
+            (rows * stride).div_ceil(MOST_LANES),
+            (2 * (rows + 2)).div_ceil(MOST_LANES),
+        ]
+    }
+
+    /// The number of cache lines in its buffer.
+    pub const fn buffer_length(&self) -> usize {
+        let [old, new, beyond] = self.parts();
+        old + new + beyond
+    }
+
+    /// Advances the rows by one generation. What `buffer` holds does not matter.
+    #[inline]
+    pub fn step(
+        &self,
+        kernel: &Kernel,
+        rows: &mut impl Rows,
+        sides: Sides,
+        buffer: &mut [CacheLine],
+    ) {
+        let (Self { width, height, band_rows }, stride) = (*self, self.width.div_ceil(64));
+        let [old, new, _] = self.parts();
+        let (old, rest) = cast_slice_mut::<_, u64>(buffer).split_at_mut(old * MOST_LANES);
+        let (new, beyond) = rest.split_at_mut(new * MOST_LANES);
+        let (beyond, start_of) = (beyond.as_chunks_mut().0, |row: usize| MOST_LANES + row * stride);
+        let mut top = 0;
+        while top < height {
+            let count = band_rows.min(height - top);
+            let kept = if top == 0 { 0 } else { 2 };
+            if kept > 0 {
+                old.copy_within(start_of(band_rows)..start_of(band_rows + 2), start_of(0));
+                beyond.copy_within(band_rows..band_rows + 2, 0);
+            }
+            let (words, beside) =
+                (&mut old[start_of(kept)..start_of(count + 2)], &mut beyond[kept..count + 2]);
+            rows.read((top + kept) as isize - 1..(top + count + 1) as isize, words, beside);
+            if sides == Sides::Joined {
+                join_sides(width, words, beside);
+            }
+            let band = Band {
+                width,
+                old,
+                beyond: if sides == Sides::Dead { &[] } else { &beyond[..count + 2] },
+            };
+            rows.write(top..top + count, &mut new[..count * stride], |new| band.step(kernel, new));
+            top += count;
+        }
+    }
+}
+
+/// Says that what lies beside each row is its own other end.
+fn join_sides(width: usize, words: &[u64], beyond: &mut [Beyond]) {
+    for (row, beyond) in words.chunks_exact(width.div_ceil(64)).zip(beyond) {
+        let last = row[row.len() - 1] >> ((width - 1) % 64);
+        *beyond = row_ends::beyond(width, last & 1 == 1, row[0] & 1 == 1);
     }
 }

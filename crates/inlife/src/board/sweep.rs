@@ -15,13 +15,17 @@
 //! generation 3  aaaabbbbbbbbcccccccc
 //! ```
 
-use super::layout::{Layout, Link};
-use crate::kernel::{Circuit, Cpu, Kernel, Row, Vector, Wires, Words, with_kernel};
+use super::columns::{self, NarrowRows};
+use super::layout::Layout;
+use super::link::{CellLink, Link, LoadedLink};
+use super::segment::Segment;
+use crate::kernel::{CacheLine, Circuit, Cpu, Kernel, Stored, Vector, outlined, with_kernel};
 use std::ops::Range;
 
 /// The number of rows that go through a whole pass before the next are begun. On Zen 5, shorter
 /// bands lose more in starting each column than they gain by staying in the L1 cache.
 const BAND: usize = 64;
+const NARROW_BAND: usize = 256;
 
 /// The index of row 0, column 0 before the cells have slid at all.
 pub fn home(layout: &Layout) -> usize {
@@ -33,52 +37,89 @@ pub fn home(layout: &Layout) -> usize {
 pub fn advance(
     kernel: &Kernel,
     layout: &Layout,
-    vectors: &mut [Words],
+    memory: &mut [CacheLine],
     origin: usize,
     generations: u64,
 ) -> usize {
     with_kernel!(kernel, |cpu, circuit| {
+        let vectors = bytemuck::cast_slice_mut(memory);
         Sweeper { cpu, circuit: *circuit, layout, vectors, stride: layout.stride() }
             .run(origin, generations)
     })
 }
 
 /// A panel at work, on one instruction set and one circuit.
-struct Sweeper<'a, C, R> {
+struct Sweeper<'a, C: Cpu, R> {
     cpu: C,
     circuit: R,
     layout: &'a Layout,
-    vectors: &'a mut [Words],
+    vectors: &'a mut [Stored<C>],
     stride: usize,
 }
 
 impl<C: Cpu, R: Circuit> Sweeper<'_, C, R> {
     #[inline(always)]
-    fn run(&mut self, mut origin: usize, mut generations: u64) -> usize {
-        let (layout, stride) = (self.layout, self.stride);
-        let (rows, home) = (layout.down.length, home(layout));
-        let margin = usize::from(!layout.is_narrow());
-        let slide = stride + margin;
-        self.link_columns(origin, rows);
+    fn run(&mut self, origin: usize, generations: u64) -> usize {
+        let (cpu, layout) = (self.cpu, self.layout);
+        match (layout.is_narrow(), layout.across.length, layout.shape.wraps_x) {
+            (false, ..) => outlined!(cpu, self.run_passes::<0, false>(origin, generations)),
+            (true, 1, false) => outlined!(cpu, self.run_passes::<1, false>(origin, generations)),
+            (true, 1, true) => outlined!(cpu, self.run_passes::<1, true>(origin, generations)),
+            (true, _, false) => outlined!(cpu, self.run_passes::<2, false>(origin, generations)),
+            (true, _, true) => outlined!(cpu, self.run_passes::<2, true>(origin, generations)),
+        }
+    }
+
+    /// `NARROW` is the number of words in a row of a narrow board, and 0 for any other.
+    #[inline(always)]
+    fn run_passes<const NARROW: usize, const WRAPS: bool>(
+        &mut self,
+        mut origin: usize,
+        mut generations: u64,
+    ) -> usize {
+        let (layout, circuit) = (self.layout, self.circuit);
+        let (stride, margin) = if NARROW > 0 { (NARROW, 0) } else { (self.stride, 1) };
+        let (rows, home, slide) = (layout.down.length, home(layout), stride + margin);
+        let narrow_rows = NarrowRows::<C, NARROW, WRAPS>::new(self.cpu, layout);
+        let halo_links = [layout.row_links[0].load(self.cpu), layout.row_links[1].load(self.cpu)];
+        if NARROW == 0 {
+            self.link_columns(origin, rows);
+        }
         while generations > 0 {
             let depth = generations.min(layout.depth as u64) as usize;
             if origin < (layout.depth + 1) * slide {
                 self.vectors.copy_within(origin - margin..origin + rows * stride, home - margin);
                 origin = home;
             }
-            self.link_rows(origin - margin);
+            if NARROW == 1 && layout.depth == 1 {
+                // A small board's generation takes less time than the loops below take to start.
+                self.link_rows(origin, NARROW, 1, &halo_links);
+                (origin, generations) = (origin - NARROW, generations - 1);
+                let vectors =
+                    &mut self.vectors[origin..][..(rows.next_multiple_of(2) + 2) * NARROW];
+                narrow_rows.sweep(&circuit, vectors);
+                continue;
+            }
+            self.link_rows(origin - margin, stride, layout.depth, &halo_links);
             let top = origin - depth * stride;
-            for first in (0..rows + 2 * depth - 2).step_by(BAND) {
+            let band = if NARROW > 0 { NARROW_BAND } else { BAND };
+            for first in (0..rows + 2 * depth - 2).step_by(band) {
                 for done in 0..depth {
                     let start = first.saturating_sub(2 * done);
-                    let end = (first + BAND).saturating_sub(2 * done);
+                    let end = (first + band).saturating_sub(2 * done);
                     let end = end.min((rows + 2 * (depth - done - 1)).next_multiple_of(2));
-                    if start < end {
-                        let corner = top + start * stride - done * margin - margin;
+                    if start >= end {
+                        continue;
+                    }
+                    let corner = top + start * stride - done * margin - margin;
+                    if NARROW > 0 {
+                        let vectors = &mut self.vectors[corner..][..(end - start + 2) * NARROW];
+                        narrow_rows.sweep(&circuit, vectors);
+                    } else {
                         self.sweep(corner, end - start);
                         self.link_columns(corner, end - start);
-                        self.build_walls(corner - margin, start..end, depth - done - 1);
                     }
+                    self.build_walls(corner - margin, start..end, depth - done - 1);
                 }
             }
             origin -= depth * slide;
@@ -91,173 +132,101 @@ impl<C: Cpu, R: Circuit> Sweeper<'_, C, R> {
     /// neighbourhood.
     #[inline(always)]
     fn sweep(&mut self, corner: usize, rows: usize) {
-        let (mut column, end) = (corner, corner + self.layout.across.length);
-        match self.stride {
-            1 => return self.sweep_whole_rows::<1>(corner, rows),
-            2 => return self.sweep_whole_rows::<2>(corner, rows),
-            _ => {}
-        }
-        while C::ROOMY && R::SMALL && column + 2 <= end {
-            self.sweep_columns::<2>(column, rows);
-            column += 2;
-        }
-        for column in column..end {
-            self.sweep_columns::<1>(column, rows);
+        let (cpu, circuit, stride) = (self.cpu, self.circuit, self.stride);
+        for segment in &self.layout.segments {
+            let vectors = &mut self.vectors[corner + segment.column..];
+            let vectors = &mut vectors[..(rows + 1) * stride + segment.length + 2];
+            outlined!(cpu, columns::sweep_segment(cpu, circuit, vectors, stride, segment.length));
         }
     }
 
-    /// For rows of `N` words, whose ends meet in registers.
-    #[inline(always)]
-    fn sweep_whole_rows<const N: usize>(&mut self, corner: usize, rows: usize) {
-        let (cpu, shape) = (self.cpu, self.layout.shape);
-        let far = Vector::splat(cpu, (shape.width as u64 - 1) % 64);
-        // The first cell of each board in a row's first word, and the last in its last word.
-        let firsts =
-            (0..self.layout.abreast).fold(0, |bits, board| bits | 1 << (board * shape.width));
-        let firsts = Vector::splat(cpu, firsts);
-        let lasts = Vector(firsts.0 << far.0);
-        let wrap = Vector::splat(cpu, u64::from(shape.wraps_x).wrapping_neg());
-        self.sweep_down(
-            corner,
-            rows,
-            N,
-            #[inline(always)]
-            |row| {
-                let (first, last) = (Vector::new(cpu, &row[0].0), Vector::new(cpu, &row[N - 1].0));
-                let west = firsts.select(Vector(last.0 >> far.0) & wrap, first << 1);
-                let east = lasts.select(Vector(first.0 << far.0) & wrap, last >> 1);
-                let mut sums = [Row::new(west, first, east); N];
-                if N == 2 {
-                    sums[0] = Row::new(west, first, first.east_neighbours(last));
-                    sums[N - 1] = Row::new(last.west_neighbours(first), last, east);
-                }
-                sums
-            },
-        );
-    }
-
-    #[inline(always)]
-    fn sweep_columns<const N: usize>(&mut self, corner: usize, rows: usize) {
-        let cpu = self.cpu;
-        self.sweep_down(
-            corner,
-            rows,
-            N + 2,
-            #[inline(always)]
-            |row| {
-                let zero = Vector::splat(cpu, 0);
-                let mut sums = [Row::new(zero, zero, zero); N];
-                for (x, sum) in sums.iter_mut().enumerate() {
-                    let (west, east) =
-                        (Vector::new(cpu, &row[x].0), Vector::new(cpu, &row[x + 2].0));
-                    let cells = Vector::new(cpu, &row[x + 1].0);
-                    *sum =
-                        Row::new(cells.west_neighbours(west), cells, cells.east_neighbours(east));
-                }
-                sums
-            },
-        );
-    }
-
-    /// Goes down `N` columns, two rows at a time, with the two rows before kept in registers.
-    /// `read` is given `span` vectors of a row.
-    #[inline(always)]
-    fn sweep_down<const N: usize>(
-        &mut self,
-        corner: usize,
-        rows: usize,
-        span: usize,
-        read: impl Fn(&[Words]) -> [Row<Vector<C>>; N],
-    ) {
-        let stride = self.stride;
-        let vectors = &mut self.vectors[corner..];
-        let mut before = [read(&vectors[..span]), read(&vectors[stride..][..span])];
-        let mut done = 0;
-        // Zen 5 takes 512-bit stores faster in bursts than one by one among the gates.
-        while C::ROOMY && R::SMALL && done + 4 <= rows {
-            Self::step_pairs::<N, 2>(
-                &self.circuit,
-                &mut vectors[done * stride..],
-                stride,
-                span,
-                &mut before,
-                &read,
-            );
-            done += 4;
-        }
-        while done < rows {
-            Self::step_pairs::<N, 1>(
-                &self.circuit,
-                &mut vectors[done * stride..],
-                stride,
-                span,
-                &mut before,
-                &read,
-            );
-            done += 2;
-        }
-    }
-
-    #[inline(always)]
-    fn step_pairs<const N: usize, const PAIRS: usize>(
-        circuit: &R,
-        vectors: &mut [Words],
-        stride: usize,
-        span: usize,
-        before: &mut [[Row<Vector<C>>; N]; 2],
-        read: &impl Fn(&[Words]) -> [Row<Vector<C>>; N],
-    ) {
-        // These let the compiler drop all the other bounds checks.
-        let stride = stride as u32 as usize;
-        let vectors = &mut vectors[..(2 * PAIRS + 1) * stride + span];
-        let mut next = [[[before[0][0].cells; 2]; N]; PAIRS];
-        for (pair, next) in next.iter_mut().enumerate() {
-            let at = (2 * pair + 2) * stride;
-            let after =
-                [read(&vectors[at..at + span]), read(&vectors[at + stride..at + stride + span])];
-            for x in 0..N {
-                next[x] = circuit.next([before[0][x], before[1][x], after[0][x], after[1][x]]);
-            }
-            *before = after;
-        }
-        for y in 0..2 * PAIRS {
-            for x in 0..N {
-                vectors[y * stride + x].0 = next[y / 2][x][y % 2].words();
-            }
-        }
-    }
-
-    /// Fills the columns on either side of `rows` rows, whose column 0 begins at `start`.
+    /// Fills the halos of the segments of `rows` rows, whose column 0 begins at `start`.
     #[inline(always)]
     fn link_columns(&mut self, start: usize, rows: usize) {
-        let [west, east, patches @ ..] = &self.layout.column_links[..] else { return };
-        if self.layout.is_narrow() {
-            return;
+        let (layout, links) = (self.layout, &self.layout.column_links);
+        if let Some(link) = &links.after_last_cell {
+            self.link_cell(link, start, rows);
         }
-        let (cpu, stride, west, east) = (self.cpu, self.stride, *west, *east);
-        let vectors = &mut self.vectors[start - 1..][..rows * stride];
-        for row in vectors.chunks_exact_mut(stride) {
-            (row[0].0, row[stride - 1].0) =
-                (west.copy(cpu, &row[stride - 2]).words(), east.copy(cpu, &row[1]).words());
+        for (segment, halos) in layout.segments.iter().zip(&links.halos) {
+            match layout.across.pieces > 1 {
+                true => self.link_segment::<true>(segment, halos, start, rows),
+                false => self.link_segment::<false>(segment, halos, start, rows),
+            }
         }
-        for &link in patches {
-            let (from, to) = ((link.from + 1) as usize, (link.to + 1) as usize);
-            for row in vectors.chunks_exact_mut(stride) {
-                row[to].0 = link.merge(cpu, &row[from], &row[to]).words();
+        if let Some(link) = &links.before_first_cell {
+            self.link_cell(link, start, rows);
+        }
+    }
+
+    #[inline(always)]
+    fn link_segment<const BETWEEN_LANES: bool>(
+        &mut self,
+        segment: &Segment,
+        [west, east]: &[Link; 2],
+        start: usize,
+        rows: usize,
+    ) {
+        let (cpu, stride) = (self.cpu, self.stride);
+        // A row begins with its west halo. Saying that these lie within it spares the bounds checks.
+        let index = |column: isize| ((column + 1) as usize).min(stride - 1);
+        let (first, last) = (index(segment.column as isize), index(segment.last_column() as isize));
+        let ([before, after], [west_halo, east_halo]) =
+            ([index(west.from), index(east.from)], [index(west.to), index(east.to)]);
+        let (west, east) = (west.load(cpu), east.load(cpu));
+        for row in self.vectors[start - 1..][..rows * stride].chunks_exact_mut(stride) {
+            let (before, after) = (Vector::load(cpu, &row[before]), Vector::load(cpu, &row[after]));
+            let (before, after) = match BETWEEN_LANES {
+                true => (west.copy(before), east.copy(after)),
+                false => (west.copy_within_lanes(before), east.copy_within_lanes(after)),
+            };
+            row[west_halo] = Vector::load(cpu, &row[last]).west_neighbours(before).stored();
+            row[east_halo] = Vector::load(cpu, &row[first]).east_neighbours(after).stored();
+        }
+    }
+
+    #[inline(always)]
+    fn link_cell(&mut self, cell: &CellLink, start: usize, rows: usize) {
+        let (cpu, stride, link) = (self.cpu, self.stride, cell.link.load(self.cpu));
+        let (from, to) = ((cell.link.from + 1) as usize, (cell.link.to + 1) as usize);
+        let rows = self.vectors[start - 1..][..rows * stride].chunks_exact_mut(stride);
+        if self.layout.shape.wraps_x {
+            let down = Vector::splat(cpu, cell.from_bit.into());
+            let up = Vector::splat(cpu, cell.to_bit.into());
+            for row in rows {
+                let source = Vector::load(cpu, &row[from]).shift_down(down).shift_up(up);
+                row[to] = link.merge(source, Vector::load(cpu, &row[to])).stored();
+            }
+        } else {
+            for row in rows {
+                row[to] = (Vector::load(cpu, &row[to]) & link.keep).stored();
             }
         }
     }
 
-    /// Fills the rows above and below the pieces, whose row 0 begins at `start`.
+    /// Fills `depth` rows above and below the pieces, whose row 0 begins at `start`. The first two of
+    /// the layout's links are given ready.
     #[inline(always)]
-    fn link_rows(&mut self, start: usize) {
-        let (layout, stride) = (self.layout, self.stride);
-        let row = |y: isize| start.wrapping_add_signed(y * stride as isize);
-        for &link in &layout.row_links {
-            let (from, to) = (row(link.from), row(link.to));
-            for x in 0..layout.depth * stride {
-                let (source, old) = (&self.vectors[from + x], &self.vectors[to + x]);
-                self.vectors[to + x].0 = link.merge(self.cpu, source, old).words();
+    fn link_rows(
+        &mut self,
+        start: usize,
+        stride: usize,
+        depth: usize,
+        [above, below]: &[LoadedLink<C>; 2],
+    ) {
+        let (cpu, layout) = (self.cpu, self.layout);
+        let (halo, piece) = (depth * stride, layout.down.length * stride);
+        let vectors = &mut self.vectors[start - halo..][..piece + 2 * halo];
+        for x in 0..halo {
+            vectors[x] = above.copy(Vector::load(cpu, &vectors[piece + x])).stored();
+            vectors[halo + piece + x] = below.copy(Vector::load(cpu, &vectors[halo + x])).stored();
+        }
+        for link in &layout.row_links[2..] {
+            let row = |y: isize| halo.wrapping_add_signed(y * stride as isize);
+            let (from, to, link) = (row(link.from), row(link.to), link.load(cpu));
+            for x in 0..halo {
+                let (source, old) =
+                    (Vector::load(cpu, &vectors[from + x]), Vector::load(cpu, &vectors[to + x]));
+                vectors[to + x] = link.merge(source, old).stored();
             }
         }
     }
@@ -266,13 +235,13 @@ impl<C: Cpu, R: Circuit> Sweeper<'_, C, R> {
     /// `margin` rows above row 0. They begin at `start`.
     #[inline(always)]
     fn build_walls(&mut self, start: usize, rows: Range<usize>, margin: usize) {
-        for Link { to, keep, .. } in if margin > 0 { &self.layout.walls[..] } else { &[] } {
-            let row = margin.wrapping_add_signed(*to);
+        for wall in if margin > 0 { &self.layout.walls[..] } else { &[] } {
+            let row = margin.wrapping_add_signed(wall.to);
             if rows.contains(&row) {
-                let start = start + (row - rows.start) * self.stride;
+                let (start, keep) =
+                    (start + (row - rows.start) * self.stride, wall.load(self.cpu).keep);
                 for vector in &mut self.vectors[start..][..self.stride] {
-                    vector.0 =
-                        (Vector::new(self.cpu, &vector.0) & Vector::new(self.cpu, &keep.0)).words();
+                    *vector = (Vector::load(self.cpu, vector) & keep).stored();
                 }
             }
         }

@@ -6,8 +6,8 @@
 
 use super::layout::{Layout, Shape};
 use super::panel::Panel;
-use crate::kernel::{AnyCircuit, Kernel, Words};
-use crate::{Result, parallel};
+use crate::kernel::{AnyCircuit, CacheLine, Kernel};
+use crate::{Backend, Result, parallel};
 use std::ops::Range;
 use std::sync::Mutex;
 
@@ -54,8 +54,9 @@ pub fn fits_one_panel(shape: Shape) -> bool {
 }
 
 impl Tiling {
-    pub fn new(shape: Shape, threads: usize) -> Result<Self> {
-        let tile_words = Self::tile_words(shape);
+    pub fn new(shape: Shape, threads: usize, backend: Backend) -> Result<Self> {
+        let lanes = backend.lanes();
+        let tile_words = Self::tile_words(shape, lanes);
         let columns = shape.stride().div_ceil(tile_words);
         let tile_words = shape.stride().div_ceil(columns);
         let mut slabs = shape.height.div_ceil(TILE_ROWS.min(TILE_WORDS / tile_words));
@@ -70,25 +71,26 @@ impl Tiling {
         // Column by column, so that threads seldom want the same slab at once.
         let tiles: Vec<Tile> = cuts(shape.stride(), tile_words)
             .flat_map(|words| {
-                cuts(shape.height, slab_rows).map(move |rows| Tile::new(shape, rows, words.clone()))
+                cuts(shape.height, slab_rows)
+                    .map(move |rows| Tile::new(shape, rows, words.clone(), lanes))
             })
             .collect();
         let capacity =
             tiles.iter().map(|tile| Panel::capacity_for(&tile.layout)).max().unwrap_or(0);
         // Panels of a fair size are rounded up to huge pages, which each thread clears for itself.
-        let page = (2 << 20) / size_of::<Words>();
+        let page = (2 << 20) / size_of::<CacheLine>();
         let capacity = if capacity > page / 4 { capacity.next_multiple_of(page) } else { capacity };
-        let panels =
-            (0..threads.min(tiles.len())).map(|_| Panel::with_capacity(&tiles[0].layout, capacity));
+        let panels = (0..threads.min(tiles.len()))
+            .map(|_| Panel::with_capacity(&tiles[0].layout, backend, capacity));
         Ok(Self { shape, slab_rows, panels: panels.collect::<Result<_>>()?, tiles })
     }
 
     /// The width that wastes least on margins and on idle lanes.
-    fn tile_words(shape: Shape) -> usize {
+    fn tile_words(shape: Shape, lanes: usize) -> usize {
         let stride = shape.stride();
         let cost = |words: &usize| {
             let padded = Shape { width: 64 * (words + 2), height: shape.height.min(2048), ..shape };
-            stride.div_ceil(*words) * Layout::cost(padded)
+            stride.div_ceil(*words) * Layout::cost(padded, lanes)
         };
         match stride <= ROW_WORDS {
             true => stride,
@@ -151,7 +153,7 @@ impl Tiling {
 }
 
 impl Tile {
-    fn new(board: Shape, rows: Range<usize>, words: Range<usize>) -> Self {
+    fn new(board: Shape, rows: Range<usize>, words: Range<usize>, lanes: usize) -> Self {
         // A tile as long as the board takes over its edges, and needs no margin on that axis.
         let pad = |own: &Range<usize>, total: usize, margin: isize, wraps: bool| {
             let (start, end) = (own.start as isize - margin, own.end as isize + margin);
@@ -166,12 +168,13 @@ impl Tile {
         let ends_with_board =
             padded_words.end == board.stride() as isize && wraps_x == board.wraps_x;
         let spare_bits = if ends_with_board { 64 * board.stride() - board.width } else { 0 };
-        let layout = Layout::shared(Shape {
+        let shape = Shape {
             width: 64 * padded_words.len() - spare_bits,
             height: padded_rows.len(),
             wraps_x,
             wraps_y: board.wraps_y && rows.len() == board.height,
-        });
+        };
+        let layout = Layout::shared(shape, lanes);
         Self { rows, words, padded_rows, padded_words, layout, ends: Vec::new(), sides: Vec::new() }
     }
 
@@ -236,7 +239,7 @@ impl Tile {
         }
     }
 
-    fn store(&self, board: Shape, slab: &mut [u64], panel: &Panel) {
+    fn store(&self, board: Shape, slab: &mut [u64], panel: &mut Panel) {
         if self.sides.is_empty() {
             return panel.store(0, self.rows_above(), slab);
         }

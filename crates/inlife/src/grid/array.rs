@@ -1,6 +1,6 @@
 //! Boards in flat memory: a slice with a stride, a batch, or any array that NumPy can describe.
 
-use super::cell::sealed::Inside;
+use super::raw::Span;
 use super::view::{Memory, Strides, View};
 use super::{Cell, Encoding, Grid, Job, sealed};
 use crate::board::Shape;
@@ -18,7 +18,7 @@ use crate::{Board, Edges, Error, Options, Result, Rule};
 /// # Ok::<(), inlife::Error>(())
 /// ```
 pub struct Array<'a> {
-    pub(super) bytes: &'a mut [u8],
+    pub(super) bytes: Span<'a>,
     pub(super) geometry: Geometry,
     /// The length and the stride in bytes of each axis of the batch.
     pub(super) batch: Vec<(usize, isize)>,
@@ -89,7 +89,7 @@ impl<'a> Array<'a> {
         let size = size_of::<T>() as isize;
         let strides = Strides { origin: 0, down: stride as isize * size, across: size };
         let geometry = Geometry { encoding: T::ENCODING, width, height, strides };
-        Self { bytes: T::bytes(cells, Inside), geometry, batch }
+        Self { bytes: Span::new(cells), geometry, batch }
     }
 
     /// An array as NumPy describes one: the last two axes are the rows and columns, and any before
@@ -97,6 +97,15 @@ impl<'a> Array<'a> {
     /// the lowest address. Cells that overlap are refused, since they could not each be changed.
     pub fn strided(
         bytes: &'a mut [u8],
+        encoding: Encoding,
+        shape: &[usize],
+        strides: &[isize],
+    ) -> Result<Self> {
+        Self::in_span(Span::new(bytes), encoding, shape, strides)
+    }
+
+    pub(super) fn in_span(
+        bytes: Span<'a>,
         encoding: Encoding,
         shape: &[usize],
         strides: &[isize],
@@ -194,7 +203,7 @@ impl<'a> Array<'a> {
             )));
         }
         if width > 0 && height > 0 {
-            self.geometry.view(self.bytes, 0).copy_from(board, &Options::default());
+            self.geometry.view(&mut self.bytes, 0).copy_from(board, &Options::default());
         }
         Ok(())
     }
@@ -221,9 +230,10 @@ impl<'a> Array<'a> {
             geometry.follow_memory(&mut job.rule);
         }
         let result = if self.boards() == 1 {
-            geometry.view(self.bytes, 0).advance(generations[0], &job)
+            geometry.view(&mut self.bytes, 0).advance(generations[0], &job)
         } else {
-            let mut turned = Array { bytes: self.bytes, geometry, batch: self.batch.clone() };
+            let mut turned =
+                Array { bytes: self.bytes.reborrow(), geometry, batch: self.batch.clone() };
             let generations = turned.sort_boards(generations);
             turned.advance_batch(&generations, &job)
         };
@@ -246,10 +256,10 @@ impl sealed::Grid for Array<'_> {
 impl Geometry {
     /// The board that lies `offset` bytes after the first.
     #[inline]
-    pub fn view<'a>(&'a self, bytes: &'a mut [u8], offset: isize) -> View<'a> {
+    pub fn view<'a>(&'a self, bytes: &'a mut Span, offset: isize) -> View<'a> {
         let strides =
             Strides { origin: self.strides.origin.wrapping_add_signed(offset), ..self.strides };
-        let memory = Memory::Strided(bytes, strides);
+        let memory = Memory::Strided(bytes.reborrow(), strides);
         View { encoding: &self.encoding, width: self.width, height: self.height, memory }
     }
 

@@ -5,10 +5,10 @@
 //! changes nothing.
 
 use super::array::{Array, Geometry};
-use super::chunk::{CHUNK_WORDS, indices, offset};
+use super::chunk::{CHUNK_WORDS, evenly_spaced, indices, offset};
 use super::ribbon::{self, Ribbon};
 use super::view::BYTES_A_THREAD;
-use super::{Encoding, Job, in_place};
+use super::{Encoding, Job, in_place, integers};
 use crate::board::Shape;
 use crate::board::batch::Batch;
 use crate::kernel::Kernel;
@@ -32,12 +32,14 @@ impl Array<'_> {
         self.check_batch(job.options)?;
         let (words, longest) = (self.geometry.words(), *generations.iter().max().unwrap_or(&0));
         let work = longest as u128 * (64 * words * self.boards()) as u128;
-        let plain = self.geometry.view(self.bytes, 0).can_stream(job);
+        let plain = self.geometry.view(&mut self.bytes, 0).can_stream(job);
         let short = match longest {
             0 | 1 => job.options.device == Device::Cpu,
             _ => plain && work <= SHORT_JOB && self.boards_lie_in_order(),
         };
-        if longest <= 1 && plain && (words > CHUNK_WORDS || self.together() == 1) {
+        if plain && generations == [1] && self.step_adjacent_boards(job) {
+            Ok(())
+        } else if longest <= 1 && plain && (words > CHUNK_WORDS || self.together() == 1) {
             self.stream_each(generations, job)
         } else if let Some(shape) = self.ribbon_shape(generations, job).filter(|_| plain) {
             self.advance_ribbons(shape, job)
@@ -47,6 +49,13 @@ impl Array<'_> {
         } else {
             self.advance_copy(generations, job)
         }
+    }
+
+    /// One generation on boards whose cells lie next to one another's, if they suit [`integers`].
+    fn step_adjacent_boards(&mut self, job: &Job) -> bool {
+        let boards = self.boards();
+        evenly_spaced(&self.batch, self.geometry.encoding.size() as isize)
+            && integers::step(&mut self.geometry.view(&mut self.bytes, 0), boards, job)
     }
 
     /// No generation or one, on large boards. Threads share out the boards, or else their rows.
@@ -70,7 +79,7 @@ impl Array<'_> {
         let cells = width * height * self.boards();
         let end_to_end = self.bytes.len() == cells * encoding.size()
             && self.boards_lie_in_order()
-            && self.geometry.view(self.bytes, 0).whole().is_some();
+            && self.geometry.view(&mut self.bytes, 0).rows_touch();
         let suits = generations == [1] && width * height <= ribbon::LENGTH / 2;
         Shape::of(width, height, job.edges)
             .filter(|_| end_to_end && suits && cells >= 4 * ribbon::LENGTH)
@@ -80,9 +89,11 @@ impl Array<'_> {
         let (ribbon, kernel) = (Ribbon::new(shape), Kernel::new(&job.rule, job.options.backend));
         let (threads, encoding) = (self.threads(job.options), self.geometry.encoding);
         let share = self.boards().div_ceil(threads) * shape.width * shape.height * encoding.size();
-        parallel::for_each(threads, self.bytes.chunks_mut(share), |bytes| {
-            ribbon.advance(&kernel, &encoding, bytes)
-        });
+        parallel::for_each(
+            threads,
+            self.bytes.cells_mut(0..self.bytes.len()).chunks_mut(share),
+            |bytes| ribbon.advance(&kernel, &encoding, bytes),
+        );
         Ok(())
     }
 
@@ -154,7 +165,7 @@ impl Array<'_> {
     /// Fails at the first cell that is neither 0 nor 1, by the caller's own indices.
     pub(super) fn find_fault(&mut self) -> Result<()> {
         for board in 0..self.boards() {
-            let mut view = self.geometry.view(self.bytes, offset(&self.batch, board));
+            let mut view = self.geometry.view(&mut self.bytes, offset(&self.batch, board));
             if !view.is_valid(Backend::default())
                 && let Err(Error::Cell { row, column, .. }) = view.find_fault()
             {

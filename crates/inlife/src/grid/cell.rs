@@ -1,7 +1,4 @@
-//! The Rust types that can be cells, and their bytes.
-//!
-//! This is the library's only `unsafe`. A `bool` has no spare bit in which to hold a second
-//! generation, and no safe way to be written by a vector, unless it is seen as a byte.
+//! The Rust types that can be cells.
 
 use super::Encoding;
 
@@ -9,14 +6,8 @@ use super::Encoding;
 pub trait Cell: sealed::Cell {}
 
 pub(super) mod sealed {
-    /// Only this crate can make one, so only this crate can see a cell's bytes.
-    pub struct Inside;
-
     pub trait Cell: Copy + Send {
         const ENCODING: super::Encoding;
-
-        /// The caller must leave every cell 0 or 1.
-        fn bytes(cells: &mut [Self], _: Inside) -> &mut [u8];
     }
 }
 
@@ -27,11 +18,6 @@ macro_rules! integer_cells {
         impl sealed::Cell for $integer {
             const ENCODING: Encoding =
                 Encoding::number(size_of::<Self>(), 1, 0, cfg!(target_endian = "big"));
-
-            #[inline]
-            fn bytes(cells: &mut [Self], _: sealed::Inside) -> &mut [u8] {
-                bytemuck::cast_slice_mut(cells)
-            }
         }
     )*};
 }
@@ -42,12 +28,4 @@ impl Cell for bool {}
 
 impl sealed::Cell for bool {
     const ENCODING: Encoding = Encoding::BOOL;
-
-    #[inline]
-    #[expect(unsafe_code)]
-    fn bytes(cells: &mut [Self], _: sealed::Inside) -> &mut [u8] {
-        // SAFETY: `bool` has the size and alignment of `u8`. The bytes never leave this crate, and
-        // every cell is 0 or 1 again before a step returns or calls any of the caller's code.
-        unsafe { std::slice::from_raw_parts_mut(cells.as_mut_ptr().cast(), cells.len()) }
-    }
 }

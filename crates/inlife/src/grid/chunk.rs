@@ -2,9 +2,10 @@
 
 use super::array::{Array, Geometry};
 use super::interleaved;
+use super::raw::Span;
 use super::view::View;
 use crate::board::batch::LARGEST_SHARING;
-use crate::kernel::LANES;
+use crate::kernel::MOST_LANES;
 use crate::{Backend, Result, parallel};
 use std::ops::Range;
 use std::sync::OnceLock;
@@ -18,7 +19,7 @@ const LONGEST_STRETCH: usize = 1024;
 /// Some boards in a row, with the bytes that hold them.
 pub struct Chunk<'a> {
     pub boards: Range<usize>,
-    bytes: &'a mut [u8],
+    bytes: Span<'a>,
     /// How far into the array's bytes those begin.
     start: usize,
     geometry: &'a Geometry,
@@ -28,7 +29,7 @@ pub struct Chunk<'a> {
 impl Chunk<'_> {
     #[inline]
     pub fn view(&mut self, board: usize) -> View<'_> {
-        self.geometry.view(self.bytes, offset(self.batch, board) - self.start as isize)
+        self.geometry.view(&mut self.bytes, offset(self.batch, board) - self.start as isize)
     }
 
     /// Calls `visit` on all the boards as one tall one if their rows are evenly spaced, or else on
@@ -48,7 +49,7 @@ impl Chunk<'_> {
 
     pub fn pack(&mut self, backend: Backend, words: &mut [u64]) {
         if is_interleaved(self.geometry, self.batch) {
-            interleaved::pack(backend, self.geometry, self.bytes, self.boards.clone(), words);
+            interleaved::pack(backend, self.geometry, &self.bytes, self.boards.clone(), words);
         } else {
             self.for_each_view(|view, part| view.pack(backend, &mut words[part]));
         }
@@ -56,7 +57,13 @@ impl Chunk<'_> {
 
     pub fn unpack(&mut self, backend: Backend, words: &[u64]) {
         if is_interleaved(self.geometry, self.batch) {
-            interleaved::unpack(backend, self.geometry, self.bytes, self.boards.clone(), words);
+            interleaved::unpack(
+                backend,
+                self.geometry,
+                &mut self.bytes,
+                self.boards.clone(),
+                words,
+            );
         } else {
             self.for_each_view(|view, part| view.unpack(backend, &words[part]));
         }
@@ -79,7 +86,7 @@ pub fn indices(batch: &[(usize, isize)], board: usize) -> impl Iterator<Item = u
 }
 
 /// Whether every board is `distance` bytes after the one before.
-fn evenly_spaced(batch: &[(usize, isize)], distance: isize) -> bool {
+pub fn evenly_spaced(batch: &[(usize, isize)], distance: isize) -> bool {
     let outward =
         |next, &(length, stride)| (length == 1 || stride == next).then(|| next * length as isize);
     batch.iter().try_rfold(distance, outward).is_some()
@@ -98,7 +105,7 @@ impl Array<'_> {
         let boards = (CHUNK_WORDS / self.geometry.words()).max(1);
         match self.geometry.words() {
             _ if is_interleaved(&self.geometry, &self.batch) => boards.next_multiple_of(64),
-            ..=LARGEST_SHARING => boards.next_multiple_of(LANES),
+            ..=LARGEST_SHARING => boards.next_multiple_of(MOST_LANES),
             _ => 1,
         }
     }
@@ -115,12 +122,14 @@ impl Array<'_> {
         let together = self.together();
         let ranges = (0..boards).step_by(together).map(|first| first..boards.min(first + together));
         if !self.boards_lie_in_order() {
-            let bytes = &mut *self.bytes;
             return ranges.zip(extras).try_for_each(|(boards, extra)| {
-                work(&mut Chunk { boards, bytes, start: 0, geometry, batch }, extra)
+                work(
+                    &mut Chunk { boards, bytes: self.bytes.reborrow(), start: 0, geometry, batch },
+                    extra,
+                )
             });
         }
-        let (count, mut rest) = (ranges.len(), &mut *self.bytes);
+        let (count, mut rest) = (ranges.len(), self.bytes.reborrow());
         let mut chunks = ranges.zip(extras).map(|(range, extra)| {
             let start = offset(batch, range.start) as usize;
             let length = if range.end < boards {
@@ -128,7 +137,7 @@ impl Array<'_> {
             } else {
                 rest.len()
             };
-            let bytes = rest.split_off_mut(..length).unwrap_or_default();
+            let bytes = rest.split_off_front(length);
             (Chunk { boards: range, bytes, start, geometry, batch }, extra)
         });
         // One stretch a thread, so that each pass over the array finds it in the same core's cache.

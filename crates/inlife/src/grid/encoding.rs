@@ -63,6 +63,15 @@ impl Encoding {
         self.size
     }
 
+    /// Eight bytes of live cells, if a cell is a `bool` or an integer that fits in them.
+    #[inline]
+    pub(super) fn integer_ones(&self) -> Option<u64> {
+        const REPEAT: [u64; 4] =
+            [0x0101_0101_0101_0101, 0x0001_0001_0001_0001, 0x0000_0001_0000_0001, 1];
+        let repeat = REPEAT.get(self.size.ilog2() as usize).filter(|_| self.sign == 0)?;
+        Some((self.one as u64 * repeat).to_le())
+    }
+
     #[inline(always)]
     pub(super) fn is_alive(&self, cell: &[u8]) -> bool {
         value(cell) & self.live != 0

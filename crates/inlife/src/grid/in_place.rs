@@ -1,23 +1,34 @@
 //! One generation on the caller's cells, in O(1) extra space.
 //!
-//! Rows [stream] through the stack, so the old state of a row outlives its overwriting for as long
+//! Rows [stream] through a fixed buffer, so the old state of a row outlives its overwriting for as long
 //! as the next row needs it. A board too wide for that goes in strips, from west to east. The last
 //! column of a strip is still needed by the next, and there is nowhere to keep a whole column. So
 //! its cells **hold both generations**, the old in bit 0 and the new in bit 1, until the next strip
 //! has read them. On a torus the first column waits for the last strip in the same way.
 
-use super::Job;
+use super::buffer::{BUFFER_LINES, with_buffer};
 use super::view::{BYTES_A_THREAD, View};
-use crate::board::stream::{self, Beyond, Rows};
-use crate::kernel::{Cpu, Kernel, Words, with_cpu};
-use crate::{Edges, parallel};
+use super::{Job, integers};
+use crate::board::row_ends::{self, Beyond};
+use crate::board::stream::{self, Rows, Sides, Stream};
+use crate::kernel::Kernel;
+use crate::{Backend, Edges, parallel};
 use std::ops::Range;
 
 /// The most cells in a row of a strip.
 const WIDEST: usize = 16384;
 
+/// The bytes of cells in a band, which then stay in the L1 cache from being read to being written.
+const BAND_BYTES: usize = 16 << 10;
+
+const _: () =
+    assert!(Stream::new(WIDEST, usize::MAX, BAND_BYTES / 64).buffer_length() <= BUFFER_LINES);
+
 /// Steps cells that have been checked, and whose edges are dead or a torus.
 pub fn step(view: &mut View, job: &Job) {
+    if integers::step(view, 1, job) {
+        return;
+    }
     let kernel = Kernel::new(&job.rule, job.options.backend);
     let wraps = job.edges == Edges::Torus;
     let width = view.width;
@@ -70,51 +81,30 @@ impl Strip {
         above: Option<&SavedRow>,
         below: Option<&SavedRow>,
     ) {
-        /// Clearing a buffer costs more than stepping a small board, so there are three sizes.
-        #[inline(never)]
-        fn on_stack<const VECTORS: usize>(work: &mut dyn FnMut(&mut [Words])) {
-            work(&mut [Words::default(); VECTORS]);
-        }
-        const LARGEST: usize = stream::buffer_vectors(WIDEST / 64, usize::MAX);
-        let (width, height) = (self.columns.len(), view.height);
-        let mut band = Band { strip: self, view, above, below };
-        let work =
-            &mut |buffer: &mut [Words]| stream::step(kernel, &mut band, width, height, buffer);
-        match stream::buffer_vectors(width.div_ceil(64), height) {
-            ..=20 => on_stack::<20>(work),
-            21..=80 => on_stack::<80>(work),
-            _ => on_stack::<LARGEST>(work),
-        }
+        let band_words = BAND_BYTES >> (64 * view.encoding.size()).ilog2();
+        let stream = Stream::new(self.columns.len(), view.height, band_words);
+        let sides = match self.columns.len() < view.width {
+            true => Sides::Given,
+            false if self.wraps => Sides::Joined,
+            false => Sides::Dead,
+        };
+        let mut band = Band { strip: self, view, above, below, backend: kernel.backend };
+        with_buffer(|buffer| stream.step(kernel, &mut band, sides, buffer));
     }
 
     /// The first and the last row.
     fn save_ends(&self, kernel: &Kernel, view: &mut View) -> [SavedRow; 2] {
         let mut ends = [SavedRow::DEAD; 2];
-        with_cpu!(
-            kernel.backend,
-            |cpu| for (end, y) in ends.iter_mut().zip([0, view.height - 1]) {
-                view.read(cpu, self.columns.clone(), y, &mut end.words);
-                end.beyond = self.beyond(view, y, &end.words);
-            }
-        );
+        for (end, y) in ends.iter_mut().zip([0, view.height - 1]) {
+            view.read(kernel.backend, self.columns.clone(), y..y + 1, &mut end.words);
+            end.beyond = self.beyond(view, y);
+        }
         ends
     }
 
-    /// What lies beside row `y`, whose cells are `words`.
-    #[inline(always)]
-    fn beyond(&self, view: &mut View, y: usize, words: &[u64]) -> Beyond {
-        let last = view.width - 1;
-        let (west, east) = match self.columns.len() == view.width {
-            true if self.wraps => (words[last / 64] >> (last % 64) & 1 == 1, words[0] & 1 == 1),
-            true => (false, false),
-            false => self.read_seams(view, y),
-        };
-        [u64::from(west).wrapping_neg(), u64::from(east).wrapping_neg()]
-    }
-
-    /// The old state of the cells on either side of the strip.
+    /// The old state of the cells on either side of the strip in row `y`.
     #[inline(never)]
-    fn read_seams(&self, view: &mut View, y: usize) -> (bool, bool) {
+    fn beyond(&self, view: &mut View, y: usize) -> Beyond {
         let (encoding, width, Range { start, end }) =
             (view.encoding, view.width, self.columns.clone());
         let west = match start {
@@ -125,7 +115,7 @@ impl Strip {
             true => encoding.is_alive(view.cell(end, y)),
             false => self.wraps && encoding.held(view.cell(0, y)).0,
         };
-        (west, east)
+        row_ends::beyond(end - start, west, east)
     }
 
     /// The columns that later strips will read, with their old states in row `y`.
@@ -161,46 +151,41 @@ struct Band<'a, 'b> {
     view: &'a mut View<'b>,
     above: Option<&'a SavedRow>,
     below: Option<&'a SavedRow>,
+    backend: Backend,
 }
 
 impl Rows for Band<'_, '_> {
-    #[inline(always)]
-    fn read<C: Cpu>(&mut self, cpu: C, first: isize, words: &mut [u64], beyond: &mut [Beyond]) {
+    #[inline]
+    fn read(&mut self, rows: Range<isize>, words: &mut [u64], beyond: &mut [Beyond]) {
         let stride = self.strip.columns.len().div_ceil(64);
-        let (top, on_board) = stream::on_board(first, beyond.len(), self.view.height);
-        let short_rows = &mut words[top..][..on_board.len()];
-        let unread = on_board.start + self.view.read_short_rows(cpu, on_board.start, short_rows);
-        for (index, beyond) in beyond.iter_mut().enumerate() {
-            let words = &mut words[index * stride..][..stride];
-            let saved = match index.checked_add_signed(first) {
-                Some(y) if y < self.view.height => {
-                    if y >= unread {
-                        self.view.read(cpu, self.strip.columns.clone(), y, words);
-                    }
-                    *beyond = self.strip.beyond(self.view, y, words);
-                    continue;
-                }
-                Some(_) => self.below,
-                None => self.above,
+        let ([above, middle, below], own) =
+            stream::split_rows(&rows, self.view.height, stride, words);
+        self.view.read(self.backend, self.strip.columns.clone(), own, middle);
+        stream::copy_or_clear(above, self.above.map(|saved| &saved.words[..]));
+        stream::copy_or_clear(below, self.below.map(|saved| &saved.words[..]));
+        if self.strip.columns.len() == self.view.width {
+            return;
+        }
+        for (y, beyond) in rows.zip(beyond) {
+            *beyond = match usize::try_from(y) {
+                Ok(y) if y < self.view.height => self.strip.beyond(self.view, y),
+                Ok(_) => self.below.unwrap_or(&SavedRow::DEAD).beyond,
+                Err(_) => self.above.unwrap_or(&SavedRow::DEAD).beyond,
             };
-            let saved = saved.unwrap_or(&SavedRow::DEAD);
-            words.copy_from_slice(&saved.words[..stride]);
-            *beyond = saved.beyond;
         }
     }
 
-    #[inline(always)]
-    fn write<C: Cpu>(&mut self, cpu: C, first: usize, words: &[u64]) {
-        let done = self.view.write_short_rows(cpu, first, words);
-        let (strip, mut y, mut words) = (self.strip, first + done, &words[done..]);
-        while let Some(row) = words.split_off(..strip.columns.len().div_ceil(64)) {
-            let old =
-                (strip.columns.len() < self.view.width).then(|| strip.old_seams(self.view, y));
-            self.view.write(cpu, strip.columns.clone(), y, row);
-            if let Some(old) = old {
-                strip.write_seams(self.view, y, old);
-            }
-            y += 1;
+    #[inline]
+    fn write(&mut self, rows: Range<usize>, words: &mut [u64], step: impl FnOnce(&mut [u64])) {
+        step(words);
+        let (strip, columns) = (self.strip, &self.strip.columns);
+        if columns.len() == self.view.width {
+            return self.view.write(self.backend, columns.clone(), rows, words);
+        }
+        for (y, row) in rows.zip(words.chunks_exact(columns.len().div_ceil(64))) {
+            let old = strip.old_seams(self.view, y);
+            self.view.write(self.backend, columns.clone(), y..y + 1, row);
+            strip.write_seams(self.view, y, old);
         }
     }
 }

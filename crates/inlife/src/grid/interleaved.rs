@@ -4,8 +4,9 @@
 //! 64 boards into a word, and 64 such words are [transposed](transpose) into a word of each board.
 
 use super::array::Geometry;
+use super::raw::Span;
 use crate::Backend;
-use crate::kernel::{transpose, with_cpu};
+use crate::kernel::{Cpu, transpose, with_cpu};
 use std::ops::Range;
 
 /// Fewer boards than this leave too much of each word empty.
@@ -50,14 +51,14 @@ fn squares(geometry: &Geometry, boards: Range<usize>) -> impl Iterator<Item = Sq
 pub fn pack(
     backend: Backend,
     geometry: &Geometry,
-    bytes: &[u8],
+    bytes: &Span,
     boards: Range<usize>,
     words: &mut [u64],
 ) {
     with_cpu!(backend, |cpu| for square in squares(geometry, boards) {
         let mut bits = [0; 64];
         for (x, word) in square.columns.clone().zip(bits.chunks_exact_mut(1)) {
-            geometry.encoding.pack_on(cpu, &bytes[square.bytes(geometry, x)], word);
+            geometry.encoding.pack_on(cpu.simd(), bytes.cells(square.bytes(geometry, x)), word);
         }
         transpose(&mut bits);
         for (board, word) in bits[..square.boards].iter().enumerate() {
@@ -69,7 +70,7 @@ pub fn pack(
 pub fn unpack(
     backend: Backend,
     geometry: &Geometry,
-    bytes: &mut [u8],
+    bytes: &mut Span,
     boards: Range<usize>,
     words: &[u64],
 ) {
@@ -80,7 +81,11 @@ pub fn unpack(
         }
         transpose(&mut bits);
         for (x, word) in square.columns.clone().zip(bits.chunks_exact(1)) {
-            geometry.encoding.unpack_on(cpu, word, &mut bytes[square.bytes(geometry, x)]);
+            geometry.encoding.unpack_on(
+                cpu.simd(),
+                word,
+                bytes.cells_mut(square.bytes(geometry, x)),
+            );
         }
     })
 }

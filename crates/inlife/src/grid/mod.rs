@@ -1,25 +1,30 @@
 //! In place, on the caller's own cells.
 //!
-//! One generation streams through the stack ([`in_place`]). For more, the cells are packed into a
+//! One generation streams through a fixed buffer ([`in_place`]). For more, the cells are packed into a
 //! [`Board`](crate::Board), which is much faster, and unpacked at the end. Either way every cell is checked
 //! before any is changed.
 //!
 //! | to | see |
 //! |---|---|
-//! | describe the cells | [`cell`], [`encoding`], [`nested`], [`mod@array`], [`turning`] |
-//! | make bits of them | [`view`], [`packing`], [`scattered`], [`interleaved`] |
-//! | step them | [`in_place`], [`tiny`], [`batch`], [`chunk`] |
+//! | describe the cells | [`cell`], [`encoding`], [`nested`], [`mod@array`], [`raw`], [`turning`] |
+//! | make bits of them | [`view`], [`rows`], [`packing`], [`scattered`], [`interleaved`] |
+//! | step them | [`in_place`], [`integers`], [`eight_rows`], [`tiny`], [`batch`], [`chunk`], [`ribbon`] |
 
 mod array;
 mod batch;
+mod buffer;
 mod cell;
 mod chunk;
+mod eight_rows;
 mod encoding;
 mod in_place;
+mod integers;
 mod interleaved;
 mod nested;
 mod packing;
+mod raw;
 mod ribbon;
+mod rows;
 mod scattered;
 mod tiny;
 mod turning;

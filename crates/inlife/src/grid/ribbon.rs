@@ -6,7 +6,8 @@
 
 use super::Encoding;
 use crate::board::Shape;
-use crate::kernel::{Circuit, Cpu, Kernel, LANES, Row, Vector, Wires, with_cpu, with_kernel};
+use crate::kernel::{Circuit, Cpu, Kernel, MOST_LANES, Row, Vector, Wires, with_cpu, with_kernel};
+use fearless_simd::SimdBase;
 
 /// The cells in a length of ribbon, which then stays in the L1 cache with its masks.
 pub const LENGTH: usize = 1 << 15;
@@ -43,15 +44,19 @@ impl Ribbon {
     pub fn advance(&self, kernel: &Kernel, encoding: &Encoding, bytes: &mut [u8]) {
         let each = self.shape.width * self.shape.height;
         // A shifted vector reaches up to a board beyond either end, for bits that are then masked.
-        let margin = each / 64 + LANES + 2;
+        let margin = each / 64 + MOST_LANES + 2;
         let mut buffer = vec![0; 4 * (WORDS + 2 * margin)];
         let mut lines = buffer.chunks_exact_mut(WORDS + 2 * margin);
         let [cells, next, west, east] = [(); 4].map(|()| lines.next().unwrap_or_default());
         for part in bytes.chunks_mut(LENGTH / each * each * encoding.size()) {
             let words = (part.len() / encoding.size()).div_ceil(64);
-            with_cpu!(kernel.backend, |cpu| encoding.pack_on(cpu, part, &mut cells[margin..]));
+            with_cpu!(kernel.backend, |cpu| encoding.pack_on(
+                cpu.simd(),
+                part,
+                &mut cells[margin..]
+            ));
             self.step(kernel, margin, words, cells, [west, east], next);
-            with_cpu!(kernel.backend, |cpu| encoding.unpack_on(cpu, &next[margin..], part));
+            with_cpu!(kernel.backend, |cpu| encoding.unpack_on(cpu.simd(), &next[margin..], part));
         }
     }
 
@@ -79,11 +84,12 @@ impl Ribbon {
                     wrap,
                 }
             });
-            for at in (0..words).step_by(LANES) {
-                west[margin + at..][..LANES].copy_from_slice(&to_west.of(cpu, cells, at).words());
-                east[margin + at..][..LANES].copy_from_slice(&to_east.of(cpu, cells, at).words());
+            let lanes = wrap.lanes.as_slice().len();
+            for at in (0..words).step_by(lanes) {
+                to_west.of(cpu, cells, at).store(&mut west[margin + at..]);
+                to_east.of(cpu, cells, at).store(&mut east[margin + at..]);
             }
-            for at in (0..words).step_by(LANES) {
+            for at in (0..words).step_by(lanes) {
                 let above = Row::new(
                     to_north.of(cpu, west, at),
                     to_north.of(cpu, cells, at),
@@ -100,8 +106,7 @@ impl Ribbon {
                     Vector::from_slice(cpu, &cells[here..]),
                     Vector::from_slice(cpu, &east[here..]),
                 );
-                next[here..][..LANES]
-                    .copy_from_slice(&circuit.next([above, middle, below, below])[0].words());
+                circuit.next([above, middle, below, below])[0].store(&mut next[here..]);
             }
         })
     }
@@ -128,9 +133,9 @@ impl<C: Cpu> Neighbour<'_, C> {
 
     #[inline(always)]
     fn shifted(&self, cpu: C, line: &[u64], at: usize, bits: isize) -> Vector<C> {
-        let words = &line[(self.margin + at).wrapping_add_signed(bits >> 6)..][..LANES + 1];
+        let words = &line[(self.margin + at).wrapping_add_signed(bits >> 6)..][..C::LANES + 1];
         let (low, high) = (Vector::from_slice(cpu, words), Vector::from_slice(cpu, &words[1..]));
         let bits = Vector::splat(cpu, bits as u64 % 64);
-        Vector(low.0 >> bits.0 | (high << 1).0 << (bits.constant(63).0 - bits.0))
+        low.shift_down(bits) | (high << 1).shift_up(bits ^ bits.constant(63))
     }
 }

@@ -4,112 +4,110 @@
 //! them. The bytes between the cells are not ours, and are never read or written.
 
 use super::Encoding;
+use super::raw::Span;
 use super::view::Strides;
-use crate::kernel::Cpu;
+use crate::Backend;
+use crate::kernel::{Cpu, with_cpu};
 use std::ops::Range;
 
 /// The size of the buffer: room for 64 of the widest cells.
 const BYTES: usize = 1024;
 
-/// Some columns of one row.
+/// Some columns of some rows.
 pub struct Scattered<'a> {
     pub encoding: &'a Encoding,
-    pub bytes: &'a mut [u8],
+    pub span: Span<'a>,
     pub strides: Strides,
     pub columns: Range<usize>,
-    pub y: usize,
+    pub rows: Range<usize>,
 }
 
-#[derive(Clone, Copy)]
-enum Way {
-    ToBuffer,
-    FromBuffer,
+/// As many cells of a row as fit in the buffer.
+struct Stretch {
+    /// Where the first is in the span, and in the packed words.
+    offset: usize,
+    word: usize,
+    bytes: usize,
 }
 
 impl Scattered<'_> {
-    #[inline(never)]
-    pub fn all_valid<C: Cpu>(mut self, cpu: C) -> bool {
-        let (encoding, mut buffer, mut valid) = (self.encoding, [0; BYTES], true);
-        while let Some(cells) = self.next_stretch(&mut buffer) {
-            self.copy(Way::ToBuffer, cells);
-            valid &= cpu.vectorize(
-                #[inline(always)]
-                || encoding.all_valid(cpu, cells),
-            );
-        }
+    pub fn all_valid(&mut self, backend: Backend) -> bool {
+        let (mut buffer, mut valid) = ([0; BYTES], true);
+        with_cpu!(backend, |cpu| for stretch in self.stretches() {
+            valid &= self.encoding.all_valid(cpu.simd(), self.gather(&stretch, &mut buffer));
+        });
         valid
     }
 
-    #[inline(never)]
-    pub fn read<C: Cpu>(mut self, cpu: C, words: &mut [u64]) {
-        let (encoding, mut buffer, mut done) = (self.encoding, [0; BYTES], 0);
-        while let Some(cells) = self.next_stretch(&mut buffer) {
-            self.copy(Way::ToBuffer, cells);
-            cpu.vectorize(
-                #[inline(always)]
-                || encoding.pack_on(cpu, cells, &mut words[done..]),
-            );
-            done += self.stretch() / 64;
-        }
+    pub fn read(&mut self, backend: Backend, words: &mut [u64]) {
+        let mut buffer = [0; BYTES];
+        with_cpu!(backend, |cpu| for stretch in self.stretches() {
+            let cells = self.gather(&stretch, &mut buffer);
+            self.encoding.pack_on(cpu.simd(), cells, &mut words[stretch.word..]);
+        });
+    }
+
+    pub fn write(&mut self, backend: Backend, words: &[u64]) {
+        let mut buffer = [0; BYTES];
+        with_cpu!(backend, |cpu| for stretch in self.stretches() {
+            let cells = &mut buffer[..stretch.bytes];
+            self.encoding.unpack_on(cpu.simd(), &words[stretch.word..], cells);
+            self.scatter(&stretch, cells);
+        });
+    }
+
+    fn stretches(&self) -> impl Iterator<Item = Stretch> + use<> {
+        let (Range { start, end }, top, strides) =
+            (self.columns.clone(), self.rows.start, self.strides);
+        let (size, stride) = (self.encoding.size(), (end - start).div_ceil(64));
+        self.rows.clone().flat_map(move |y| {
+            (start..end).step_by(BYTES / size).map(move |x| Stretch {
+                offset: strides.offset(x, y),
+                word: (y - top) * stride + (x - start) / 64,
+                bytes: BYTES.min((end - x) * size),
+            })
+        })
     }
 
     #[inline(never)]
-    pub fn write<C: Cpu>(mut self, cpu: C, words: &[u64]) {
-        let (encoding, mut buffer, mut done) = (self.encoding, [0; BYTES], 0);
-        while let Some(cells) = self.next_stretch(&mut buffer) {
-            cpu.vectorize(
-                #[inline(always)]
-                || encoding.unpack_on(cpu, &words[done..], cells),
-            );
-            self.copy(Way::FromBuffer, cells);
-            done += self.stretch() / 64;
-        }
-    }
-
-    /// The number of cells that fill the buffer.
-    fn stretch(&self) -> usize {
-        BYTES >> self.encoding.size().ilog2()
-    }
-
-    /// As much of the buffer as the next cells need, if there are any.
-    fn next_stretch<'b>(&self, buffer: &'b mut [u8; BYTES]) -> Option<&'b mut [u8]> {
-        let bytes = BYTES.min(self.columns.len() * self.encoding.size());
-        (bytes > 0).then(|| &mut buffer[..bytes])
-    }
-
-    /// Copies the next cells, and moves past them.
-    #[inline(always)]
-    fn copy(&mut self, way: Way, buffer: &mut [u8]) {
+    fn gather<'b>(&mut self, stretch: &Stretch, buffer: &'b mut [u8; BYTES]) -> &'b [u8] {
+        let cells = &mut buffer[..stretch.bytes];
         match self.encoding.size() {
-            1 => self.copy_cells::<1>(way, buffer.as_chunks_mut().0),
-            2 => self.copy_cells::<2>(way, buffer.as_chunks_mut().0),
-            4 => self.copy_cells::<4>(way, buffer.as_chunks_mut().0),
-            8 => self.copy_cells::<8>(way, buffer.as_chunks_mut().0),
-            _ => self.copy_cells::<16>(way, buffer.as_chunks_mut().0),
+            1 => self.gather_cells::<1>(stretch, cells.as_chunks_mut().0),
+            2 => self.gather_cells::<2>(stretch, cells.as_chunks_mut().0),
+            4 => self.gather_cells::<4>(stretch, cells.as_chunks_mut().0),
+            8 => self.gather_cells::<8>(stretch, cells.as_chunks_mut().0),
+            _ => self.gather_cells::<16>(stretch, cells.as_chunks_mut().0),
+        }
+        cells
+    }
+
+    #[inline(never)]
+    fn scatter(&mut self, stretch: &Stretch, cells: &[u8]) {
+        match self.encoding.size() {
+            1 => self.scatter_cells::<1>(stretch, cells.as_chunks().0),
+            2 => self.scatter_cells::<2>(stretch, cells.as_chunks().0),
+            4 => self.scatter_cells::<4>(stretch, cells.as_chunks().0),
+            8 => self.scatter_cells::<8>(stretch, cells.as_chunks().0),
+            _ => self.scatter_cells::<16>(stretch, cells.as_chunks().0),
         }
     }
 
     #[inline(always)]
-    fn copy_cells<const SIZE: usize>(&mut self, way: Way, buffer: &mut [[u8; SIZE]]) {
-        let copy = |bytes: &mut [u8], buffered: &mut [u8; SIZE]| match way {
-            Way::ToBuffer => buffered.copy_from_slice(&bytes[..SIZE]),
-            Way::FromBuffer => bytes[..SIZE].copy_from_slice(buffered),
-        };
-        let (strides, first, y) = (self.strides, self.columns.start, self.y);
-        let mut done = 0;
-        // Eight at a time, which lifts the bounds checks out of the loop.
-        if let Ok(step @ 1..) = usize::try_from(strides.across) {
-            let groups = self.bytes[strides.offset(first, y)..].chunks_exact_mut(8 * step);
-            for (bytes, group) in groups.zip(buffer.as_chunks_mut::<8>().0) {
-                for (index, buffered) in group.iter_mut().enumerate() {
-                    copy(&mut bytes[index * step..], buffered);
-                }
-                done += 8;
-            }
-        }
-        for (x, buffered) in (first + done..).zip(&mut buffer[done..]) {
-            copy(&mut self.bytes[strides.offset(x, y)..], buffered);
-        }
-        self.columns.start += buffer.len();
+    fn gather_cells<const SIZE: usize>(&mut self, stretch: &Stretch, buffer: &mut [[u8; SIZE]]) {
+        let cells = self.span.runs(stretch.offset, self.strides.across, buffer.len(), SIZE);
+        buffer
+            .iter_mut()
+            .enumerate()
+            .for_each(|(x, copy)| copy.copy_from_slice(cells.get(x, 0..SIZE)));
+    }
+
+    #[inline(always)]
+    fn scatter_cells<const SIZE: usize>(&mut self, stretch: &Stretch, buffer: &[[u8; SIZE]]) {
+        let mut cells = self.span.runs(stretch.offset, self.strides.across, buffer.len(), SIZE);
+        buffer
+            .iter()
+            .enumerate()
+            .for_each(|(x, copy)| cells.get_mut(x, 0..SIZE).copy_from_slice(copy));
     }
 }

@@ -55,7 +55,11 @@ impl Array<'_> {
         let (width, across) = batch.pop().unwrap_or((1, encoding.size() as isize));
         let (height, down) = batch.pop().unwrap_or((1, width as isize * across));
         let strides = Strides { origin, down, across };
-        Array { bytes: self.bytes, geometry: Geometry { encoding, width, height, strides }, batch }
+        Array {
+            bytes: self.bytes.reborrow(),
+            geometry: Geometry { encoding, width, height, strides },
+            batch,
+        }
     }
 }
 

@@ -1,9 +1,8 @@
 //! One board in the caller's memory, whatever its type and layout, as rows of bits.
 
-use super::scattered::Scattered;
+use super::raw::Span;
 use super::{Encoding, Job, in_place};
 use crate::board::Shape;
-use crate::kernel::{Cpu, with_cpu};
 use crate::{Backend, Board, Device, Error, Options, Result, parallel};
 use std::ops::Range;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -21,8 +20,27 @@ pub struct View<'a> {
 }
 
 pub enum Memory<'a> {
-    Strided(&'a mut [u8], Strides),
+    Strided(Span<'a>, Strides),
     Nested(&'a mut dyn Nested),
+}
+
+impl Memory<'_> {
+    /// Some adjacent cells, whose bytes are counted from the start of row `y`.
+    #[inline(always)]
+    pub fn row(&mut self, y: usize, bytes: Range<usize>) -> &[u8] {
+        match self {
+            Self::Strided(span, strides) => span.cells(strides.in_row(y, bytes)),
+            Self::Nested(rows) => &rows.row(y)[bytes],
+        }
+    }
+
+    #[inline(always)]
+    pub fn row_mut(&mut self, y: usize, bytes: Range<usize>) -> &mut [u8] {
+        match self {
+            Self::Strided(span, strides) => span.cells_mut(strides.in_row(y, bytes)),
+            Self::Nested(rows) => &mut rows.row(y)[bytes],
+        }
+    }
 }
 
 /// Where the top left cell is, and the way from a cell to the next, all in bytes.
@@ -37,6 +55,11 @@ impl Strides {
     #[inline(always)]
     pub fn offset(&self, x: usize, y: usize) -> usize {
         self.origin.wrapping_add_signed(y as isize * self.down + x as isize * self.across)
+    }
+
+    #[inline(always)]
+    fn in_row(&self, y: usize, bytes: Range<usize>) -> Range<usize> {
+        self.offset(0, y) + bytes.start..self.offset(0, y) + bytes.end
     }
 }
 
@@ -101,23 +124,6 @@ impl View<'_> {
         Ok(())
     }
 
-    pub fn is_valid(&mut self, backend: Backend) -> bool {
-        let (encoding, width, height) = (self.encoding, self.width, self.height);
-        with_cpu!(backend, |cpu| {
-            if let Some(cells) = self.whole() {
-                return encoding.all_valid(cpu, cells);
-            }
-            let mut valid = true;
-            for y in (0..height).rev() {
-                valid &= match self.run(0..width, y) {
-                    Some(cells) => encoding.all_valid(cpu, cells),
-                    None => self.scattered(0..width, y).all_valid(cpu),
-                };
-            }
-            valid
-        })
-    }
-
     /// A packed copy of cells that have been checked.
     fn packed(&mut self, options: &Options) -> Result<Board> {
         let mut board = Board::new_within(self.width, self.height, options.max_memory)?;
@@ -146,23 +152,21 @@ impl View<'_> {
 
     /// Packs every row, as a board holds them.
     pub fn pack(&mut self, backend: Backend, words: &mut [u64]) {
-        let (width, stride) = (self.width, self.width.div_ceil(64));
-        with_cpu!(backend, |cpu| {
-            let done = self.read_short_rows(cpu, 0, words);
-            for y in done..self.height {
-                self.read(cpu, 0..width, y, &mut words[y * stride..][..stride]);
-            }
-        })
+        self.read(backend, 0..self.width, 0..self.height, words);
     }
 
     pub fn unpack(&mut self, backend: Backend, words: &[u64]) {
-        let (width, stride) = (self.width, self.width.div_ceil(64));
-        with_cpu!(backend, |cpu| {
-            let done = self.write_short_rows(cpu, 0, words);
-            for y in done..self.height {
-                self.write(cpu, 0..width, y, &words[y * stride..][..stride]);
+        self.write(backend, 0..self.width, 0..self.height, words);
+    }
+
+    pub fn cell(&mut self, x: usize, y: usize) -> &mut [u8] {
+        let size = self.encoding.size();
+        match &mut self.memory {
+            Memory::Strided(span, strides) => {
+                span.cells_mut(strides.offset(x, y)..strides.offset(x, y) + size)
             }
-        })
+            Memory::Nested(rows) => &mut rows.row(y)[x * size..][..size],
+        }
     }
 }
 
@@ -188,11 +192,14 @@ impl View<'_> {
         }
         let mut nested_bands;
         let memories: Vec<Memory> = match &mut self.memory {
-            Memory::Strided(bytes, strides) => bytes[strides.origin..]
-                .chunks_mut(rows * strides.down as usize)
-                .map(|band| Memory::Strided(band, Strides { origin: 0, ..*strides }))
-                .take(height.div_ceil(rows))
-                .collect(),
+            Memory::Strided(span, strides) => {
+                let (mut rest, from_zero) = (span.reborrow(), Strides { origin: 0, ..*strides });
+                rest.split_off_front(strides.origin);
+                let band = |_| {
+                    Memory::Strided(rest.split_off_front(rows * strides.down as usize), from_zero)
+                };
+                (0..height.div_ceil(rows)).map(band).collect()
+            }
             Memory::Nested(nested) => {
                 nested_bands = nested.bands(rows);
                 nested_bands.iter_mut().map(|band| Memory::Nested(&mut **band)).collect()
@@ -201,90 +208,5 @@ impl View<'_> {
         let tops = (0..height).step_by(rows);
         let view = |(memory, top)| View { encoding, width, height: rows.min(height - top), memory };
         work(&mut memories.into_iter().zip(tops).map(view).collect::<Vec<_>>());
-    }
-}
-
-/// Reaching the cells.
-impl View<'_> {
-    pub fn cell(&mut self, x: usize, y: usize) -> &mut [u8] {
-        let size = self.encoding.size();
-        match &mut self.memory {
-            Memory::Strided(bytes, strides) => &mut bytes[strides.offset(x, y)..][..size],
-            Memory::Nested(rows) => &mut rows.row(y)[x * size..][..size],
-        }
-    }
-
-    /// All the cells, if they lie side by side.
-    #[inline(always)]
-    pub fn whole(&mut self) -> Option<&mut [u8]> {
-        let row_bytes = (self.width * self.encoding.size()) as isize;
-        let rows_touch =
-            matches!(self.memory, Memory::Strided(_, strides) if strides.down == row_bytes);
-        if rows_touch { self.run(0..self.width * self.height, 0) } else { None }
-    }
-
-    /// These columns of a row, if they lie side by side.
-    #[inline(always)]
-    fn run(&mut self, columns: Range<usize>, y: usize) -> Option<&mut [u8]> {
-        let size = self.encoding.size();
-        let row = match &mut self.memory {
-            Memory::Strided(_, strides) if strides.across != size as isize => return None,
-            Memory::Strided(bytes, strides) => &mut bytes[strides.offset(0, y)..],
-            Memory::Nested(rows) => rows.row(y),
-        };
-        Some(&mut row[columns.start * size..columns.end * size])
-    }
-
-    #[inline(always)]
-    pub fn read<C: Cpu>(&mut self, cpu: C, columns: Range<usize>, y: usize, words: &mut [u64]) {
-        let encoding = self.encoding;
-        match self.run(columns.clone(), y) {
-            Some(cells) => encoding.pack_on(cpu, cells, words),
-            None => self.scattered(columns, y).read(cpu, words),
-        }
-    }
-
-    #[inline(always)]
-    pub fn write<C: Cpu>(&mut self, cpu: C, columns: Range<usize>, y: usize, words: &[u64]) {
-        let encoding = self.encoding;
-        match self.run(columns.clone(), y) {
-            Some(cells) => encoding.unpack_on(cpu, words, cells),
-            None => self.scattered(columns, y).write(cpu, words),
-        }
-    }
-
-    /// If rows are shorter than a word and lie end to end, packs most of those from `first` on that
-    /// `words` has room for. Returns how many.
-    #[inline(always)]
-    pub fn read_short_rows<C: Cpu>(&mut self, cpu: C, first: usize, words: &mut [u64]) -> usize {
-        let Self { encoding, width, .. } = *self;
-        match self.short_rows(first) {
-            Some(cells) => encoding.pack_short_rows(cpu, cells, width, words),
-            None => 0,
-        }
-    }
-
-    /// The reverse. The rest of the rows in `words` are spoilt, and must be written next.
-    #[inline(always)]
-    pub fn write_short_rows<C: Cpu>(&mut self, cpu: C, first: usize, words: &[u64]) -> usize {
-        let Self { encoding, width, .. } = *self;
-        match self.short_rows(first) {
-            Some(cells) => encoding.unpack_short_rows(cpu, words, width, cells),
-            None => 0,
-        }
-    }
-
-    #[inline(always)]
-    fn short_rows(&mut self, first: usize) -> Option<&mut [u8]> {
-        let skipped = first * self.width * self.encoding.size();
-        if self.width < 64 { Some(&mut self.whole()?[skipped..]) } else { None }
-    }
-
-    #[inline(always)]
-    fn scattered(&mut self, columns: Range<usize>, y: usize) -> Scattered<'_> {
-        let Memory::Strided(bytes, strides) = &mut self.memory else {
-            unreachable!("the cells of a nested row lie side by side")
-        };
-        Scattered { encoding: self.encoding, bytes, strides: *strides, columns, y }
     }
 }

@@ -3,7 +3,7 @@
 //! Each takes four rows and gives the next generation of the middle two, since those two share
 //! most of their neighbours and so most of their gates.
 
-use super::gates::{AND_XOR, MAJORITY, PARITY, Wires};
+use super::gates::{AND_XOR, Gates, MAJORITY, PARITY, Wires};
 use crate::rule::{Counts, Rule};
 
 /// Some cells, with their neighbours on either side. The compiler drops what a circuit ignores.
@@ -22,12 +22,19 @@ impl<W: Wires> Row<W> {
     #[cfg_attr(optimised, inline(always))]
     pub fn new(west: W, cells: W, east: W) -> Self {
         let ones = W::gate::<PARITY>(east, west, cells);
-        let twos = match W::THREE_INPUTS {
+        let twos = match W::GATES {
             // The majority, but without `west`, so that its register need not be copied.
-            true => W::gate::<0xB2>(east, ones, cells),
-            false => W::gate::<MAJORITY>(east, west, cells),
+            Gates::ThreeInput => W::gate::<0xB2>(east, ones, cells),
+            _ => W::gate::<MAJORITY>(east, west, cells),
         };
         Self { west, cells, east, ones, twos }
+    }
+
+    /// The rows of two columns side by side, which share the sum of their own two cells.
+    #[inline(always)]
+    pub fn two_abreast(west: W, first: W, second: W, east: W) -> [Self; 2] {
+        let mirrored = Self::new(east, first, second);
+        [Self::new(west, first, second), Self { west: first, cells: second, east, ..mirrored }]
     }
 }
 
@@ -35,6 +42,21 @@ impl<W: Wires> Row<W> {
 pub trait Circuit: Copy {
     /// Whether it is small enough to leave registers free for a second column of vectors.
     const SMALL: bool = false;
+
+    /// Whether it reads a row's sum, and not its west and east neighbours.
+    const ADDS: bool = true;
+
+    /// The two sets of wires, besides its cells, that it reads of a row: all that need be stored.
+    #[inline(always)]
+    fn summary<W: Wires>(row: Row<W>) -> [W; 2] {
+        if Self::ADDS { [row.ones, row.twos] } else { [row.west, row.east] }
+    }
+
+    /// The row that has these cells and this summary. Only this circuit can use it.
+    #[inline(always)]
+    fn row<W: Wires>(cells: W, [first, second]: [W; 2]) -> Row<W> {
+        Row { cells, west: first, east: second, ones: first, twos: second }
+    }
 
     /// The next generation of the middle two of four rows, which go from top to bottom.
     fn next<W: Wires>(&self, rows: [Row<W>; 4]) -> [W; 2];
@@ -45,29 +67,52 @@ pub trait Circuit: Copy {
 pub struct Life;
 
 impl Life {
-    /// Plain addition, in 19½ two-input gates a row.
+    /// 17 two-input gates a row: five in [`Row::new`], half of the first six here, and the last nine.
     #[inline(always)]
-    fn by_adding<W: Wires>(upper: Row<W>, lower: Row<W>, outer: Row<W>, cells: W) -> W {
+    fn with_two_inputs<W: Wires>(upper: Row<W>, lower: Row<W>, outer: Row<W>, cells: W) -> W {
+        let (ones, carry) = (upper.ones ^ lower.ones, upper.ones & lower.ones);
+        let one_two = upper.twos ^ lower.twos;
+        let (twos, from_2_to_5) = (one_two ^ carry, one_two | (upper.twos ^ carry));
+        // The sum is 3 or 4 if half of it, rounded up, is 2. The half is what the middle rows have
+        // in twos, plus the outer row's two, plus this:
+        let rounded_carry = ones | outer.ones;
+        let half_is_odd = twos ^ rounded_carry ^ outer.twos;
+        let half_is_2_if_even = from_2_to_5 ^ (rounded_carry & outer.twos);
+        half_is_2_if_even & !half_is_odd & (ones ^ outer.ones | cells)
+    }
+
+    /// 12 gates a row: three in [`Row::new`], half of the first six here, and the last six.
+    /// A search found the wires `a` and `b`, so they count nothing that has a name.
+    #[inline(always)]
+    fn with_select<W: Wires>(upper: Row<W>, lower: Row<W>, outer: Row<W>, cells: W) -> W {
         let (ones, carry) = (upper.ones ^ lower.ones, upper.ones & lower.ones);
         let twos = W::gate::<PARITY>(upper.twos, carry, lower.twos);
         let fours = W::gate::<MAJORITY>(upper.twos, carry, lower.twos);
-        // The sum is 3 or 4 if half of it, rounded up, is 2.
-        let rounded_carry = ones | outer.ones;
-        let half_is_odd = W::gate::<PARITY>(rounded_carry, twos, outer.twos);
-        let half_has_two = W::gate::<MAJORITY>(rounded_carry, twos, outer.twos) ^ fours;
-        half_has_two & !half_is_odd & (ones ^ outer.ones | cells)
+        let a = outer.twos.select(fours | !twos, twos);
+        let b = outer.ones.select(cells | !ones, ones);
+        a.select(b & !fours, cells & !b)
     }
 
     /// Eight three-input gates a row: two in [`Row::new`], half of the first four here, and the last
     /// four. A SAT search found them, so the wires count nothing that has a name.
     #[inline(always)]
-    fn by_search<W: Wires>(upper: Row<W>, lower: Row<W>, outer: Row<W>, cells: W) -> W {
+    fn with_three_inputs<W: Wires>(upper: Row<W>, lower: Row<W>, outer: Row<W>, cells: W) -> W {
         let q = W::gate::<0x36>(upper.ones, upper.twos, lower.ones);
         let p = [q.select(lower.twos, upper.twos), lower.twos ^ q, upper.ones ^ lower.ones];
         let g = W::gate::<0xB6>(p[1], outer.twos, cells);
         let h = W::gate::<0xB2>(p[2], outer.ones, g);
         let k = W::gate::<0x26>(p[0], outer.twos, h);
         W::gate::<0x26>(p[0], p[1], k)
+    }
+
+    /// The next state of `cells`, which are those of the middle row that lies next to `outer`.
+    #[inline(always)]
+    fn beside<W: Wires>(upper: Row<W>, lower: Row<W>, outer: Row<W>, cells: W) -> W {
+        match W::GATES {
+            Gates::TwoInput => Self::with_two_inputs(upper, lower, outer, cells),
+            Gates::TwoInputAndSelect => Self::with_select(upper, lower, outer, cells),
+            Gates::ThreeInput => Self::with_three_inputs(upper, lower, outer, cells),
+        }
     }
 }
 
@@ -77,16 +122,10 @@ impl Circuit for Life {
     /// The gates that see only `upper` and `lower` are the same in both calls, and are built once.
     #[cfg_attr(optimised, inline(always))]
     fn next<W: Wires>(&self, [above, upper, lower, below]: [Row<W>; 4]) -> [W; 2] {
-        match W::THREE_INPUTS {
-            true => [
-                Self::by_search(upper, lower, above, upper.cells),
-                Self::by_search(upper, lower, below, lower.cells),
-            ],
-            false => [
-                Self::by_adding(upper, lower, above, upper.cells),
-                Self::by_adding(upper, lower, below, lower.cells),
-            ],
-        }
+        [
+            Self::beside(upper, lower, above, upper.cells),
+            Self::beside(upper, lower, below, lower.cells),
+        ]
     }
 }
 
@@ -94,8 +133,11 @@ impl Circuit for Life {
 #[derive(Clone, Copy)]
 pub struct LifeLike {
     /// For each even sum and the odd one after it, the next state as `a ^ b·odd ^ c·centre ^
-    /// d·odd·centre`. Each factor is all ones or all zeros.
+    /// d·odd·centre`. Each factor is all ones or all zeros. For 6 and 8 it is instead how the
+    /// state differs from that for 2 and 0, which is cheaper to choose by.
     factors: [[u64; 4]; 5],
+    /// The same as `x ^ y·odd`, where `x` and `y` are each one of 0, 1, the centre and its opposite.
+    terms: [[u8; 2]; 5],
     /// Whether a sum of 0, 1, 8 or 9 can give life. Under most rules none can, which spares six gates.
     has_extremes: bool,
 }
@@ -103,7 +145,7 @@ pub struct LifeLike {
 impl LifeLike {
     pub fn new(counts: Counts) -> Self {
         let answer = |set: u16, sum: usize| u64::from(set >> sum & 1).wrapping_neg();
-        let factors = [0, 2, 4, 6, 8].map(|even| {
+        let mut factors = [0, 2, 4, 6, 8].map(|even| {
             // A live centre adds one to the sum.
             let [dead, alive] = [counts.birth, counts.survival << 1]
                 .map(|set| [answer(set, even), answer(set, even + 1)]);
@@ -116,13 +158,24 @@ impl LifeLike {
                 _ => [a, b, c, d],
             }
         });
-        Self { factors, has_extremes: [factors[0], factors[4]] != [[0; 4]; 2] }
+        let has_extremes = [factors[0], factors[4]] != [[0; 4]; 2];
+        for (sum, other) in [(6, 2), (8, 0)] {
+            factors[sum / 2] =
+                std::array::from_fn(|at| factors[sum / 2][at] ^ factors[other / 2][at]);
+        }
+        let terms = factors.map(|[a, b, c, d]| [(a & 1 | c & 2) as u8, (b & 1 | d & 2) as u8]);
+        Self { factors, terms, has_extremes }
     }
 
-    /// The next state of `cells`, supposing that their squares add up to `even + odd`.
+    /// The next state of some cells, supposing that their squares add up to `even + odd`.
     #[inline(always)]
-    fn near<W: Wires>(&self, even: usize, odd: W, cells: W) -> W {
-        let [a, b, c, d] = self.factors[even / 2];
+    fn near<W: Wires>(&self, even: usize, odd: W, terms: &[W; 4]) -> W {
+        if W::GATES != Gates::ThreeInput {
+            // Choosing by an index makes two loads from the stack do the work of four gates.
+            let [x, y] = self.terms[even / 2];
+            return terms[usize::from(x) % 4] ^ terms[usize::from(y) % 4] & odd;
+        }
+        let ([a, b, c, d], cells) = (self.factors[even / 2], terms[2]);
         let b = match even {
             0 | 8 => cells.constant(b),
             _ => W::gate::<AND_XOR>(cells.constant(d), cells, cells.constant(b)),
@@ -130,18 +183,23 @@ impl LifeLike {
         W::gate::<AND_XOR>(cells, cells.constant(c), W::gate::<AND_XOR>(b, odd, cells.constant(a)))
     }
 
+    /// The next state of `cells`, which are those of the middle row that lies next to `outer`.
     #[inline(always)]
-    fn middle<W: Wires>(&self, a: Row<W>, b: Row<W>, c: Row<W>) -> W {
+    fn beside<W: Wires>(&self, upper: Row<W>, lower: Row<W>, outer: Row<W>, cells: W) -> W {
         // The sum is odd + 2 × (carry + twos) + 4 × fours.
-        let odd = W::gate::<PARITY>(a.ones, b.ones, c.ones);
-        let carry = W::gate::<MAJORITY>(a.ones, b.ones, c.ones);
-        let twos = W::gate::<PARITY>(a.twos, b.twos, c.twos);
-        let fours = W::gate::<MAJORITY>(a.twos, b.twos, c.twos);
-        let two_or_six = fours.select(self.near(6, odd, b.cells), self.near(2, odd, b.cells));
-        let (is_four, four) = (carry ^ fours, self.near(4, odd, b.cells));
+        let odd = W::gate::<PARITY>(upper.ones, outer.ones, lower.ones);
+        let carry = W::gate::<MAJORITY>(upper.ones, outer.ones, lower.ones);
+        let twos = W::gate::<PARITY>(upper.twos, outer.twos, lower.twos);
+        let fours = W::gate::<MAJORITY>(upper.twos, outer.twos, lower.twos);
+        let terms = &[odd.constant(0), odd.constant(u64::MAX), cells, !cells];
+        let two_or_six =
+            W::gate::<AND_XOR>(fours, self.near(6, odd, terms), self.near(2, odd, terms));
+        let (is_four, four) = (carry ^ fours, self.near(4, odd, terms));
         let whole_fours = match self.has_extremes {
-            true => is_four
-                .select(four, fours.select(self.near(8, odd, b.cells), self.near(0, odd, b.cells))),
+            true => is_four.select(
+                four,
+                W::gate::<AND_XOR>(fours, self.near(8, odd, terms), self.near(0, odd, terms)),
+            ),
             false => is_four & four,
         };
         (carry ^ twos).select(two_or_six, whole_fours)
@@ -150,8 +208,11 @@ impl LifeLike {
 
 impl Circuit for LifeLike {
     #[cfg_attr(optimised, inline(always))]
-    fn next<W: Wires>(&self, [a, b, c, d]: [Row<W>; 4]) -> [W; 2] {
-        [self.middle(a, b, c), self.middle(b, c, d)]
+    fn next<W: Wires>(&self, [above, upper, lower, below]: [Row<W>; 4]) -> [W; 2] {
+        [
+            self.beside(upper, lower, above, upper.cells),
+            self.beside(upper, lower, below, lower.cells),
+        ]
     }
 }
 
@@ -183,6 +244,8 @@ impl Table {
 }
 
 impl Circuit for Table {
+    const ADDS: bool = false;
+
     #[cfg_attr(optimised, inline(always))]
     fn next<W: Wires>(&self, [above, upper, lower, below]: [Row<W>; 4]) -> [W; 2] {
         let address = [lower.east, lower.cells, lower.west, upper.east, upper.cells, upper.west];
@@ -197,7 +260,8 @@ impl Circuit for Table {
 mod tests {
     use super::*;
     use crate::Backend;
-    use crate::kernel::{Kernel, Vector, with_kernel};
+    use crate::kernel::{Kernel, Vector, cpu::baseline, with_kernel};
+    use fearless_simd::SimdBase;
 
     /// Runs all 4,096 blocks of four rows by three columns, 64 to a word.
     fn prove(rule: Rule, backend: Backend) {
@@ -209,11 +273,24 @@ mod tests {
             let next = with_kernel!(&Kernel::new(&rule, backend), |cpu, circuit| {
                 let wire = |place| Vector::splat(cpu, cell(place));
                 let rows = [9, 6, 3, 0].map(|at| Row::new(wire(at + 2), wire(at + 1), wire(at)));
-                circuit.next(rows).map(|next| next.words())
+                circuit.next(rows).map(|next| (next.lanes.reduce_min(), next.lanes.reduce_max()))
             });
             let upper = word(&|block| rule.next_state(block >> 3));
             let lower = word(&|block| rule.next_state(block & 511));
-            assert_eq!(next, [[upper; 8], [lower; 8]], "{rule:?} on {backend}");
+            assert_eq!(next, [(upper, upper), (lower, lower)], "{rule:?} on {backend}");
+        }
+    }
+
+    /// Only Arm chooses this circuit, so other CPUs must call it by name.
+    #[test]
+    fn the_circuit_with_select_is_right_on_every_square() {
+        let wire = |bit: bool| Vector::splat(baseline(), bit.into());
+        for square in 0..512 {
+            let cell = |place: usize| wire(square >> place & 1 == 1);
+            let [above, middle, below] =
+                [6, 3, 0].map(|at| Row::new(cell(at + 2), cell(at + 1), cell(at)));
+            let next = Life::with_select(middle, below, above, middle.cells).lanes[0];
+            assert_eq!(next, Rule::LIFE.next_state(square).into(), "{square:09b}");
         }
     }
 

@@ -1,91 +1,33 @@
-//! The instruction sets, and the few operations that some of them do better than portable code.
+//! What each instruction set supplies: the width of its vectors, and the few operations that it
+//! does better than portable code.
 
-use super::{LANES, Vector, gates};
-use fearless_simd::{Level, Simd};
-use std::fmt;
+use super::Vector;
+use super::gates::{self, Gates};
+use bytemuck::Pod;
+use fearless_simd::{Level, prelude::*};
 
-/// An instruction set that this CPU has. The default is the fastest.
-///
-/// ```
-/// for backend in inlife::Backend::available() {
-///     println!("{backend}"); // avx512, avx2, sse2, neon or portable
-/// }
-/// ```
-#[derive(Clone, Copy, Debug)]
-pub struct Backend(pub(crate) Level);
-
-impl Backend {
-    /// Every instruction set that can run here, fastest first.
-    pub fn available() -> Vec<Self> {
-        let best = Level::new();
-        #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
-        let levels = [
-            best.as_avx512().map(Level::Avx512),
-            best.as_avx2().map(Level::Avx2),
-            best.as_sse2().map(Level::Sse2),
-        ];
-        #[cfg(not(any(target_arch = "x86", target_arch = "x86_64")))]
-        let levels = [Some(best)];
-        levels.into_iter().flatten().map(Self).collect()
-    }
-}
-
-impl Default for Backend {
-    #[inline]
-    fn default() -> Self {
-        Self(Level::new())
-    }
-}
-
-impl fmt::Display for Backend {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        fn name<C: Cpu>(_: C) -> &'static str {
-            C::NAME
-        }
-        f.pad(with_cpu!(self, |cpu| name(cpu)))
-    }
-}
-
-/// Runs `$body`, which is compiled once for each instruction set.
-macro_rules! with_cpu {
-    ($backend:expr, |$cpu:ident| $body:expr) => {{
-        match $backend.0 {
-            #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
-            fearless_simd::Level::Avx512($cpu) => $crate::kernel::with_cpu!(@enter $cpu, $body),
-            #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
-            fearless_simd::Level::Avx2($cpu) => $crate::kernel::with_cpu!(@enter $cpu, $body),
-            level => {
-                let $cpu = $crate::kernel::cpu::baseline(level);
-                $crate::kernel::with_cpu!(@enter $cpu, $body)
-            }
-        }
-    }};
-    (@enter $cpu:ident, $body:expr) => {
-        fearless_simd::Simd::vectorize($cpu, #[inline(always)] || $body)
-    };
-}
-pub(crate) use with_cpu;
-
-/// Asks for the `count` values from `start` on, without waiting. They need not exist.
-#[inline(always)]
-pub fn prefetch<T>(start: *const T, count: usize) {
-    let cpu = baseline(Level::baseline());
-    for offset in (0..count * size_of::<T>()).step_by(64) {
-        cpu.prefetch(start.wrapping_byte_add(offset));
-    }
-}
-
-/// Proof that an instruction set is present, with the operations that differ between them.
-pub trait Cpu: Simd {
+/// Proof that an instruction set is present, with what differs between them.
+pub trait Cpu: Copy + Send + Sync {
     const NAME: &str;
-    /// Whether 32 vectors fit in registers.
-    const ROOMY: bool = false;
-    /// Whether `gate` is one instruction.
-    const THREE_INPUTS: bool = false;
+    /// The gates that are one instruction.
+    const GATES: Gates = Gates::TwoInput;
+    /// Whether there are 32 vector registers, and not 16.
+    const HAS_32_REGISTERS: bool = false;
+    /// Whether one instruction looks up many bytes in a small table.
+    const HAS_BYTE_SHUFFLE: bool = false;
+    /// The number of 64-bit words in a vector.
+    const LANES: usize = Self::Words::LEN;
 
+    type Simd: Simd;
+    /// A register of 64-bit words.
+    type Words: SimdInt<Self::Simd, Element = u64, Array: Pod>;
+
+    fn simd(self) -> Self::Simd;
+
+    /// The gate with this truth table.
     #[inline(always)]
-    fn gate<const TABLE: i32>(a: Vector<Self>, b: Vector<Self>, c: Vector<Self>) -> Vector<Self> {
-        gates::from_two_input_gates::<TABLE, _>(a, b, c)
+    fn gate<const TABLE: i32>([a, b, c]: [Vector<Self>; 3]) -> Vector<Self> {
+        gates::from_smaller_gates::<TABLE, _>(a, b, c)
     }
 
     /// Shifts each lane up by one bit, taking in the top bit of `below`.
@@ -100,128 +42,229 @@ pub trait Cpu: Simd {
         lanes >> 1 | above << 63
     }
 
-    /// Lane `i` of the result is `words[lanes[i]]`.
+    /// Lane `i` of the result is lane `sources[i]` of `lanes`.
     #[inline(always)]
-    fn permute(self, words: &[u64; LANES], lanes: &[u64; LANES]) -> Vector<Self> {
-        let mut chosen = [0; LANES];
-        for (word, &lane) in chosen.iter_mut().zip(lanes) {
-            *word = words[lane as usize % LANES];
+    fn permute(lanes: Vector<Self>, sources: Vector<Self>) -> Vector<Self> {
+        let mut chosen = lanes;
+        for lane in 0..Self::LANES {
+            chosen.lanes[lane] = lanes.lanes[sources.lanes[lane] as usize % Self::LANES];
         }
-        Vector::new(self, &chosen)
+        chosen
     }
-
-    /// Asks for the cache line that holds `value`, without waiting for it.
-    #[inline(always)]
-    fn prefetch<T>(self, _value: *const T) {}
 }
 
+/// Asks for the `count` values from `start` on, without waiting. They need not exist.
+#[inline(always)]
+pub fn prefetch<T>(start: *const T, count: usize) {
+    for line in 0..(count * size_of::<T>()).div_ceil(64) {
+        native::prefetch_line(start.wrapping_byte_add(64 * line).cast());
+    }
+}
+
+pub(crate) use native::baseline;
+
 #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
-mod x86 {
-    use super::{Cpu, LANES, Level, Vector};
-    use fearless_simd::{Avx2, Avx512, SimdInto, Sse2, kernel};
+mod native {
+    use super::{Cpu, Gates, Level, Vector};
+    use fearless_simd::{Avx2, Avx512, Sse2, kernel, prelude::*, u64x2, u64x4, u64x8};
     #[cfg(target_arch = "x86")]
     use std::arch::x86::*;
     #[cfg(target_arch = "x86_64")]
     use std::arch::x86_64::*;
 
-    type Wide = Vector<Avx512>;
-
-    /// Calls one AVX-512 intrinsic on some vectors.
+    /// Calls one intrinsic on some vectors of the instruction set `$set`.
     macro_rules! intrinsic {
-        ($([$constant:ident])? $name:ident$(::<$immediate:tt>)?($first:ident $(, $rest:ident)*)) => {{
+        (
+            $set:ident $([$constant:ident])?,
+            $name:ident$(::<$immediate:tt>)?($first:ident $(, $rest:ident)*)
+        ) => {{
             kernel!(
                 #[inline(always)]
-                fn call$(<const $constant: i32>)?(cpu: Avx512, $first: Wide $(, $rest: Wide)*) -> Wide {
-                    Vector($name$(::<$immediate>)?($first.0.into() $(, $rest.0.into())*).simd_into(cpu))
+                fn call$(<const $constant: i32>)?(
+                    cpu: $set, $first: Vector<$set> $(, $rest: Vector<$set>)*
+                ) -> Vector<$set> {
+                    let lanes = $name$(::<$immediate>)?($first.lanes.into() $(, $rest.lanes.into())*);
+                    $first.with(lanes.simd_into(cpu))
                 }
             );
-            call$(::<$constant>)?($first.0.simd, $first $(, $rest)*)
+            call$(::<$constant>)?($first.cpu, $first $(, $rest)*)
         }};
     }
 
-    kernel!(
-        #[inline(always)]
-        fn prefetch(_cpu: Sse2, address: *const i8) {
-            _mm_prefetch::<_MM_HINT_T0>(address);
-        }
-    );
-
     impl Cpu for Avx512 {
         const NAME: &str = "avx512";
-        const ROOMY: bool = true;
-        const THREE_INPUTS: bool = true;
+        const GATES: Gates = Gates::ThreeInput;
+        const HAS_32_REGISTERS: bool = true;
+        const HAS_BYTE_SHUFFLE: bool = true;
+
+        type Simd = Self;
+        type Words = u64x8<Self>;
 
         #[inline(always)]
-        fn gate<const TABLE: i32>(a: Wide, b: Wide, c: Wide) -> Wide {
-            intrinsic!([TABLE] _mm512_ternarylogic_epi64::<TABLE>(a, b, c))
+        fn simd(self) -> Self {
+            self
         }
 
         #[inline(always)]
-        fn funnel_left(lanes: Wide, below: Wide) -> Wide {
-            intrinsic!(_mm512_shldi_epi64::<1>(lanes, below))
+        fn gate<const TABLE: i32>([a, b, c]: [Vector<Self>; 3]) -> Vector<Self> {
+            intrinsic!(Avx512[TABLE], _mm512_ternarylogic_epi64::<TABLE>(a, b, c))
         }
 
         #[inline(always)]
-        fn funnel_right(lanes: Wide, above: Wide) -> Wide {
-            intrinsic!(_mm512_shrdi_epi64::<1>(lanes, above))
+        fn funnel_left(lanes: Vector<Self>, below: Vector<Self>) -> Vector<Self> {
+            intrinsic!(Avx512, _mm512_shldi_epi64::<1>(lanes, below))
         }
 
         #[inline(always)]
-        fn permute(self, words: &[u64; LANES], lanes: &[u64; LANES]) -> Wide {
-            let (words, lanes) = (Vector::new(self, words), Vector::new(self, lanes));
-            intrinsic!(_mm512_permutexvar_epi64(lanes, words))
+        fn funnel_right(lanes: Vector<Self>, above: Vector<Self>) -> Vector<Self> {
+            intrinsic!(Avx512, _mm512_shrdi_epi64::<1>(lanes, above))
         }
 
         #[inline(always)]
-        fn prefetch<T>(self, value: *const T) {
-            prefetch(baseline(Level::Avx512(self)), value.cast());
+        fn permute(lanes: Vector<Self>, sources: Vector<Self>) -> Vector<Self> {
+            intrinsic!(Avx512, _mm512_permutexvar_epi64(sources, lanes))
         }
     }
 
     impl Cpu for Avx2 {
         const NAME: &str = "avx2";
+        const HAS_BYTE_SHUFFLE: bool = true;
+
+        type Simd = Self;
+        type Words = u64x4<Self>;
 
         #[inline(always)]
-        fn prefetch<T>(self, value: *const T) {
-            prefetch(baseline(Level::Avx2(self)), value.cast());
+        fn simd(self) -> Self {
+            self
+        }
+
+        /// The instruction moves halves of words, so word `n` is asked for as `2n` and `2n + 1`.
+        #[inline(always)]
+        fn permute(lanes: Vector<Self>, sources: Vector<Self>) -> Vector<Self> {
+            let halves = sources << 1 | sources << 33 | Vector::splat(lanes.cpu, 1 << 32);
+            intrinsic!(Avx2, _mm256_permutevar8x32_epi32(lanes, halves))
         }
     }
 
     impl Cpu for Sse2 {
         const NAME: &str = "sse2";
 
+        type Simd = Self;
+        type Words = u64x2<Self>;
+
         #[inline(always)]
-        fn prefetch<T>(self, value: *const T) {
-            prefetch(self, value.cast());
+        fn simd(self) -> Self {
+            self
         }
     }
 
+    pub type Baseline = Sse2;
+
     #[inline(always)]
-    pub fn baseline(level: Level) -> Sse2 {
-        level.as_sse2().expect("every x86 target that Rust supports well has SSE2")
+    pub fn baseline() -> Baseline {
+        Level::baseline().as_sse2().expect("every x86 target that Rust supports well has SSE2")
+    }
+
+    #[inline(always)]
+    pub fn prefetch_line(address: *const i8) {
+        kernel!(
+            #[inline(always)]
+            fn prefetch(_cpu: Sse2, address: *const i8) {
+                _mm_prefetch::<_MM_HINT_T0>(address);
+            }
+        );
+        prefetch(baseline(), address);
     }
 }
-#[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
-pub(crate) use x86::baseline;
 
 #[cfg(target_arch = "aarch64")]
-impl Cpu for fearless_simd::Neon {
-    const NAME: &str = "neon";
-}
+mod native {
+    use super::{Cpu, Gates, Level};
+    use fearless_simd::{Neon, u64x2};
 
-#[cfg(target_arch = "aarch64")]
-#[inline(always)]
-pub(crate) fn baseline(level: Level) -> impl Cpu {
-    level.as_neon().expect("every 64-bit Arm has NEON")
+    impl Cpu for Neon {
+        const NAME: &str = "neon";
+        const GATES: Gates = Gates::TwoInputAndSelect;
+        const HAS_32_REGISTERS: bool = true;
+        const HAS_BYTE_SHUFFLE: bool = true;
+
+        type Simd = Self;
+        type Words = u64x2<Self>;
+
+        #[inline(always)]
+        fn simd(self) -> Self {
+            self
+        }
+    }
+
+    pub type Baseline = Neon;
+
+    #[inline(always)]
+    pub fn baseline() -> Baseline {
+        Level::baseline().as_neon().expect("every 64-bit Arm has NEON")
+    }
+
+    /// Stable Rust has no intrinsic for it.
+    pub fn prefetch_line(_: *const i8) {}
 }
 
 #[cfg(not(any(target_arch = "x86", target_arch = "x86_64", target_arch = "aarch64")))]
-impl Cpu for fearless_simd::Fallback {
-    const NAME: &str = "portable";
+mod native {
+    use super::Cpu;
+    use fearless_simd::{Fallback, u64x2};
+
+    impl Cpu for Fallback {
+        const NAME: &str = "portable";
+
+        type Simd = Self;
+        type Words = u64x2<Self>;
+
+        #[inline(always)]
+        fn simd(self) -> Self {
+            self
+        }
+    }
+
+    pub type Baseline = Fallback;
+
+    #[inline(always)]
+    pub fn baseline() -> Baseline {
+        Fallback::new()
+    }
+
+    pub fn prefetch_line(_: *const i8) {}
 }
 
-#[cfg(not(any(target_arch = "x86", target_arch = "x86_64", target_arch = "aarch64")))]
-#[inline(always)]
-pub(crate) fn baseline(_: Level) -> impl Cpu {
-    fearless_simd::Fallback::new()
+/// The vector shape and the gates of AVX-512 in portable code, so that any CPU can test the
+/// layouts and circuits that AVX-512 runs.
+#[cfg(feature = "emulated-avx512")]
+#[derive(Clone, Copy)]
+pub struct EmulatedAvx512;
+
+#[cfg(feature = "emulated-avx512")]
+impl Cpu for EmulatedAvx512 {
+    const NAME: &str = "emulated-avx512";
+    const GATES: Gates = Gates::ThreeInput;
+    const HAS_32_REGISTERS: bool = true;
+
+    type Simd = native::Baseline;
+    type Words = fearless_simd::u64x8<Self::Simd>;
+
+    #[inline(always)]
+    fn simd(self) -> Self::Simd {
+        baseline()
+    }
+
+    /// Not inlined, since speed is beside the point and the engines take minutes to compile if it is.
+    #[inline(never)]
+    fn gate<const TABLE: i32>([a, b, c]: [Vector<Self>; 3]) -> Vector<Self> {
+        let mut output = Vector::splat(a.cpu, 0);
+        for case in 0..8 {
+            if TABLE >> case & 1 == 1 {
+                let input = |wires: Vector<Self>, bit| if case & bit == 0 { !wires } else { wires };
+                output = output | (input(a, 4) & input(b, 2) & input(c, 1));
+            }
+        }
+        output
+    }
 }

@@ -14,12 +14,24 @@ pub const AND_XOR: i32 = 0x6A;
 /// `if a { b } else { c }`.
 pub const SELECT: i32 = 0xCA;
 
+/// The gates that some hardware does in one instruction.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Gates {
+    /// And, or, exclusive or, and and-not.
+    TwoInput,
+    /// Those, or-not and [`SELECT`].
+    #[cfg_attr(not(target_arch = "aarch64"), allow(dead_code))]
+    TwoInputAndSelect,
+    /// Any gate of three inputs.
+    ThreeInput,
+}
+
 /// Many wires side by side, one for each cell.
 pub trait Wires:
     Copy + BitAnd<Output = Self> + BitOr<Output = Self> + BitXor<Output = Self> + Not<Output = Self>
 {
-    /// Whether any gate of three inputs costs no more than one of two.
-    const THREE_INPUTS: bool;
+    /// The gates that cost one instruction.
+    const GATES: Gates;
 
     /// Wires like these that carry `bits`, over and over.
     fn constant(self, bits: u64) -> Self;
@@ -30,7 +42,7 @@ pub trait Wires:
     /// The gate with this truth table.
     #[inline(always)]
     fn gate<const TABLE: i32>(a: Self, b: Self, c: Self) -> Self {
-        from_two_input_gates::<TABLE, Self>(a, b, c)
+        from_smaller_gates::<TABLE, Self>(a, b, c)
     }
 
     /// `yes` where these wires are set, and `no` elsewhere.
@@ -40,12 +52,14 @@ pub trait Wires:
     }
 }
 
-/// The named gates, for hardware whose gates have two inputs.
+/// The named gates, for hardware that lacks them. A compiler turns this form of [`SELECT`] into
+/// one instruction where there is one.
 #[inline(always)]
-pub fn from_two_input_gates<const TABLE: i32, W: Wires>(a: W, b: W, c: W) -> W {
+pub fn from_smaller_gates<const TABLE: i32, W: Wires>(a: W, b: W, c: W) -> W {
     match TABLE {
         PARITY => a ^ c ^ b,
-        MAJORITY => (a & c) | ((a ^ c) & b),
+        MAJORITY if W::GATES == Gates::TwoInput => (a & c) | ((a ^ c) & b),
+        MAJORITY => a ^ ((a ^ c) & (a ^ b)),
         SELECT => c ^ (a & (b ^ c)),
         AND_XOR => (a & b) ^ c,
         _ => unreachable!("this gate is only for hardware with three inputs"),

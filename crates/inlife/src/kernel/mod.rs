@@ -1,27 +1,31 @@
-//! The rule as a boolean circuit, run on 512 cells at once.
+//! The rule as a boolean circuit, run on a vector register of cells at once.
 //!
-//! One bit holds one cell, so one gate on three vectors works on 512 cells side by side.
+//! One bit holds one cell, so one gate on AVX2's vectors works on 256 cells side by side.
 //!
 //! - [`circuit`] says which gates make a generation. It knows nothing of CPUs.
 //! - [`gates`] is what a circuit is built from.
-//! - [`vector`] is 512 cells, and [`cpu`] has the few instructions that differ between CPUs.
+//! - [`vector`] is a register of cells, and [`cpu`] has its width and the few instructions that
+//!   differ between CPUs.
+//! - [`backend`] chooses the instruction set at run time.
 //!
 //! Engines only arrange cells and call the circuit. An engine enters [`with_kernel!`] once for a
 //! good stretch of work, and all that it calls in there must be `#[inline(always)]`, closures
 //! included, or it is compiled without the CPU's vector instructions.
 
+pub(crate) mod backend;
 pub(crate) mod circuit;
 pub(crate) mod cpu;
 pub(crate) mod gates;
 mod transpose;
 pub(crate) mod vector;
 
+pub use backend::Backend;
+pub(crate) use backend::{outlined, with_cpu};
 pub(crate) use circuit::{Circuit, Row};
-pub use cpu::Backend;
-pub(crate) use cpu::{Cpu, prefetch, with_cpu};
+pub(crate) use cpu::{Cpu, prefetch};
 pub(crate) use gates::Wires;
 pub(crate) use transpose::transpose;
-pub(crate) use vector::{LANES, Vector, Words};
+pub(crate) use vector::{CacheLine, MOST_LANES, Stored, Vector};
 
 use crate::Rule;
 use circuit::{Life, LifeLike, Table};

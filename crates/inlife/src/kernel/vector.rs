@@ -1,52 +1,99 @@
-//! 512 cells: eight lanes of 64. Bit 0 of a lane is its westernmost cell.
-//!
-//! The shape is the same on every CPU, so engines have one layout. A CPU with narrower registers
-//! uses two or four of them for a vector.
+//! A register of cells: two, four or eight lanes of 64, as the CPU has it. Unless an engine says
+//! otherwise, bit 0 of a lane is its westernmost cell.
 
+use super::gates::{self, Gates};
 use super::{Cpu, Wires};
 use bytemuck::{Pod, Zeroable};
-use fearless_simd::{prelude::*, u8x64, u64x8};
+use fearless_simd::{prelude::*, u8x64};
 use std::ops::{BitAnd, BitOr, BitXor, Not, Shl, Shr};
 
-/// The number of 64-bit words in a vector.
-pub const LANES: usize = 8;
+/// The number of 64-bit words in the widest vector of any CPU.
+pub const MOST_LANES: usize = 8;
 
-/// A vector in memory, on a cache line of its own.
+/// Memory for vectors of any width, aligned so that none of them spans two cache lines.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Pod, Zeroable)]
 #[repr(C, align(64))]
-pub struct Words(pub [u64; LANES]);
+pub struct CacheLine(pub [u64; MOST_LANES]);
 
-/// A vector in registers.
+/// A vector in memory.
+pub type Stored<C> = <<C as Cpu>::Words as SimdBase<<C as Cpu>::Simd>>::Array;
+
+/// A vector in registers. Only the plane's blocks choose other lanes than the CPU's words.
 #[derive(Clone, Copy)]
-pub struct Vector<C: Cpu>(pub u64x8<C>);
+pub struct Vector<C: Cpu, V = <C as Cpu>::Words> {
+    pub cpu: C,
+    pub lanes: V,
+}
 
 impl<C: Cpu> Vector<C> {
     #[cfg_attr(optimised, inline(always))]
-    pub fn new(cpu: C, words: &[u64; LANES]) -> Self {
-        Self(u64x8::load_array_ref(cpu, words))
+    pub fn load(cpu: C, stored: &Stored<C>) -> Self {
+        Self { cpu, lanes: C::Words::load_array_ref(cpu.simd(), stored) }
     }
 
-    /// The first eight of `words`.
+    /// As many of the first `words` as there are lanes.
     #[cfg_attr(optimised, inline(always))]
     pub fn from_slice(cpu: C, words: &[u64]) -> Self {
-        Self(u64x8::from_slice(cpu, &words[..LANES]))
+        Self { cpu, lanes: C::Words::from_slice(cpu.simd(), &words[..C::LANES]) }
     }
 
     #[cfg_attr(optimised, inline(always))]
     pub fn splat(cpu: C, word: u64) -> Self {
-        Self(u64x8::splat(cpu, word))
+        Self { cpu, lanes: C::Words::splat(cpu.simd(), word) }
     }
 
     /// All ones in one lane, if there is such a lane.
     #[inline(always)]
     pub fn lane(cpu: C, lane: usize) -> Self {
-        let chosen = u64x8::load_array(cpu, [0, 1, 2, 3, 4, 5, 6, 7]).simd_eq(lane as u64);
-        Self(chosen.select(u64x8::splat(cpu, u64::MAX), u64x8::splat(cpu, 0)))
+        let numbers = Self::from_slice(cpu, &[0, 1, 2, 3, 4, 5, 6, 7]);
+        let (ones, zeros) = (Self::splat(cpu, u64::MAX), Self::splat(cpu, 0));
+        numbers.with(numbers.lanes.simd_eq(lane as u64).select(ones.lanes, zeros.lanes))
     }
 
     #[cfg_attr(optimised, inline(always))]
-    pub fn words(self) -> [u64; LANES] {
-        self.0.into()
+    pub fn stored(self) -> Stored<C> {
+        self.lanes.to_array()
+    }
+
+    /// Overwrites as many of the first `words` as there are lanes.
+    #[cfg_attr(optimised, inline(always))]
+    pub fn store(self, words: &mut [u64]) {
+        self.lanes.store_slice(&mut words[..C::LANES]);
+    }
+
+    /// The first `words`, and zeros where there are none.
+    #[inline(always)]
+    pub fn load_what_is_there(cpu: C, words: &[u64]) -> Self {
+        let mut vector = Self::splat(cpu, 0);
+        for lane in 0..if words.is_empty() { 0 } else { C::LANES } {
+            vector.lanes[lane] = words.get(lane).copied().unwrap_or(0);
+        }
+        vector
+    }
+
+    /// Overwrites the first `words`, as far as there are any.
+    #[inline(always)]
+    pub fn store_what_fits(self, words: &mut [u64]) {
+        for lane in 0..C::LANES {
+            if let Some(word) = words.get_mut(lane) {
+                *word = self.lanes[lane];
+            }
+        }
+    }
+
+    /// Its lanes from lane `by` on, and then those of `next`. The compiler must know `by`.
+    #[cfg_attr(optimised, inline(always))]
+    pub fn slide(self, next: Self, by: usize) -> Self {
+        self.with(match by {
+            1 => self.lanes.slide::<1>(next.lanes),
+            2 => self.lanes.slide::<2>(next.lanes),
+            3 => self.lanes.slide::<3>(next.lanes),
+            4 => self.lanes.slide::<4>(next.lanes),
+            5 => self.lanes.slide::<5>(next.lanes),
+            6 => self.lanes.slide::<6>(next.lanes),
+            7 => self.lanes.slide::<7>(next.lanes),
+            _ => unreachable!("a slide is shorter than a vector"),
+        })
     }
 
     /// Each cell's west neighbour, given the words to the west of these.
@@ -61,71 +108,123 @@ impl<C: Cpu> Vector<C> {
         C::funnel_right(self, east)
     }
 
-    /// Trades the bits of `self` outside `mask` for those of `other` inside it.
+    /// Shifts each lane up by the number in the same lane of `bits`, which is under 64.
     #[inline(always)]
-    fn trade(self, other: Self, distance: u32, mask: u64) -> (Self, Self) {
-        let mask = self.constant(mask);
-        (mask.select(self, other << distance), mask.select(self >> distance, other))
+    pub fn shift_up(self, bits: Self) -> Self {
+        self.with(self.lanes << bits.lanes)
+    }
+
+    /// The same, down.
+    #[inline(always)]
+    pub fn shift_down(self, bits: Self) -> Self {
+        self.with(self.lanes >> bits.lanes)
+    }
+}
+
+impl<C: Cpu, V: SimdInt<C::Simd>> Vector<C, V> {
+    /// Other lanes on the same CPU.
+    #[inline(always)]
+    pub fn with(self, lanes: V) -> Self {
+        Self { lanes, ..self }
+    }
+
+    /// The same bits as other lanes, of the same length in all.
+    #[cfg_attr(optimised, inline(always))]
+    fn cast<W: SimdInt<C::Simd>>(self) -> Vector<C, W> {
+        let bytes = SimdBase::from_slice(self.cpu.simd(), self.lanes.to_bytes().as_slice());
+        Vector { cpu: self.cpu, lanes: W::from_bytes(bytes) }
+    }
+
+    /// One stage of a transpose. In each group of `2 × distance` bits, the upper half of `self`
+    /// changes places with the lower half of `other`.
+    #[inline(always)]
+    pub fn swap_halves(self, other: Self, distance: u32) -> (Self, Self) {
+        let lower_halves = self.constant(u64::MAX / ((1 << distance) + 1));
+        if C::GATES == Gates::TwoInput {
+            let change = (self >> distance ^ other) & lower_halves;
+            return (self ^ change << distance, other ^ change);
+        }
+        (lower_halves.select(self, other << distance), lower_halves.select(self >> distance, other))
     }
 
     /// Bit `j` of each byte of vector `i` changes places with bit `i` of that byte of vector `j`.
     #[inline(always)]
     fn transpose_bytes([a, b, c, d, e, f, g, h]: [Self; 8]) -> [Self; 8] {
-        let mask = 0x5555_5555_5555_5555;
-        let ((a, b), (c, d)) = (a.trade(b, 1, mask), c.trade(d, 1, mask));
-        let ((e, f), (g, h)) = (e.trade(f, 1, mask), g.trade(h, 1, mask));
-        let mask = 0x3333_3333_3333_3333;
-        let ((a, c), (b, d)) = (a.trade(c, 2, mask), b.trade(d, 2, mask));
-        let ((e, g), (f, h)) = (e.trade(g, 2, mask), f.trade(h, 2, mask));
-        let mask = 0x0F0F_0F0F_0F0F_0F0F;
-        let ((a, e), (b, f)) = (a.trade(e, 4, mask), b.trade(f, 4, mask));
-        let ((c, g), (d, h)) = (c.trade(g, 4, mask), d.trade(h, 4, mask));
+        let ((a, b), (c, d)) = (a.swap_halves(b, 1), c.swap_halves(d, 1));
+        let ((e, f), (g, h)) = (e.swap_halves(f, 1), g.swap_halves(h, 1));
+        let ((a, c), (b, d)) = (a.swap_halves(c, 2), b.swap_halves(d, 2));
+        let ((e, g), (f, h)) = (e.swap_halves(g, 2), f.swap_halves(h, 2));
+        let ((a, e), (b, f)) = (a.swap_halves(e, 4), b.swap_halves(f, 4));
+        let ((c, g), (d, h)) = (c.swap_halves(g, 4), d.swap_halves(h, 4));
         [a, b, c, d, e, f, g, h]
+    }
+
+    /// Turns each cell's address into a byte, so that a byte shuffle looks up many cells at once.
+    #[cfg_attr(optimised, inline(always))]
+    fn look_up_bytes(table: &[u8; 64], [a, b, c, d, e, f]: [Self; 6]) -> [Self; 8] {
+        let (simd, zero, length) = (a.cpu.simd(), a.constant(0), V::ByteVector::LEN);
+        let table = u8x64::load_array_ref(simd, table);
+        let mut bytes = Self::transpose_bytes([a, b, c, d, e, f, zero, zero]);
+        for vector in &mut bytes {
+            // The shuffle wants as many addresses as entries. The compiler drops the spare ones.
+            let mut addresses = [0; 64];
+            vector.lanes.to_bytes().store_slice(&mut addresses[..length]);
+            let entries = table.swizzle_dyn(u8x64::load_array(simd, addresses));
+            vector.lanes = V::from_bytes(SimdBase::from_slice(simd, &entries.as_slice()[..length]));
+        }
+        Self::transpose_bytes(bytes)
+    }
+
+    /// Without such a shuffle that is thousands of instructions, so every engine calls one copy.
+    #[inline(never)]
+    fn look_up_bytes_apart(table: &[u8; 64], address: &[Self; 6]) -> [Self; 8] {
+        Self::look_up_bytes(table, *address)
     }
 }
 
-impl<C: Cpu> Wires for Vector<C> {
-    const THREE_INPUTS: bool = C::THREE_INPUTS;
+impl<C: Cpu, V: SimdInt<C::Simd>> Wires for Vector<C, V> {
+    const GATES: Gates = C::GATES;
 
     #[inline(always)]
     fn constant(self, bits: u64) -> Self {
-        Self::splat(self.0.simd, bits)
+        let lowest = bits & u64::MAX >> (64 - 8 * size_of::<V::Element>());
+        self.with(V::splat(self.cpu.simd(), lowest.try_into().expect("it is as long as a lane")))
     }
 
     #[cfg_attr(optimised, inline(always))]
     fn gate<const TABLE: i32>(a: Self, b: Self, c: Self) -> Self {
-        C::gate::<TABLE>(a, b, c)
+        match const { V::ByteVector::LEN == 8 * C::LANES } {
+            true => C::gate::<TABLE>([a.cast(), b.cast(), c.cast()]).cast(),
+            false => gates::from_smaller_gates::<TABLE, _>(a, b, c),
+        }
     }
 
-    /// Turns each cell's address into a byte, so that a byte shuffle looks up 64 cells at once.
     #[cfg_attr(optimised, inline(always))]
-    fn look_up(table: &[u8; 64], [a, b, c, d, e, f]: [Self; 6]) -> [Self; 8] {
-        let (table, zero) = (u8x64::load_array_ref(a.0.simd, table), a.constant(0));
-        let mut bytes = Self::transpose_bytes([a, b, c, d, e, f, zero, zero]);
-        for vector in &mut bytes {
-            vector.0 = table.swizzle_dyn(vector.0.to_bytes()).bitcast();
+    fn look_up(table: &[u8; 64], address: [Self; 6]) -> [Self; 8] {
+        match C::HAS_BYTE_SHUFFLE {
+            true => Self::look_up_bytes(table, address),
+            false => Self::look_up_bytes_apart(table, &address),
         }
-        Self::transpose_bytes(bytes)
     }
 }
 
 macro_rules! lane_by_lane {
     ($($operator:ident::$method:ident($($other:ident: $type:ty)?) => $($operand:expr)?;)*) => {$(
-        impl<C: Cpu> $operator$(<$type>)? for Vector<C> {
+        impl<C: Cpu, V: SimdInt<C::Simd>> $operator$(<$type>)? for Vector<C, V> {
             type Output = Self;
 
             #[cfg_attr(optimised, inline(always))]
             fn $method(self $(, $other: $type)?) -> Self {
-                Self($operator::$method(self.0 $(, $operand)?))
+                self.with($operator::$method(self.lanes $(, $operand)?))
             }
         }
     )*};
 }
 
 lane_by_lane! {
-    BitAnd::bitand(other: Self) => other.0;
-    BitOr::bitor(other: Self) => other.0;
-    BitXor::bitxor(other: Self) => other.0;
+    BitAnd::bitand(other: Self) => other.lanes;
+    BitOr::bitor(other: Self) => other.lanes;
+    BitXor::bitxor(other: Self) => other.lanes;
     Not::not() => ;
     Shl::shl(bits: u32) => bits;
     Shr::shr(bits: u32) => bits;

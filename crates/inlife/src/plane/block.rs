@@ -1,15 +1,15 @@
-//! Up to 16 generations of a block of 64×64 cells, without leaving the registers.
+//! A few generations of a square block of cells, without leaving the registers.
 //!
-//! Lane `k` of vector `v` holds row `8k + v`. So the rows above and below one vector are simply the
-//! vectors before and after it, and only the first and the last need their lanes moved. Each
-//! generation spoils one more cell all round the block's border; callers keep the middle.
+//! A block is `N` vectors of eight lanes, and a lane is a row: 64×64 cells on AVX-512, and 32×32 on
+//! CPUs with fewer bits in their registers. Lane `k` of vector `v` holds row `N × k + v`. So the rows
+//! above and below one vector are simply the vectors before and after it, and only the first and
+//! the last need their lanes moved. Each generation spoils one more cell all round the block's
+//! border; callers keep the middle.
 
 use super::leaf::Leaf;
-use crate::kernel::{Circuit, Cpu, Row, Vector, Wires, Words};
-use fearless_simd::{prelude::*, u64x4};
-
-/// The west half of each row.
-const WEST: u64 = u32::MAX as u64;
+use crate::kernel::{Circuit, Cpu, Row, Vector, Wires};
+use bytemuck::Pod;
+use fearless_simd::{prelude::*, u32x8, u64x4, u64x8};
 
 /// Some generations, and what empty space looks like before and after them.
 ///
@@ -21,15 +21,30 @@ pub struct Stride {
     pub background: [bool; 2],
 }
 
-/// 64×64 cells.
-#[derive(Clone, Copy)]
-pub struct Block<C: Cpu>([Vector<C>; 8]);
+/// Whether a CPU with this many words in a vector has room in its registers for a [`LargeBlock`].
+#[inline(always)]
+pub const fn has_large_blocks(lanes: usize) -> bool {
+    lanes == 8
+}
 
-impl<C: Cpu> Block<C> {
+/// Eight rows of a block.
+pub trait EightRows<S: Simd>: SimdInt<S, Array: Pod> + SimdSplit<S> {}
+
+impl<S: Simd> EightRows<S> for u32x8<S> {}
+impl<S: Simd> EightRows<S> for u64x8<S> {}
+
+/// `8 × N` cells a side.
+#[derive(Clone, Copy)]
+pub struct Block<C: Cpu, V, const N: usize>([Vector<C, V>; N]);
+
+/// 64×64 cells, which are four leaves.
+pub type LargeBlock<C> = Block<C, u64x8<<C as Cpu>::Simd>, 8>;
+
+impl<C: Cpu> LargeBlock<C> {
     /// Puts four leaves together, given in reading order.
     #[inline(always)]
     pub fn join(cpu: C, [nw, ne, sw, se]: [&Leaf; 4]) -> Self {
-        let west_half = Vector::splat(cpu, WEST);
+        let west_half = Self::west_half(cpu);
         let mut rows = [west_half; 8];
         for pair in 0..4 {
             let west = Self::stack(cpu, &nw.0[pair], &sw.0[pair]);
@@ -40,56 +55,72 @@ impl<C: Cpu> Block<C> {
         Self(rows)
     }
 
-    /// Puts together the nearest 32×32 cells of the middle 48×48 of each of four stored blocks.
+    /// The 32×32 cells in its middle.
     #[inline(always)]
-    pub fn between(cpu: C, [nw, ne, sw, se]: [&[Words; 8]; 4]) -> Self {
-        let west_half = Vector::splat(cpu, WEST);
-        let mut rows = [west_half; 8];
+    pub fn middle(&self) -> Leaf {
+        let mut leaf = Leaf::EMPTY;
+        for (pair, words) in leaf.0.iter_mut().enumerate() {
+            let (even, odd) = (self.0[2 * pair], self.0[2 * pair + 1]);
+            let both = Self::west_half(even.cpu).select(even >> 16, odd << 16).lanes;
+            let (middle, _): (u64x4<_>, _) = both.slide::<2>(both).split();
+            *words = middle.into();
+        }
+        leaf
+    }
+}
+
+impl<C: Cpu, V: EightRows<C::Simd>, const N: usize> Block<C, V, N> {
+    /// Puts together the nearest corners of four stored blocks, less a border of `N` cells each.
+    #[inline(always)]
+    pub fn between(cpu: C, [nw, ne, sw, se]: [&[V::Array; N]; 4]) -> Self {
+        let west_half = Self::west_half(cpu);
+        let mut rows = [west_half; N];
         for (at, row) in rows.iter_mut().enumerate() {
-            let west = Self::stack(cpu, &nw[at].0[3..7], &sw[at].0[1..5]);
-            let east = Self::stack(cpu, &ne[at].0[3..7], &se[at].0[1..5]);
-            *row = west_half.select(west >> 24, east << 24);
+            let west = Self::stack(cpu, &nw[at].as_ref()[3..7], &sw[at].as_ref()[1..5]);
+            let east = Self::stack(cpu, &ne[at].as_ref()[3..7], &se[at].as_ref()[1..5]);
+            *row = west_half.select(west >> (3 * N as u32), east << (3 * N as u32));
         }
         Self(rows)
     }
 
     #[inline(always)]
-    fn stack(cpu: C, north: &[u64], south: &[u64]) -> Vector<C> {
-        Vector(u64x4::from_slice(cpu, north).combine(u64x4::from_slice(cpu, south)))
+    fn west_half(cpu: C) -> Vector<C, V> {
+        Vector { cpu, lanes: V::splat(cpu.simd(), false.into()) }.constant((1 << (4 * N)) - 1)
+    }
+
+    #[inline(always)]
+    fn stack(cpu: C, north: &[V::Element], south: &[V::Element]) -> Vector<C, V> {
+        let north = V::Split::from_slice(cpu.simd(), north);
+        Vector { cpu, lanes: north.combine(V::Split::from_slice(cpu.simd(), south)) }
     }
 
     /// Stores the block, and gives the OR over its vectors of what changed.
     #[inline(always)]
-    pub fn replace(&self, stored: &mut [Words; 8]) -> Vector<C> {
+    pub fn replace(&self, stored: &mut [V::Array; N]) -> Vector<C, V> {
         let mut changes = self.0[0].constant(0);
         for (old, &new) in stored.iter_mut().zip(&self.0) {
-            changes = changes | (Vector::new(new.0.simd, &old.0) ^ new);
-            old.0 = new.words();
+            changes = changes | (new.with(V::load_array_ref(new.cpu.simd(), old)) ^ new);
+            *old = new.lanes.to_array();
         }
         changes
     }
 
     #[inline(always)]
     pub fn is_empty(&self) -> bool {
-        let [a, b, c, d, e, f, g, h] = self.0;
-        ((a | b | c) | (d | e | f) | (g | h)).0.simd_eq(0).all_true()
-    }
-
-    /// The leaf whose corner is at `(x, y)`, where `y` is a multiple of 8.
-    #[inline(always)]
-    pub fn leaf(&self, x: u32, y: usize) -> Leaf {
-        let mut leaf = Leaf::EMPTY;
-        for (pair, words) in leaf.0.iter_mut().enumerate() {
-            let (even, odd) = (self.0[2 * pair], self.0[2 * pair + 1]);
-            let both = even.constant(WEST).select(even >> x, odd << (32 - x));
-            words.copy_from_slice(&both.words()[y / 8..][..4]);
+        let mut any = self.0[0];
+        for &cells in &self.0[1..] {
+            any = any | cells;
         }
-        leaf
+        any.lanes.simd_eq(any.constant(0).lanes).all_true()
     }
 
     /// Advances one block, or two in turns: then one has gates to run while the other waits.
     #[inline(always)]
-    pub fn advance<const N: usize>(blocks: &mut [Self; N], circuit: &impl Circuit, stride: Stride) {
+    pub fn advance<const COUNT: usize>(
+        blocks: &mut [Self; COUNT],
+        circuit: &impl Circuit,
+        stride: Stride,
+    ) {
         Self::invert_if(blocks, stride.background[0]);
         for _ in 0..stride.generations {
             blocks[0].step(circuit);
@@ -101,7 +132,7 @@ impl<C: Cpu> Block<C> {
     }
 
     #[inline(always)]
-    fn invert_if<const N: usize>(blocks: &mut [Self; N], invert: bool) {
+    fn invert_if<const COUNT: usize>(blocks: &mut [Self; COUNT], invert: bool) {
         if invert {
             for block in blocks {
                 for cells in &mut block.0 {
@@ -113,12 +144,13 @@ impl<C: Cpu> Block<C> {
 
     #[inline(always)]
     fn step(&mut self, circuit: &impl Circuit) {
-        let (first, last) = (Self::row(self.0[0]), Self::row(self.0[7]));
-        let (mut above, mut upper) = (Self::rotate::<7>(last), first);
-        for at in [0, 2, 4, 6] {
-            let (lower, below) = match at {
-                6 => (last, Self::rotate::<1>(first)),
-                _ => (Self::row(self.0[at + 1]), Self::row(self.0[at + 2])),
+        let (first, last) = (Self::row(self.0[0]), Self::row(self.0[N - 1]));
+        let (mut above, mut upper) = (Self::shift::<true>(last), first);
+        for pair in 0..N / 2 {
+            let at = 2 * pair;
+            let (lower, below) = match at + 2 == N {
+                true => (last, Self::shift::<false>(first)),
+                false => (Self::row(self.0[at + 1]), Self::row(self.0[at + 2])),
             };
             [self.0[at], self.0[at + 1]] = circuit.next([above, upper, lower, below]);
             (above, upper) = (lower, below);
@@ -126,18 +158,23 @@ impl<C: Cpu> Block<C> {
     }
 
     #[inline(always)]
-    fn row(cells: Vector<C>) -> Row<Vector<C>> {
+    fn row(cells: Vector<C, V>) -> Row<Vector<C, V>> {
         Row::new(cells << 1, cells, cells >> 1)
     }
 
-    /// Lane `k` of the result is lane `k + BY` of `row`, counting round.
+    /// The rows above those of `row`, or else those below. The block has none beyond its ends.
     #[inline(always)]
-    fn rotate<const BY: usize>(row: Row<Vector<C>>) -> Row<Vector<C>> {
-        let (ones, twos) = (row.ones.0, row.twos.0);
-        Row {
-            ones: Vector(ones.slide::<BY>(ones)),
-            twos: Vector(twos.slide::<BY>(twos)),
-            ..Self::row(Vector(row.cells.0.slide::<BY>(row.cells.0)))
-        }
+    fn shift<const ABOVE: bool>(
+        Row { cells, ones, twos, .. }: Row<Vector<C, V>>,
+    ) -> Row<Vector<C, V>> {
+        let (ones, twos) = (Self::shift_lanes::<ABOVE>(ones), Self::shift_lanes::<ABOVE>(twos));
+        Row { ones, twos, ..Self::row(Self::shift_lanes::<ABOVE>(cells)) }
+    }
+
+    #[inline(always)]
+    fn shift_lanes<const ABOVE: bool>(rows: Vector<C, V>) -> Vector<C, V> {
+        // On AVX2, taking in zeros is faster than going round.
+        let zeros = rows.constant(0).lanes;
+        rows.with(if ABOVE { zeros.slide::<7>(rows.lanes) } else { rows.lanes.slide::<1>(zeros) })
     }
 }

@@ -7,12 +7,13 @@
 //! Done one quad at a time, nearly all of that is waiting for memory. So quads go down the levels
 //! in batches, and each pass over a batch asks for the cache lines that the next pass will read.
 
-use super::block::{Block, Stride};
+use super::block::{LargeBlock, Stride, has_large_blocks};
 use super::intern::Key;
 use super::leaf::{LEAF_LEVEL, Leaf};
+use super::lockstep::Lockstep;
 use super::memo::{self, Memo, Tag};
-use super::tree::{Id, Quad, Tree};
-use crate::kernel::{Cpu, Kernel, cpu::baseline, with_cpu, with_kernel};
+use super::tree::{Id, LEAF, Quad, Tree};
+use crate::kernel::{Circuit, Cpu, Kernel, MOST_LANES, prefetch, with_cpu, with_kernel};
 use crate::{Error, Result};
 
 /// The most generations that a block runs at once are 2 to this power.
@@ -27,8 +28,9 @@ const POLL_INTERVAL: usize = 64;
 /// The most quads of one level that are worked out together.
 const BATCH: usize = 64;
 
-/// How many look-ups ahead the memo is prefetched.
-const LOOKAHEAD: usize = 48;
+/// The memo is prefetched for this many look-ups at a time, while the last as many are made. A tight
+/// loop keeps more misses of the cache under way than one that has other work between them.
+const LOOKAHEAD: usize = 24;
 
 /// The length of [`Scratch::recent`].
 const RECENT: usize = 4096;
@@ -112,11 +114,6 @@ impl Leap<'_> {
         Ok(self.tree.set_root(*self.tree.quad(job[0].answer), level - 1)?)
     }
 
-    #[inline(always)]
-    fn prefetch<T>(&self, value: &T) {
-        baseline(self.kernel.backend.0).prefetch(value);
-    }
-
     /// Finds the future of each job's quad, whose quarters are of this level.
     fn find_futures(&mut self, jobs: &mut [Job], level: u32) -> Result<(), Halt> {
         // Low levels are done with part of a long leap: to them, all long leaps are alike.
@@ -134,14 +131,18 @@ impl Leap<'_> {
                 parts.extend(batch.iter().map(|&at| jobs[usize::from(at)]));
                 self.run_blocks(parts, self.stride)?;
             } else {
-                batch.iter().for_each(|&at| parts.extend(self.nine(jobs[usize::from(at)].quad)));
+                let quads = self.tree.quads.values();
+                batch.iter().for_each(|&at| {
+                    parts.extend_from_slice(&nine(quads, jobs[usize::from(at)].quad))
+                });
                 self.work_out(parts, level - 1)?;
             }
-            for (&at, part) in batch.iter().zip(parts) {
-                let job = &mut jobs[usize::from(at)];
-                job.answer = part.answer;
-                self.memo.insert(job.quad, tag, job.hash, job.answer)?;
-            }
+            batch
+                .iter()
+                .zip(parts)
+                .for_each(|(&at, part)| jobs[usize::from(at)].answer = part.answer);
+            let done = batch.iter().map(|&at| jobs[usize::from(at)]);
+            self.memo.insert(tag, done.map(|job| (job.quad, job.hash, job.answer)))?;
         }
         for &[repeat, first] in &desk.repeats {
             jobs[usize::from(repeat)].answer = jobs[usize::from(first)].answer;
@@ -157,15 +158,14 @@ impl Leap<'_> {
         unknown.resize(jobs.len(), 0);
         let list = &mut unknown[..];
         let count = with_cpu!(self.kernel.backend, |cpu| {
-            let mut count = 0;
-            for ahead in 0..jobs.len() + LOOKAHEAD.min(jobs.len()) {
-                if let Some(job) = jobs.get_mut(ahead) {
-                    job.hash = memo::hash(&job.quad, tag);
-                    cpu.prefetch(bucket(job.hash));
-                }
-                if let Some(at) = ahead.checked_sub(LOOKAHEAD.min(jobs.len())) {
-                    let (job, known);
-                    job = &mut jobs[at];
+            let (bucket, tag, mut count, mut asked) = (bucket, tag, 0, 0);
+            jobs.iter_mut().for_each(|job| job.hash = memo::hash(&job.quad, tag));
+            for first in (0..jobs.len()).step_by(LOOKAHEAD) {
+                let ahead = jobs.len().min(first + 2 * LOOKAHEAD);
+                jobs[asked..ahead].iter().for_each(|job| prefetch(bucket(job.hash), 1));
+                asked = ahead;
+                for (job, at) in jobs[first..ahead.min(first + LOOKAHEAD)].iter_mut().zip(first..) {
+                    let known;
                     (job.answer, known) = bucket(job.hash).get(cpu, job.quad, tag);
                     list[count] = at as u16;
                     count += usize::from(!known);
@@ -177,47 +177,28 @@ impl Leap<'_> {
     }
 
     /// Sets aside the unknown jobs that repeat others, and sends for the quarters of the rest.
-    #[inline(always)]
+    #[inline(never)]
     fn sift(&mut self, jobs: &[Job], level: u32, Desk { unknown, repeats, .. }: &mut Desk) {
-        repeats.clear();
-        let mut kept = 0;
-        for index in 0..unknown.len() {
-            let at = unknown[index];
+        repeats.resize(unknown.len(), [0; 2]);
+        let (list, recent, mut kept) = (&mut unknown[..], &mut self.scratch.recent[..RECENT], 0);
+        // Which list a job belongs to is hard to predict, so it is written to both.
+        for index in 0..list.len() {
+            let at = list[index];
             let Job { quad, hash, .. } = jobs[usize::from(at)];
-            let recent = std::mem::replace(&mut self.scratch.recent[hash as usize % RECENT], at);
-            if (recent < at) & (jobs[usize::from(recent.min(at))].quad == quad) {
-                repeats.push([at, recent]);
-                continue;
-            }
-            (unknown[kept], kept) = (at, kept + 1);
-            for id in quad {
-                if level == LEAF_LEVEL {
-                    self.prefetch(&self.tree.leaf(id).0[0]);
-                    self.prefetch(&self.tree.leaf(id).0[2]);
-                } else {
-                    self.prefetch(self.tree.quad(id));
-                }
+            let earlier = std::mem::replace(&mut recent[hash as usize % RECENT], at).min(at);
+            (repeats[index - kept], list[kept]) = ([at, earlier], at);
+            kept += usize::from((earlier == at) | (jobs[usize::from(earlier)].quad != quad));
+        }
+        repeats.truncate(unknown.len() - kept);
+        unknown.truncate(kept);
+        let (leaves, quads) =
+            (self.tree.leaves.values().as_ptr(), self.tree.quads.values().as_ptr());
+        for id in unknown.iter().flat_map(|&at| jobs[usize::from(at)].quad) {
+            match level {
+                LEAF_LEVEL => prefetch(leaves.wrapping_add((id & !LEAF) as usize), 1),
+                _ => prefetch(quads.wrapping_add(id as usize), 1),
             }
         }
-        unknown.truncate(kept);
-    }
-
-    /// The nine overlapping quads in a quad of quads, in reading order.
-    #[inline(always)]
-    fn nine(&self, [nw, ne, sw, se]: Quad) -> [Job; 9] {
-        let tree = &self.tree;
-        let (nw, ne, sw, se) = (*tree.quad(nw), *tree.quad(ne), *tree.quad(sw), *tree.quad(se));
-        [
-            Job::new(nw),
-            Job::new([nw[1], ne[0], nw[3], ne[2]]),
-            Job::new(ne),
-            Job::new([nw[2], nw[3], sw[0], sw[1]]),
-            Job::new([nw[3], ne[2], sw[1], se[0]]),
-            Job::new([ne[2], ne[3], se[0], se[1]]),
-            Job::new(sw),
-            Job::new([sw[1], se[0], sw[3], se[2]]),
-            Job::new(se),
-        ]
     }
 
     /// Turns each nine `parts`, whose quarters are of this level, into one, whose answer is the
@@ -256,14 +237,11 @@ impl Leap<'_> {
 
     #[inline(never)]
     fn find_names(&mut self, jobs: &mut [Job]) -> Result<()> {
-        for job in jobs.iter_mut() {
-            job.hash = job.quad.hash();
-            self.prefetch(self.tree.quads.slot(job.hash));
-        }
-        jobs.iter().for_each(|job| self.prefetch(self.tree.quads.likely(job.hash)));
-        for job in jobs {
-            job.answer = self.tree.add_hashed_quad(job.quad, job.hash)?;
-        }
+        jobs.iter_mut().for_each(|job| job.hash = job.quad.hash());
+        self.tree.quads.prefetch_slots(jobs.iter().map(|job| job.hash));
+        self.tree.quads.prefetch_values(jobs.iter().map(|job| job.hash));
+        let mut add = self.tree.quad_adder(jobs.len())?;
+        jobs.iter_mut().for_each(|job| job.answer = add(job.quad, job.hash));
         Ok(())
     }
 
@@ -272,25 +250,12 @@ impl Leap<'_> {
     fn run_blocks(&mut self, jobs: &mut [Job], stride: Stride) -> Result<()> {
         let (tree, middles) = (&*self.tree, &mut self.scratch.middles);
         middles.resize(middles.len().max(jobs.len()), Leaf::EMPTY);
-        with_kernel!(self.kernel, |cpu, circuit| {
-            for (job, middle) in jobs.iter_mut().zip(middles.iter_mut()) {
-                let [nw, ne, sw, se] = job.quad;
-                let leaves = [tree.leaf(nw), tree.leaf(ne), tree.leaf(sw), tree.leaf(se)];
-                let mut block = [Block::join(cpu, leaves)];
-                Block::advance(&mut block, circuit, stride);
-                *middle = block[0].leaf(16, 16);
-                job.hash = middle.hash();
-                cpu.prefetch(tree.leaves.slot(job.hash));
-            }
-        });
-        for job in jobs.iter() {
-            let likely = self.tree.leaves.likely(job.hash);
-            self.prefetch(&likely.0[0]);
-            self.prefetch(&likely.0[2]);
-        }
-        for (job, middle) in jobs.iter_mut().zip(&self.scratch.middles) {
-            job.answer = self.tree.add_hashed_leaf(middle, job.hash)?;
-        }
+        with_kernel!(self.kernel, |cpu, circuit| find_block_middles(
+            cpu, *circuit, tree, jobs, stride, middles
+        ));
+        self.tree.leaves.prefetch_values(jobs.iter().map(|job| job.hash));
+        let mut add = self.tree.leaf_adder(jobs.len())?;
+        jobs.iter_mut().zip(middles).for_each(|(job, middle)| job.answer = add(middle, job.hash));
         Ok(())
     }
 
@@ -309,5 +274,54 @@ impl Leap<'_> {
             return Err(Halt::Full);
         }
         (self.poll)()
+    }
+}
+
+/// The nine overlapping quads in a quad of `quads`, in reading order.
+#[inline(always)]
+fn nine(quads: &[Quad], quad: Quad) -> [Job; 9] {
+    let [nw, ne, sw, se] = quad.map(|id| quads[id as usize]);
+    [
+        Job::new(nw),
+        Job::new([nw[1], ne[0], nw[3], ne[2]]),
+        Job::new(ne),
+        Job::new([nw[2], nw[3], sw[0], sw[1]]),
+        Job::new([nw[3], ne[2], sw[1], se[0]]),
+        Job::new([ne[2], ne[3], se[0], se[1]]),
+        Job::new(sw),
+        Job::new([sw[1], se[0], sw[3], se[2]]),
+        Job::new(se),
+    ]
+}
+
+/// Runs each job's quad of leaves, notes its middle and the hash of that, and asks for its slot.
+#[inline(always)]
+fn find_block_middles<C: Cpu>(
+    cpu: C,
+    circuit: impl Circuit,
+    tree: &Tree,
+    jobs: &mut [Job],
+    stride: Stride,
+    middles: &mut [Leaf],
+) {
+    let together = if has_large_blocks(C::LANES) { 1 } else { C::LANES };
+    let mut lockstep = Lockstep::new(cpu);
+    for (jobs, middles) in jobs.chunks_mut(together).zip(middles.chunks_mut(together)) {
+        let mut blocks = [[&Leaf::EMPTY; 4]; MOST_LANES];
+        for (leaves, &Job { quad: [nw, ne, sw, se], .. }) in blocks.iter_mut().zip(&*jobs) {
+            *leaves = [tree.leaf(nw), tree.leaf(ne), tree.leaf(sw), tree.leaf(se)];
+        }
+        if const { has_large_blocks(C::LANES) } {
+            let mut block = [LargeBlock::join(cpu, blocks[0])];
+            LargeBlock::advance(&mut block, &circuit, stride);
+            middles[0] = block[0].middle();
+        } else {
+            lockstep.join(&blocks);
+            lockstep.advance(&circuit, stride, middles);
+        }
+        for (job, middle) in jobs.iter_mut().zip(middles) {
+            job.hash = middle.hash();
+        }
+        tree.leaves.prefetch_slots(jobs.iter().map(|job| job.hash));
     }
 }

@@ -4,6 +4,7 @@
 //! keeps those bits: a search seldom touches a wrong value, and growing reads no value at all.
 
 use super::leaf::Leaf;
+use crate::kernel::prefetch;
 use crate::memory::Zeroed;
 use crate::{Error, Result};
 use bytemuck::Pod;
@@ -74,36 +75,52 @@ impl<T: Key> Interned<T> {
         &self.values[number as usize]
     }
 
-    /// Where the search for `hash` starts, for those who would prefetch it.
+    /// The values, by number.
     #[inline(always)]
-    pub fn slot(&self, hash: u32) -> &[u32; 2] {
-        &self.index[home(hash, self.index.len())]
+    pub fn values(&self) -> &[T] {
+        &self.values
     }
 
-    /// The value that the search for `hash` will look at first, likewise.
+    /// Asks for the places where searches for these hashes start.
     #[inline(always)]
-    pub fn likely(&self, hash: u32) -> &T {
-        self.get(self.slot(hash)[1])
+    pub fn prefetch_slots(&self, hashes: impl Iterator<Item = u32>) {
+        let index = &*self.index;
+        hashes.for_each(|hash| prefetch(index.as_ptr().wrapping_add(home(hash, index.len())), 1));
     }
 
-    /// The number of `value`, which is added if it is new.
+    /// Asks for the values that those searches will look at first.
     #[inline(always)]
-    pub fn add(&mut self, value: &T, hash: u32) -> Result<u32> {
-        if self.count == self.values.len() || 2 * self.count >= self.index.len() {
-            self.grow()?;
+    pub fn prefetch_values(&self, hashes: impl Iterator<Item = u32>) {
+        let (index, values) = (&*self.index, self.values.as_ptr());
+        for hash in hashes {
+            let [known, number] = index[home(hash, index.len())];
+            prefetch(values.wrapping_add(if known == hash { number as usize } else { 0 }), 1);
         }
-        let (index, values) = (&mut *self.index, &mut *self.values);
-        let mut at = home(hash, index.len());
-        while let [known, number @ (1..)] = index[at] {
-            if known == hash && values[number as usize] == *value {
-                return Ok(number);
-            }
-            at = (at + 1) & (index.len() - 1);
+    }
+
+    /// A function from a value and its hash to its number, which adds it if it is new. It may be called
+    /// `most` times.
+    #[inline(always)]
+    pub fn adder(&mut self, most: usize) -> Result<impl FnMut(&T, u32) -> u32> {
+        while self.count + most > self.values.len().min(self.index.len() / 2) {
+            self.grow(most)?;
         }
-        let number = self.count as u32;
-        (index[at], values[self.count]) = ([hash, number], *value);
-        self.count += 1;
-        Ok(number)
+        let (index, values, count) = (&mut *self.index, &mut *self.values, &mut self.count);
+        Ok(
+            #[inline(always)]
+            move |value: &T, hash| {
+                let mut at = home(hash, index.len());
+                while let [known, number @ (1..)] = index[at] {
+                    if known == hash && values[number as usize] == *value {
+                        return number;
+                    }
+                    at = (at + 1) & (index.len() - 1);
+                }
+                (index[at], values[*count]) = ([hash, *count as u32], *value);
+                *count += 1;
+                index[at][1]
+            },
+        )
     }
 
     /// The most memory that the set takes while `more` values are added, or a few more than that.
@@ -118,12 +135,12 @@ impl<T: Key> Interned<T> {
     }
 
     #[cold]
-    fn grow(&mut self) -> Result<()> {
-        if self.count >= MOST_VALUES {
+    fn grow(&mut self, more: usize) -> Result<()> {
+        if self.count + more > MOST_VALUES {
             return Err(Error::TooBig("the pattern has over 2^30 different squares".into()));
         }
-        self.values.make_room(self.count, 1)?;
-        if 2 * self.count >= self.index.len() {
+        self.values.make_room(self.count, more)?;
+        if 2 * (self.count + more) > self.index.len() {
             let mut larger = Zeroed::<[u32; 2]>::new(2 * self.index.len())?;
             let index = &mut *larger;
             for &slot in self.index.iter().filter(|slot| slot[1] != 0) {

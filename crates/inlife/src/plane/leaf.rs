@@ -10,9 +10,18 @@ pub type Rows = [u32; 32];
 
 /// The same square, in the order in which [`super::block`] wants it: word `[pair][lane]` has row
 /// `8 × lane + 2 × pair` in its low half, and the next row in its high half.
-#[derive(Clone, Copy, PartialEq, Eq, Pod, Zeroable)]
+#[derive(Clone, Copy, Eq, Pod, Zeroable)]
 #[repr(C, align(64))]
 pub struct Leaf(pub [[u64; 4]; 4]);
+
+/// Derived, it would be a call of `memcmp`.
+impl PartialEq for Leaf {
+    #[inline(always)]
+    fn eq(&self, other: &Self) -> bool {
+        let pairs = self.0.as_flattened().iter().zip(other.0.as_flattened());
+        pairs.fold(0, |any, (a, b)| any | a ^ b) == 0
+    }
+}
 
 impl Leaf {
     pub const EMPTY: Self = Self([[0; 4]; 4]);
@@ -22,15 +31,26 @@ impl Leaf {
         Self(std::array::from_fn(|pair| std::array::from_fn(|lane| word(8 * lane + 2 * pair))))
     }
 
+    /// Row `2 × pair` in the low half, and the next row in the high half.
+    #[inline(always)]
+    pub fn two_rows(&self, pair: usize) -> u64 {
+        self.0[pair % 4][pair / 4]
+    }
+
+    #[inline(always)]
+    pub fn two_rows_mut(&mut self, pair: usize) -> &mut u64 {
+        &mut self.0[pair % 4][pair / 4]
+    }
+
     #[inline]
     pub fn row(&self, y: usize) -> u32 {
-        (self.0[y / 2 % 4][y / 8] >> (y % 2 * 32)) as u32
+        (self.two_rows(y / 2) >> (y % 2 * 32)) as u32
     }
 
     pub fn rows(&self) -> Rows {
         let mut rows = [0; 32];
-        for (index, two) in rows.chunks_exact_mut(2).enumerate() {
-            let word = self.0[index % 4][index / 4];
+        for (pair, two) in rows.chunks_exact_mut(2).enumerate() {
+            let word = self.two_rows(pair);
             two.copy_from_slice(&[word as u32, (word >> 32) as u32]);
         }
         rows

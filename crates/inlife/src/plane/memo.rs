@@ -7,10 +7,10 @@
 use super::intern::Key;
 use super::tree::{EMPTY, Id, Quad};
 use crate::Result;
-use crate::kernel::{Cpu, Vector};
+use crate::kernel::{Cpu, prefetch};
 use crate::memory::Zeroed;
 use bytemuck::{Pod, Zeroable};
-use fearless_simd::{prelude::*, u64x2, u64x8};
+use fearless_simd::{prelude::*, u32x4};
 use std::hint::select_unpredictable;
 
 /// Tells leaps of different lengths apart. It is from 1 to 1023.
@@ -34,12 +34,17 @@ impl Bucket {
 
     /// The future of `quad`, and whether it is known. That of an empty quad always is.
     #[inline(always)]
-    pub fn get(&self, cpu: impl Cpu, quad: Quad, tag: Tag) -> (Id, bool) {
-        let key = u64x2::load_array(cpu, bytemuck::cast(quad));
-        let line = Vector::new(cpu, bytemuck::cast_ref(self));
-        let equal = line.0.simd_eq(u64x8::block_splat(key)).to_bitmask();
+    pub fn get<C: Cpu>(&self, cpu: C, quad: Quad, tag: Tag) -> (Id, bool) {
+        // Written out, this is fewer instructions than gathering the mask of a wide comparison.
+        let key = u32x4::load_array(cpu.simd(), quad);
+        let holds =
+            |entry: usize| u32x4::load_array(cpu.simd(), self.quads[entry]).simd_eq(key).all_true();
+        let entry = select_unpredictable(
+            holds(0),
+            0,
+            select_unpredictable(holds(1), 1, select_unpredictable(holds(2), 2, 3)),
+        );
         // With no match this is entry 3, whose tag is always zero.
-        let entry = (equal & equal >> 1 & 0b01_0101 | 1 << 6).trailing_zeros() as usize / 2;
         let found = self.tag(entry) == tag;
         let future = bytemuck::cast_ref::<_, [Id; 16]>(self)[12 + entry];
         (select_unpredictable(found, future, EMPTY), found | (quad == [EMPTY; 4]))
@@ -73,18 +78,29 @@ impl Memo {
 
     /// A function from a hash to its bucket.
     #[inline(always)]
-    pub fn buckets<'a>(&'a self) -> impl Fn(u32) -> &'a Bucket {
-        let buckets = &self.buckets[..self.length];
-        |hash| &buckets[hash as usize & (buckets.len() - 1)]
+    pub fn buckets<'a>(&'a self) -> impl Fn(u32) -> &'a Bucket + Copy {
+        let mask = self.length - 1;
+        let buckets = &self.buckets[..=mask];
+        move |hash| &buckets[hash as usize & mask]
     }
 
+    /// Adds some quads, each with its hash and its future.
     #[inline(always)]
-    pub fn insert(&mut self, quad: Quad, tag: Tag, hash: u32, future: Id) -> Result<()> {
-        if self.is_crowded(0) {
+    pub fn insert(
+        &mut self,
+        tag: Tag,
+        entries: impl ExactSizeIterator<Item = (Quad, u32, Id)> + Clone,
+    ) -> Result<()> {
+        while self.is_crowded(entries.len()) {
             self.grow()?;
         }
-        self.count += 1;
-        self.buckets[hash as usize & (self.length - 1)].push(quad, tag, future);
+        self.count += entries.len();
+        let mask = self.length - 1;
+        let buckets = &mut self.buckets[..=mask];
+        // The work since they were looked up may have pushed them out of the cache.
+        entries.clone().for_each(|(_, hash, _)| prefetch(&buckets[hash as usize & mask], 1));
+        entries
+            .for_each(|(quad, hash, future)| buckets[hash as usize & mask].push(quad, tag, future));
         Ok(())
     }
 

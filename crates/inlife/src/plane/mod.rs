@@ -7,6 +7,7 @@ mod block;
 mod hashlife;
 mod intern;
 mod leaf;
+mod lockstep;
 mod memo;
 mod mosaic;
 mod nodes;
@@ -29,7 +30,7 @@ use mosaic::Mosaic;
 use race::Race;
 use run::{Learning, Run};
 use std::fmt;
-use tiles::Tiles;
+use tiles::{TileSize, Tiles};
 use tree::Tree;
 
 /// A rectangle of cells anywhere on the plane.
@@ -187,9 +188,14 @@ impl Plane {
         Stride { generations, background: [now, now != flips] }
     }
 
-    /// Moves the pattern to tiles, if it is in the tree.
-    fn enter_tiles(&mut self, max_memory: Option<usize>) -> Result<&mut Tiles> {
-        let tiles = self.tiles.take().map_or_else(|| Tiles::new(&self.tree, max_memory), Ok)?;
+    /// Moves the pattern to tiles that suit the instruction set, if it is not on them.
+    fn enter_tiles(&mut self, options: &Options) -> Result<&mut Tiles> {
+        let size = TileSize::of(options.backend);
+        if self.tiles.as_ref().is_some_and(|tiles| tiles.size != size) {
+            self.leave_tiles()?;
+        }
+        let new = || Tiles::new(&self.tree, size, options.max_memory);
+        let tiles = self.tiles.take().map_or_else(new, Ok)?;
         Ok(self.tiles.insert(tiles))
     }
 

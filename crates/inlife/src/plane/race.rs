@@ -13,7 +13,7 @@
 
 use super::hashlife::STRIDE_LEVEL;
 use super::run::{Run, roughly};
-use super::tiles::{LONGEST_STEP, Tiles};
+use super::tiles::{TileSize, Tiles};
 use crate::{Engine, Error, Options, Result};
 use num_traits::Zero;
 use std::time::{Duration, Instant};
@@ -280,12 +280,13 @@ impl Run<'_> {
         let held = self.plane.tree_bytes();
         let spare = self.options.max_memory.map_or(held, |cap| cap.saturating_sub(held).min(held));
         let options = Options { max_memory: Some(spare), ..*self.options };
-        let mut tiles = Tiles::new(&self.plane.tree, options.max_memory)?;
+        let size = TileSize::of(options.backend);
+        let mut tiles = Tiles::new(&self.plane.tree, size, options.max_memory)?;
         let mut start = Instant::now();
         for _ in 0..4 {
             start = Instant::now();
-            tiles.step(&self.kernel, self.plane.stride(LONGEST_STEP), &options)?;
+            tiles.step(&self.kernel, self.plane.stride(size.halo() as u32), &options)?;
         }
-        Ok(start.elapsed().as_secs_f64() / f64::from(LONGEST_STEP))
+        Ok(start.elapsed().as_secs_f64() / size.halo() as f64)
     }
 }

@@ -2,7 +2,7 @@
 
 use super::hashlife::{Halt, LONGEST_LEAP, Leap, STRIDE_LEVEL, Scratch};
 use super::memo::Memo;
-use super::tiles::LONGEST_STEP;
+use super::tiles::TileSize;
 use super::tree::{EMPTY, Tree};
 use super::{Plane, out_of_memory};
 use crate::count::at_most;
@@ -100,16 +100,17 @@ impl<'a> Run<'a> {
     /// Runs this many generations on tiles, or as many as are left.
     pub fn step_tiles(&mut self, generations: u64) -> Result<()> {
         let wanted = at_most(&self.left, generations);
+        let longest_step = TileSize::of(self.options.backend).halo() as u32;
         let [whole, last] =
-            [LONGEST_STEP, wanted as u32 % LONGEST_STEP].map(|n| self.plane.stride(n));
+            [longest_step, wanted as u32 % longest_step].map(|n| self.plane.stride(n));
         let (left, share) = (roughly(&self.left), 1.0 / self.total);
         self.make_room_for_tiles()?;
-        let tiles = self.plane.enter_tiles(self.options.max_memory)?;
+        let tiles = self.plane.enter_tiles(self.options)?;
         let (mut done, mut asleep) = (0, false);
         let mut steps = || -> Result<()> {
             while done < wanted && !asleep {
                 self.options.report(1.0 - (left - done as f64) * share)?;
-                let stride = if wanted - done < LONGEST_STEP.into() { last } else { whole };
+                let stride = if wanted - done < longest_step.into() { last } else { whole };
                 tiles.step(&self.kernel, stride, self.options)?;
                 done += u64::from(stride.generations);
                 asleep = tiles.is_asleep(whole);
@@ -119,7 +120,7 @@ impl<'a> Run<'a> {
         let outcome = steps();
         self.record(done.into());
         if asleep {
-            self.record(&self.left - &self.left % (2 * LONGEST_STEP));
+            self.record(&self.left - &self.left % (2 * longest_step));
         }
         outcome
     }

@@ -18,7 +18,7 @@ pub type Quad = [Id; 4];
 
 pub const EMPTY: Id = 0;
 /// Set in the name of a leaf.
-const LEAF: Id = 1 << 31;
+pub const LEAF: Id = 1 << 31;
 
 /// The highest level of a root's quarters. It bounds the depth of every recursion.
 pub const TOP_LEVEL: u32 = 1016;
@@ -74,21 +74,25 @@ impl Tree {
     }
 
     pub fn add_leaf(&mut self, leaf: &Leaf) -> Result<Id> {
-        self.add_hashed_leaf(leaf, leaf.hash())
+        Ok(self.leaf_adder(1)?(leaf, leaf.hash()))
     }
 
+    /// A function that gives the names of up to `most` leaves, from each and its hash.
     #[inline(always)]
-    pub fn add_hashed_leaf(&mut self, leaf: &Leaf, hash: u32) -> Result<Id> {
-        Ok(if leaf.is_empty() { EMPTY } else { self.leaves.add(leaf, hash)? | LEAF })
+    pub fn leaf_adder(&mut self, most: usize) -> Result<impl FnMut(&Leaf, u32) -> Id> {
+        let mut add = self.leaves.adder(most)?;
+        Ok(move |leaf: &Leaf, hash| if leaf.is_empty() { EMPTY } else { add(leaf, hash) | LEAF })
     }
 
     pub fn add_quad(&mut self, quad: Quad) -> Result<Id> {
-        self.add_hashed_quad(quad, quad.hash())
+        Ok(self.quad_adder(1)?(quad, quad.hash()))
     }
 
+    /// The same for quads.
     #[inline(always)]
-    pub fn add_hashed_quad(&mut self, quad: Quad, hash: u32) -> Result<Id> {
-        if quad == [EMPTY; 4] { Ok(EMPTY) } else { self.quads.add(&quad, hash) }
+    pub fn quad_adder(&mut self, most: usize) -> Result<impl FnMut(Quad, u32) -> Id> {
+        let mut add = self.quads.adder(most)?;
+        Ok(move |quad: Quad, hash| if quad == [EMPTY; 4] { EMPTY } else { add(&quad, hash) })
     }
 
     /// The most memory that the tree takes while `more` squares are added.

@@ -11,6 +11,11 @@ fn start(width: usize, height: usize, rule: Rule, edges: Edges) -> Board {
     board
 }
 
+/// A run that is long enough to go through a panel, and not a generation at a time.
+fn long_run(width: usize) -> u64 {
+    if width <= 256 { 33 } else { 11 }
+}
+
 /// Compares every instruction set with the reference after each of these runs.
 fn check(width: usize, height: usize, rule: Rule, edges: Edges, runs: &[u64]) {
     let board = start(width, height, rule, edges);
@@ -35,13 +40,85 @@ fn check(width: usize, height: usize, rule: Rule, edges: Edges, runs: &[u64]) {
 
 #[test]
 fn boards_either_side_of_each_word_and_piece_match_the_reference() {
-    let widths = [1, 2, 3, 61, 62, 63, 64, 65, 127, 128, 129, 255, 256, 257, 511, 512, 513, 577];
+    let widths =
+        [1, 2, 3, 61, 62, 63, 64, 65, 127, 128, 129, 192, 255, 256, 257, 511, 512, 513, 577];
     for (index, width) in widths.into_iter().enumerate() {
         for height in [1, 2, 3, 7, 8, 9, 16, 17, 64, 65] {
             for edges in [Edges::Dead, Edges::Torus] {
-                check(width, height, rules()[(index + height) % 3], edges, &[1, 5]);
+                check(width, height, rules()[(index + height) % 3], edges, &[1, long_run(width)]);
             }
         }
+    }
+}
+
+#[test]
+fn boards_either_side_of_each_length_of_segment_match_the_reference() {
+    for (index, words) in
+        [3, 5, 6, 7, 9, 12, 16, 17, 24, 32, 33, 64, 65, 96, 128, 130].into_iter().enumerate()
+    {
+        for (width, height) in [(64 * words - 1, 3), (64 * words, 2), (64 * words + 1, 1)] {
+            for edges in [Edges::Dead, Edges::Torus] {
+                check(width, height, rules()[(index + height) % 3], edges, &[1, long_run(width)]);
+            }
+        }
+    }
+}
+
+#[test]
+fn tall_boards_whose_rows_are_whole_in_each_lane_match_single_steps() {
+    for (index, width) in [130, 320, 449, 1000, 2048, 4095, 4200].into_iter().enumerate() {
+        for (edges, backend) in [Edges::Dead, Edges::Torus]
+            .into_iter()
+            .flat_map(|edges| Backend::available().into_iter().map(move |backend| (edges, backend)))
+        {
+            let [mut board, mut wanted] =
+                [(); 2].map(|()| start(width, 700, rules()[index % 2], edges));
+            (0..12).for_each(|_| wanted.advance(1).unwrap());
+            board.advance_with(12_u8, &Options { backend, ..Options::default() }).unwrap();
+            assert!(board == wanted, "{width} {edges:?} on {backend}");
+        }
+    }
+}
+
+#[test]
+fn single_steps_on_threads_match_the_reference() {
+    let klein = Edges::Klein { mirrored: Axis::Y, shifted: false };
+    for (width, height, edges) in
+        [(3, 100_001, Edges::Dead), (65, 50_003, klein), (6400, 1001, Edges::Torus)]
+    {
+        let wanted = after(&cells(&start(width, height, rules()[2], edges)), 1, rules()[2], edges);
+        for (threads, backend) in [2, 3].into_iter().zip(Backend::available().into_iter().cycle()) {
+            let mut board = start(width, height, rules()[2], edges);
+            board
+                .advance_with(
+                    1_u8,
+                    &Options { threads: Some(threads), backend, ..Options::default() },
+                )
+                .unwrap();
+            assert_same(&cells(&board), &wanted, &format!("{width}x{height} on {threads} threads"));
+        }
+    }
+}
+
+#[test]
+fn the_rule_the_edges_and_the_instruction_set_can_change_between_single_steps() {
+    let (mut board, backends) = (soup(70, 9, 1), Backend::available());
+    for turn in 0..24 {
+        match turn % 4 {
+            1 => board.set_rule(rules()[turn / 4 % 3]),
+            3 => board
+                .set_edges([Edges::Torus, Edges::CrossSurface, Edges::Dead][turn / 4 % 3])
+                .unwrap(),
+            _ => {}
+        }
+        let wanted = after(&cells(&board), 1, board.rule(), board.edges());
+        board
+            .advance_with(
+                1_u8,
+                &Options { backend: backends[turn % backends.len()], ..Options::default() },
+            )
+            .unwrap();
+        assert_same(&cells(&board), &wanted, &format!("turn {turn}"));
     }
 }
 
@@ -59,7 +136,7 @@ fn boards_either_side_of_a_band_and_a_deep_pass_match_the_reference() {
     ];
     for (index, (width, height)) in sizes.into_iter().enumerate() {
         for edges in [Edges::Dead, Edges::Torus] {
-            check(width, height, rules()[index % 3], edges, &[1, 11]);
+            check(width, height, rules()[index % 3], edges, &[1, long_run(width)]);
         }
     }
 }
@@ -68,7 +145,7 @@ fn boards_either_side_of_a_band_and_a_deep_pass_match_the_reference() {
 fn boards_either_side_of_a_strip_and_a_tile_match_the_reference() {
     for (index, width) in [16383, 16384, 16385, 32770].into_iter().enumerate() {
         for edges in [Edges::Dead, Edges::Torus] {
-            check(width, 5, rules()[index % 3], edges, &[1, 4]);
+            check(width, 5, rules()[index % 3], edges, &[1, 10]);
         }
     }
 }
@@ -91,7 +168,7 @@ fn large_boards_on_any_number_of_threads_match_single_steps() {
             let mut wanted = start(width, height, rule, edges);
             (0..67).for_each(|_| wanted.advance(1).unwrap());
             for (threads, backend) in
-                [1, 2, 3].into_iter().zip(Backend::available().into_iter().cycle())
+                [1, 2, 3].into_iter().zip(Backend::available().into_iter().cycle().skip(index))
             {
                 let mut board = start(width, height, rule, edges);
                 board

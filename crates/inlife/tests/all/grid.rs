@@ -75,7 +75,7 @@ fn every_type_either_side_of_each_vector_and_word_matches_the_reference() {
     for width in [
         1, 2, 3, 4, 5, 7, 8, 9, 15, 16, 17, 31, 33, 61, 62, 63, 64, 65, 80, 126, 127, 128, 129, 513,
     ] {
-        for (height, generations) in [(1, 1), (2, 1), (35, 1), (65, 1), (5, 4)] {
+        for (height, generations) in [(1, 1), (2, 1), (35, 1), (65, 1), (5, 11)] {
             let (size, rule) = ((width, height), rules()[(width + height) % 3]);
             check::<bool>(size, generations, rule, 1);
             check::<u8>(size, generations, rule, 1);
@@ -109,8 +109,62 @@ fn boards_either_side_of_a_band_and_a_strip_match_the_reference() {
 }
 
 #[test]
+fn bytes_either_side_of_eight_rows_and_a_vector_match_the_reference() {
+    for (index, width) in [15, 16, 17, 31, 32, 33, 63, 64, 65, 509, 512].into_iter().enumerate() {
+        for height in [1, 7, 8, 9, 16, 17] {
+            check::<u8>((width, height), 1, rules()[(index + height) % 3], 1);
+        }
+    }
+}
+
+#[test]
+fn a_bool_may_be_any_byte_and_start_anywhere_in_a_vector() {
+    let (width, height, rule) = (1024, 10, rules()[2]);
+    let start = cells(&soup(width, height, 1));
+    let wanted =
+        Vec::from_iter(after(&start, 1, rule, Edges::Torus).concat().into_iter().map(u8::from));
+    let bytes = start
+        .concat()
+        .into_iter()
+        .zip((1..=255).cycle())
+        .map(|(alive, byte)| u8::from(alive) * byte);
+    for (backend, offset) in
+        Backend::available().into_iter().flat_map(|it| (0..64).map(move |at| (it, at)))
+    {
+        let mut memory = Vec::from_iter(std::iter::repeat_n(0, offset).chain(bytes.clone()));
+        let mut array =
+            Array::strided(&mut memory[offset..], Encoding::BOOL, &[height, width], &[1024, 1])
+                .unwrap();
+        inlife::step_with(
+            &mut array,
+            1,
+            rule,
+            Edges::Torus,
+            &Options { backend, ..Options::default() },
+        )
+        .unwrap();
+        assert!(memory[offset..] == wanted, "from byte {offset} on {backend}");
+    }
+}
+
+#[test]
+fn a_bad_value_is_found_wherever_it_lies_in_a_large_array() {
+    let mut cells = vec![1_u8; 600 * 1000];
+    for at in (0..cells.len()).step_by(4999) {
+        cells[at] = 2;
+        let error = inlife::step(&mut Array::rows(&mut cells, 1000, 1000).unwrap()).unwrap_err();
+        assert_eq!(
+            error.to_string(),
+            format!("row {}, column {}: expected 0 or 1", at / 1000, at % 1000)
+        );
+        cells[at] = 1;
+    }
+}
+
+#[test]
 fn threads_do_not_change_the_result() {
     check::<u64>((401, 501), 1, rules()[2], 3);
+    check::<u8>((1301, 1213), 1, rules()[2], 3);
     check::<u64>((401, 501), 3, Rule::LIFE, 2);
     check::<u64>((37, 5501), 1, rules()[2], 3);
     check::<u128>((16390, 13), 1, rules()[2], 3);

@@ -13,13 +13,22 @@ const DTYPES: [Dtype; 4] = [
     ("<u8", [&[0; 8], &[0; 8], &1u64.to_le_bytes()]),
 ];
 
-/// Steps a batch with two axes, whose strides are given in cells, by a count for each board.
-fn check(shape: [usize; 4], strides: [isize; 4], (name, values): Dtype, edges: Edges, most: u64) {
+/// Steps a batch with two axes, whose strides are given in cells, by a count for each board; or, if
+/// `most` is `None`, all by one generation.
+fn check(
+    shape: [usize; 4],
+    strides: [isize; 4],
+    (name, values): Dtype,
+    edges: Edges,
+    most: Option<u64>,
+) {
     let ([outer, inner, height, width], rule) = (shape, rules()[2]);
     let encoding = Encoding::from_numpy(name).unwrap();
     let strides = strides.map(|stride| stride * encoding.size() as isize);
     let (origin, length) = Array::span(encoding, &shape, &strides).unwrap();
-    let counts = Vec::from_iter((0..(outer * inner) as u64).map(|board| most - board % 3 % 2));
+    let counts = Vec::from_iter(
+        (0..(outer * inner) as u64).map(|board| most.map_or(1, |most| most - board % 3 % 2)),
+    );
     // What lies between the cells is no cell, and must neither be checked nor changed.
     let (mut start, mut wanted) = (vec![0xEE; length], vec![0xEE; length]);
     for (board, &count) in counts.iter().enumerate() {
@@ -40,7 +49,11 @@ fn check(shape: [usize; 4], strides: [isize; 4], (name, values): Dtype, edges: E
     for backend in Backend::available() {
         let mut bytes = start.clone();
         let mut array = Array::strided(&mut bytes, encoding, &shape, &strides).unwrap();
-        array.step_each(&counts, rule, edges, &Options { backend, ..Options::default() }).unwrap();
+        let options = Options { backend, threads: Some(3), ..Options::default() };
+        match most {
+            Some(_) => array.step_each(&counts, rule, edges, &options).unwrap(),
+            None => inlife::step_with(&mut array, 1, rule, edges, &options).unwrap(),
+        }
         assert!(bytes == wanted, "{name} {shape:?} {strides:?} {edges:?} on {backend}");
     }
 }
@@ -49,8 +62,10 @@ fn check_every_way(shape: [usize; 4], strides: [isize; 4]) {
     let klein = Edges::Klein { mirrored: Axis::X, shifted: true };
     for dtype in DTYPES {
         for (edges, most) in [(Edges::Dead, 1), (Edges::Torus, 4), (klein, 2)] {
-            check(shape, strides, dtype, edges, most);
+            check(shape, strides, dtype, edges, Some(most));
         }
+        check(shape, strides, dtype, Edges::Dead, None);
+        check(shape, strides, dtype, Edges::Torus, None);
     }
 }
 
@@ -85,7 +100,19 @@ fn interleaved_boards_either_side_of_a_word_match_the_reference() {
         check_every_way(shape, [0, -1, (boards + 1) * width as isize, boards + 1]);
     }
     // In Fortran order, and in several chunks.
-    check([10, 13, 70, 70], [1, 10, 130, 9100], DTYPES[0], Edges::Torus, 2);
+    check([10, 13, 70, 70], [1, 10, 130, 9100], DTYPES[0], Edges::Torus, Some(2));
+}
+
+#[test]
+fn channels_of_any_number_match_the_reference_in_whole_rows_in_groups_and_on_threads() {
+    for (boards, height, width) in
+        [(2, 9, 8), (3, 17, 50), (700, 10, 30), (40, 2, 500), (3, 601, 600)]
+    {
+        let (shape, across) = ([1, boards, height, width], boards as isize);
+        for (dtype, edges) in [(DTYPES[0], Edges::Torus), (DTYPES[1], Edges::Dead)] {
+            check(shape, [0, 1, across * width as isize, across], dtype, edges, None);
+        }
+    }
 }
 
 #[test]

@@ -114,12 +114,28 @@ fn engines_and_step_lengths_can_be_mixed_with_edits_in_between() {
 }
 
 #[test]
+fn the_instruction_set_and_so_the_size_of_tiles_can_change_between_runs() {
+    let (mut plane, window) = (soup(70, 50, 2), rect(-130, -110, 250, 240));
+    for (generations, backend) in
+        [4, 12, 5, 8, 16, 3, 9].into_iter().zip(Backend::available().into_iter().cycle())
+    {
+        let expected = by_reference(&plane, &window, generations);
+        plane.advance_with(generations, &Options { backend, ..on(Engine::Tiles) }).unwrap();
+        assert_eq!(plane.to_board(&window, None).unwrap(), expected, "{generations} on {backend}");
+    }
+}
+
+#[test]
 fn engines_agree_on_soups_that_settle_and_are_hit_by_their_own_gliders() {
     for (side, generations) in [(20, 3001), (97, 2500), (200, 1203)] {
         let start = soup(side, side, side as u64);
-        let [tiles, hashlife, auto] =
-            ENGINES.map(|e| contents(&after(&start, generations, &on(e))));
-        assert!(tiles == hashlife && auto == hashlife, "soup {side}");
+        let wanted = contents(&after(&start, generations, &on(Engine::HashLife)));
+        for (backend, engine) in
+            Backend::available().into_iter().flat_map(|b| ENGINES.map(|e| (b, e)))
+        {
+            let found = contents(&after(&start, generations, &Options { backend, ..on(engine) }));
+            assert!(found == wanted, "soup {side}, {engine:?} on {backend}");
+        }
     }
 }
 

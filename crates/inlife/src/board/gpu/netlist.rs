@@ -4,7 +4,7 @@
 //! gates on constants fold away, and gates that lead to no output are dropped, so a rule chosen at
 //! run time costs only the gates that it needs.
 
-use crate::kernel::Wires;
+use crate::kernel::{Wires, gates::Gates};
 use std::cell::RefCell;
 use std::collections::HashMap;
 use std::ops::{BitAnd, BitOr, BitXor, Not};
@@ -87,7 +87,7 @@ fn compose(table: u8, [a, b, c]: [u8; 3]) -> u8 {
     (0..8).map(|case| (table >> row(case) & 1) << case).sum()
 }
 
-/// A shortest formula for each gate. WGSL has no gate of three inputs, but a driver whose card has
+/// A shortest formula for each gate. WGSL has no gate of three inputs, but a driver whose GPU has
 /// one can fuse a formula of three wires back into it.
 static FORMULAS: LazyLock<HashMap<u8, String>> = LazyLock::new(|| {
     let letters = INPUTS.into_iter().zip(LETTERS.map(String::from));
@@ -119,7 +119,7 @@ static FORMULAS: LazyLock<HashMap<u8, String>> = LazyLock::new(|| {
 });
 
 impl Wires for Wire<'_> {
-    const THREE_INPUTS: bool = true;
+    const GATES: Gates = Gates::ThreeInput;
 
     fn constant(self, bits: u64) -> Self {
         self.netlist.literal(bits as u32)

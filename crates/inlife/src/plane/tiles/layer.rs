@@ -1,16 +1,14 @@
 //! One layer of tiles: where they are, which are awake, and their links to the other layer.
 
-use crate::kernel::{Cpu, Vector, Words, cpu::baseline};
+use super::size::{Tile, TileSize};
+use crate::Result;
+use crate::kernel::{CacheLine, Cpu, Vector, Wires, cpu::baseline};
 use crate::memory::Zeroed;
-use crate::plane::block::Stride;
-use crate::{Backend, Result};
-use fearless_simd::{prelude::*, u8x64};
+use crate::plane::block::{EightRows, Stride};
+use fearless_simd::{mask32x4, prelude::*, u8x64, u32x4};
 use foldhash::HashMap;
 
-/// A stored block. Only its middle, from 8 to 56 along each axis, means anything.
-pub type Tile = [Words; 8];
-
-/// Where a tile's corner is, in units of 24 cells. In one layer both are even; in the other, odd.
+/// Where a tile's corner is, in halves of a tile. In one layer both are even; in the other, odd.
 pub type Place = [i64; 2];
 
 /// The tile that stands for all that are missing. It stays empty.
@@ -20,12 +18,19 @@ const NO_TILE: u32 = 0;
 const NOWHERE: Place = [i64::MIN; 2];
 
 pub struct Layer {
-    pub tiles: Zeroed<Tile>,
+    size: TileSize,
+    /// The tiles, end to end.
+    pub lines: Zeroed<CacheLine>,
     pub places: Vec<Place>,
     /// The tile of the other layer at each corner, in reading order.
     pub links: Vec<[u32; 4]>,
     /// 1 for each tile that the next step to this layer must visit. Its length is a multiple of 64.
     awake: Vec<u8>,
+    /// Whether each tile was last made from nothing but dead cells. It is then empty, and is kept only
+    /// because activity nearby often returns.
+    dead: Vec<bool>,
+    /// How many tiles have been added since the dead ones were freed.
+    added: usize,
     /// The step that made this layer.
     pub stride: Option<Stride>,
     index: HashMap<Place, u32>,
@@ -33,22 +38,41 @@ pub struct Layer {
     free: Vec<u32>,
 }
 
-/// Which of a tile's 32×32 corners have something in them. It is a bit for each lane of the west
-/// corners' columns, and then the same for the east; the margins' lanes mean nothing.
+/// Which of a tile's corners, each two thirds of it a side, have something in them. It is a bit for
+/// each lane of the west corners' columns, and then the same for the east. The halo's mean nothing.
 #[derive(Clone, Copy, Default)]
 pub struct Corners([u8; 2]);
 
 impl Corners {
-    /// `any` is the OR of the tile's vectors.
+    /// `any` is the OR of the `N` vectors of the tile's block.
     #[inline(always)]
-    pub fn new<C: Cpu>(any: Vector<C>) -> Self {
-        let (west, east) = (any.0 & 0xFFFF_FFFF << 8, any.0 & 0xFFFF_FFFF << 24);
-        Self([!west.simd_eq(0).to_bitmask() as u8, !east.simd_eq(0).to_bitmask() as u8])
+    pub fn of_vector<C: Cpu, V: EightRows<C::Simd>, const N: usize>(any: Vector<C, V>) -> Self {
+        let (columns, zero) = ((1 << (4 * N)) - 1, any.constant(0).lanes);
+        let (west, east) =
+            (any & any.constant(columns << N), any & any.constant(columns << (3 * N)));
+        Self([
+            !west.lanes.simd_eq(zero).to_bitmask() as u8,
+            !east.lanes.simd_eq(zero).to_bitmask() as u8,
+        ])
     }
 
+    /// The corners that have a live cell.
+    pub fn of_tile(size: TileSize, tile: &Tile) -> Self {
+        let (rows, halo, mut corners) = (size.rows(tile), size.halo(), Self::default());
+        for (lane, rows) in (1..7).zip(rows.chunks(halo)) {
+            let any = rows.iter().fold(0, |any, row| any | row);
+            corners.0[0] |= u8::from(any << (64 - 4 * halo) != 0) << lane;
+            corners.0[1] |= u8::from(any >> (2 * halo) != 0) << lane;
+        }
+        corners
+    }
+
+    /// Whether each has, in reading order.
     #[inline(always)]
-    fn has(self, corner: usize) -> bool {
-        self.0[corner % 2] & [0b0001_1110, 0b0111_1000][corner / 2] != 0
+    fn each<S: Simd>(self, simd: S) -> mask32x4<S> {
+        let lanes =
+            u32x4::load_array(simd, [0b0001_1110, 0b0001_1110 << 8, 0b0111_1000, 0b0111_1000 << 8]);
+        (lanes & u32::from(u16::from_le_bytes(self.0))).simd_ne(0)
     }
 }
 
@@ -66,12 +90,15 @@ fn beyond([x, y]: Place, corner: usize) -> Place {
 }
 
 impl Layer {
-    pub fn new() -> Self {
+    pub fn new(size: TileSize) -> Self {
         Self {
-            tiles: Zeroed::Heap(vec![Tile::default()]),
+            size,
+            lines: Zeroed::Heap(vec![CacheLine::default(); size.lines()]),
             places: vec![NOWHERE],
             links: vec![[NO_TILE; 4]],
             awake: vec![0; 64],
+            dead: vec![false],
+            added: 0,
             stride: None,
             index: HashMap::default(),
             free: Vec::new(),
@@ -82,15 +109,34 @@ impl Layer {
         self.index.get(&place).map(|&tile| tile as usize)
     }
 
+    pub fn tile(&self, tile: usize) -> &Tile {
+        &self.lines[tile * self.size.lines()..][..self.size.lines()]
+    }
+
+    pub fn tile_mut(&mut self, tile: usize) -> &mut Tile {
+        &mut self.lines[tile * self.size.lines()..][..self.size.lines()]
+    }
+
+    /// The number of cache lines of all the tiles that were ever in use.
+    pub fn used_lines(&self) -> usize {
+        self.places.len() * self.size.lines()
+    }
+
+    /// Makes sure that this many more tiles can be added.
+    pub fn reserve(&mut self, more: usize) -> Result<()> {
+        self.lines.make_room(self.used_lines(), more * self.size.lines())
+    }
+
     /// The tiles that are in use.
     pub fn iter(&self) -> impl Iterator<Item = (Place, &Tile)> {
-        self.places.iter().copied().zip(self.tiles.iter()).filter(|(place, _)| *place != NOWHERE)
+        let tiles = self.lines.chunks_exact(self.size.lines());
+        self.places.iter().copied().zip(tiles).filter(|(place, _)| *place != NOWHERE)
     }
 
     /// Lists the tiles that are awake, in order, and puts them to sleep.
     pub fn take_awake(&mut self, visits: &mut Vec<Visit>) {
         visits.clear();
-        let cpu = baseline(Backend::default().0);
+        let cpu = baseline();
         self.awake[NO_TILE as usize] = 0;
         for (first, flags) in (0..).step_by(64).zip(self.awake.chunks_exact_mut(64)) {
             let mut bits = !u8x64::from_slice(cpu, flags).simd_eq(0).to_bitmask();
@@ -113,13 +159,15 @@ impl Layer {
     /// Adds an empty tile, and links it to the `other` layer.
     #[inline(never)]
     pub fn add(&mut self, place: Place, other: &mut Self) -> Result<u32> {
-        self.tiles.make_room(self.places.len(), 1)?;
+        self.reserve(1)?;
         let tile = self.free.pop().unwrap_or_else(|| {
             self.places.push(NOWHERE);
             self.links.push([NO_TILE; 4]);
+            self.dead.push(false);
             self.awake.resize(self.places.len().next_multiple_of(64), 0);
             self.places.len() as u32 - 1
         });
+        self.added += 1;
         self.index.insert(place, tile);
         self.places[tile as usize] = place;
         for corner in 0..4 {
@@ -132,42 +180,61 @@ impl Layer {
 
     /// Acts on what some visits found.
     pub fn settle(&mut self, visits: &[Visit], other: &mut Self) -> Result<()> {
-        for &Visit { tile, changed, dead } in visits {
-            self.wake_neighbours(tile as usize, changed, other)?;
-            if dead {
-                self.remove(tile as usize, other);
-            }
+        visits.iter().for_each(|visit| self.dead[visit.tile as usize] = visit.dead);
+        self.wake_neighbours(visits, other)?;
+        if self.added > self.places.len() / 4 {
+            self.free_dead_tiles(other);
         }
         Ok(())
     }
 
-    /// Frees a tile that is empty and asleep.
+    /// Frees the dead tiles of a layer that is asleep.
     #[inline(never)]
-    fn remove(&mut self, tile: usize, other: &mut Self) {
-        self.index.remove(&std::mem::replace(&mut self.places[tile], NOWHERE));
-        for (corner, neighbour) in self.links[tile].into_iter().enumerate() {
-            other.links[neighbour as usize][3 - corner] = NO_TILE;
+    fn free_dead_tiles(&mut self, other: &mut Self) {
+        self.added = 0;
+        // From the last, so that the first is the next to be used.
+        for tile in (0..self.dead.len()).rev() {
+            if std::mem::take(&mut self.dead[tile]) {
+                self.index.remove(&std::mem::replace(&mut self.places[tile], NOWHERE));
+                for (corner, neighbour) in self.links[tile].into_iter().enumerate() {
+                    other.links[neighbour as usize][3 - corner] = NO_TILE;
+                }
+                self.free.push(tile as u32);
+            }
         }
-        self.free.push(tile as u32);
     }
 
-    /// Wakes the tile beyond each corner that has `changed`, making it if need be.
-    #[inline(always)]
-    pub fn wake_neighbours(
-        &mut self,
-        tile: usize,
-        changed: Corners,
-        other: &mut Self,
-    ) -> Result<()> {
-        for corner in 0..4 {
-            let (mut neighbour, wake) = (self.links[tile][corner], u32::from(changed.has(corner)));
-            // One branch, seldom taken: the corner changed and there is no tile.
-            if neighbour < wake {
-                neighbour = other.add(beyond(self.places[tile], corner), self)?;
+    /// Wakes the tile beyond each corner that a visit found changed, making it if need be.
+    pub fn wake_neighbours(&mut self, mut visits: &[Visit], other: &mut Self) -> Result<()> {
+        loop {
+            visits = &visits[wake_linked(visits, &self.links, &mut other.awake)..];
+            let Some(&Visit { tile, changed, .. }) = visits.first() else { return Ok(()) };
+            for corner in 0..4 {
+                if changed.each(baseline()).test(corner)
+                    && self.links[tile as usize][corner] == NO_TILE
+                {
+                    other.add(beyond(self.places[tile as usize], corner), self)?;
+                }
             }
-            // Waking `NO_TILE` does nothing, and is cheaper than a branch.
-            other.awake[(neighbour * wake) as usize] = 1;
         }
-        Ok(())
     }
+}
+
+/// Wakes the tiles beyond the changed corners of each visit, until one of those is missing. Returns
+/// how many visits it has dealt with.
+#[inline(never)]
+fn wake_linked(visits: &[Visit], links: &[[u32; 4]], awake: &mut [u8]) -> usize {
+    let simd = baseline();
+    for (done, visit) in visits.iter().enumerate() {
+        let (changed, links) =
+            (visit.changed.each(simd), u32x4::load_array(simd, links[visit.tile as usize]));
+        if (changed & links.simd_eq(NO_TILE)).any_true() {
+            return done;
+        }
+        // Waking `NO_TILE` does nothing, and is cheaper than a branch.
+        for tile in changed.select(links, u32x4::splat(simd, NO_TILE)).to_array() {
+            awake[tile as usize] = 1;
+        }
+    }
+    visits.len()
 }

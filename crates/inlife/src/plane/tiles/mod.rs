@@ -1,39 +1,37 @@
-//! Tiles: only what is changing is run, up to eight generations a visit.
+//! Tiles: only what is changing is run, a few generations a visit.
 //!
-//! A tile is the middle 48×48 cells of a block: what is still right after eight generations. Tiles
-//! lie in two layers, half a tile apart along both axes. One layer holds the pattern, and a step
-//! writes its future into the other:
+//! A tile is the middle of a block: what is still right after four generations in a small block, or
+//! eight in a large one. Tiles lie in two layers, half a tile apart along both axes. One layer holds
+//! the pattern, and a step writes its future into the other:
 //!
 //! ```text
 //! ┌─────┬─────┐
-//! │  ┌──┼──┐  │   The tile in the middle is made from the nearest 32×32 corner
+//! │  ┌──┼──┐  │   The tile in the middle is made from the nearest corner
 //! ├──┼──┼──┼──┤   of each of four tiles of the other layer. On the next step,
 //! │  └──┼──┘  │   its own four corners go into making those four.
 //! └─────┴─────┘
 //! ```
 //!
 //! A tile is visited only if one of those corners differs from what it was two steps ago, so ash
-//! whose period divides 16 sleeps. A tile exists just while one of those corners has a live cell.
+//! whose period divides two steps sleeps. A tile is made when one of those corners gets a live cell,
+//! and is freed some time after they are all empty.
 
 mod cells;
 mod layer;
+mod size;
 mod visit;
+
+pub use size::TileSize;
 
 use super::block::Stride;
 use super::check_memory;
 use crate::kernel::Kernel;
 use crate::{BigInt, Options, Result};
-use layer::{Layer, Tile, Visit};
+use layer::{Layer, Visit};
 use visit::Step;
 
-/// The most generations in a step.
-pub const LONGEST_STEP: u32 = 8;
-
-/// What a tile takes, with its share of the lists, of the tree that it must turn into again, and of
-/// what HashLife keeps meanwhile.
-const TILE_BYTES: usize = 2 * size_of::<Tile>();
-
 pub struct Tiles {
+    pub size: TileSize,
     layers: [Layer; 2],
     /// The layer that holds the pattern.
     now: usize,
@@ -45,12 +43,12 @@ pub struct Tiles {
 
 impl Tiles {
     fn bytes(&self) -> usize {
-        self.layers.iter().map(|layer| layer.places.len() * TILE_BYTES).sum()
+        self.layers.iter().map(|layer| layer.places.len() * self.size.bytes()).sum()
     }
 
     /// About how many leaves the pattern would cover in a tree.
     pub fn leaves(&self) -> f64 {
-        self.layers[self.now].places.len() as f64
+        self.layers[self.now].places.len() as f64 * self.size.halo() as f64 / 8.0
     }
 
     /// Whether the last step had nothing to visit, so that every two such steps change nothing.
@@ -67,11 +65,17 @@ impl Tiles {
             new.wake_all();
         }
         new.take_awake(&mut self.visits);
-        let step = Step { stride, sources: &old.tiles[..old.places.len()], links: &new.links };
-        step.run(kernel, &mut self.visits, &mut new.tiles, options);
+        let step = Step {
+            size: self.size,
+            stride,
+            sources: &old.lines[..old.used_lines()],
+            links: &new.links,
+        };
+        step.run(kernel, &mut self.visits, &mut new.lines, options);
         if let Err(error) = new.settle(&self.visits, old) {
             // Some tiles were not woken. Another try must find that everything has changed.
-            new.tiles[..new.places.len()].fill(Tile::default());
+            let used = new.used_lines();
+            new.lines[..used].fill(Default::default());
             self.forget();
             return Err(error);
         }

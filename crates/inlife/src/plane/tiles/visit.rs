@@ -1,9 +1,12 @@
 //! The visits of one step: each makes a tile anew from the four that it is linked to.
 
-use super::layer::{Corners, Tile, Visit};
-use crate::kernel::{Circuit, Cpu, Kernel, with_kernel};
-use crate::plane::block::{Block, Stride};
+use super::layer::{Corners, Visit};
+use super::size::TileSize;
+use crate::kernel::{CacheLine, Circuit, Cpu, Kernel, prefetch, with_kernel};
+use crate::plane::block::{Block, EightRows, Stride, has_large_blocks};
 use crate::{Options, parallel};
+use bytemuck::{cast_slice, cast_slice_mut};
+use fearless_simd::{u32x8, u64x8};
 use std::iter::{repeat, repeat_n};
 
 /// A thread is worth waking for this many visits.
@@ -12,14 +15,15 @@ const VISITS_PER_THREAD: usize = 400;
 /// Threads even out their work by taking this many visits at a time.
 const BATCH: usize = 64;
 
-/// With this many tiles in a layer, they are not in the second-level cache and are prefetched.
-const MANY_TILES: usize = 2000;
+/// A layer of this many cache lines is not in the second-level cache, and its tiles are prefetched.
+const MANY_LINES: usize = 8192;
 
 /// What all the visits of a step share.
 pub struct Step<'a> {
+    pub size: TileSize,
     pub stride: Stride,
     /// The layer that holds the pattern.
-    pub sources: &'a [Tile],
+    pub sources: &'a [CacheLine],
     /// The other layer's links to it.
     pub links: &'a [[u32; 4]],
 }
@@ -27,7 +31,7 @@ pub struct Step<'a> {
 /// Some visits, in the order of their tiles, and a part of the layer that starts at tile `first`.
 struct Batch<'a> {
     visits: &'a mut [Visit],
-    tiles: &'a mut [Tile],
+    tiles: &'a mut [CacheLine],
     first: usize,
 }
 
@@ -37,72 +41,104 @@ impl Step<'_> {
         &self,
         kernel: &Kernel,
         mut visits: &mut [Visit],
-        mut tiles: &mut [Tile],
+        mut tiles: &mut [CacheLine],
         options: &Options,
     ) {
         let threads = options.threads_for(visits.len() / VISITS_PER_THREAD);
+        if threads == 1 {
+            return self.run_batch(kernel, Batch { visits, tiles, first: 0 });
+        }
         // A thread first takes most of its share at once, and so meets the same tiles at each step.
-        let share = if threads > 1 { visits.len() * 7 / 8 / threads } else { visits.len() };
+        let share = visits.len() * 7 / 8 / threads;
         let (lengths, mut end) = (repeat_n(share, threads).chain(repeat(BATCH)), 0);
         let batches = lengths.map_while(|length| {
             let visits = visits.split_off_mut(..length.min(visits.len()))?;
             let first = std::mem::replace(&mut end, visits.last()?.tile as usize + 1);
-            let tiles = tiles.split_off_mut(..end - first)?;
+            let tiles = tiles.split_off_mut(..(end - first) * self.size.lines())?;
             Some(Batch { visits, tiles, first })
         });
         parallel::for_each(threads, batches, |batch| self.run_batch(kernel, batch));
     }
 
     #[inline(never)]
-    fn run_batch(&self, kernel: &Kernel, mut batch: Batch) {
-        with_kernel!(kernel, |cpu, circuit| self.run_on(cpu, circuit, &mut batch));
+    fn run_batch(&self, kernel: &Kernel, batch: Batch) {
+        assert!(self.size == TileSize::of(kernel.backend));
+        with_kernel!(kernel, |cpu, circuit| self.run_on(cpu, *circuit, batch));
     }
 
     #[inline(always)]
-    fn run_on<C: Cpu, K: Circuit>(&self, cpu: C, circuit: &K, batch: &mut Batch) {
+    fn run_on<C: Cpu>(&self, cpu: C, circuit: impl Circuit, batch: Batch) {
+        if const { has_large_blocks(C::LANES) } {
+            Visitor::<C, u64x8<_>, 8>::new(cpu, self, batch).run(&circuit, self.stride);
+        } else {
+            Visitor::<C, u32x8<_>, 4>::new(cpu, self, batch).run(&circuit, self.stride);
+        }
+    }
+}
+
+/// A batch at work, on one instruction set and one size of block.
+struct Visitor<'a, C: Cpu, V: EightRows<C::Simd>, const N: usize> {
+    cpu: C,
+    sources: &'a [[V::Array; N]],
+    links: &'a [[u32; 4]],
+    visits: &'a mut [Visit],
+    tiles: &'a mut [[V::Array; N]],
+    first: usize,
+    prefetches: bool,
+}
+
+impl<'a, C: Cpu, V: EightRows<C::Simd>, const N: usize> Visitor<'a, C, V, N> {
+    #[inline(always)]
+    fn new(cpu: C, step: &Step<'a>, Batch { visits, tiles, first }: Batch<'a>) -> Self {
+        let sources = cast_slice(step.sources).as_chunks().0;
+        let tiles = cast_slice_mut(tiles).as_chunks_mut().0;
+        let prefetches = step.sources.len() > MANY_LINES;
+        Self { cpu, sources, links: step.links, visits, tiles, first, prefetches }
+    }
+
+    #[inline(always)]
+    fn run<K: Circuit>(mut self, circuit: &K, stride: Stride) {
         let mut done = 0;
-        while const { C::ROOMY && K::SMALL } && done + 2 <= batch.visits.len() {
-            let mut blocks = [self.gather(cpu, batch, done), self.gather(cpu, batch, done + 1)];
-            Block::advance(&mut blocks, circuit, self.stride);
-            batch.store(done, &blocks[0]);
-            batch.store(done + 1, &blocks[1]);
+        while const { C::LANES == 8 && K::SMALL } && done + 2 <= self.visits.len() {
+            let mut blocks = [self.gather(done), self.gather(done + 1)];
+            Block::advance(&mut blocks, circuit, stride);
+            self.store(done, &blocks[0]);
+            self.store(done + 1, &blocks[1]);
             done += 2;
         }
-        for at in done..batch.visits.len() {
-            let mut block = [self.gather(cpu, batch, at)];
-            Block::advance(&mut block, circuit, self.stride);
-            batch.store(at, &block[0]);
+        for at in done..self.visits.len() {
+            let mut block = [self.gather(at)];
+            Block::advance(&mut block, circuit, stride);
+            self.store(at, &block[0]);
         }
     }
 
     #[inline(always)]
-    fn gather<C: Cpu>(&self, cpu: C, batch: &mut Batch, at: usize) -> Block<C> {
-        if let Some(later) = batch.visits.get(at + 4).filter(|_| self.sources.len() > MANY_TILES) {
-            let own = &batch.tiles[later.tile as usize - batch.first];
-            let [nw, ne, sw, se] = self.sources_of(later);
-            for tile in [own, nw, ne, sw, se] {
-                for line in tile {
-                    cpu.prefetch(line);
-                }
+    fn gather(&mut self, at: usize) -> Block<C, V, N> {
+        if self.prefetches
+            && let Some(later) = self.visits.get(at + 4)
+        {
+            prefetch(self.tiles.as_ptr().wrapping_add(later.tile as usize - self.first), 1);
+            for source in self.links[later.tile as usize] {
+                prefetch(self.sources.as_ptr().wrapping_add(source as usize), 1);
             }
         }
-        let block = Block::between(cpu, self.sources_of(&batch.visits[at]));
-        batch.visits[at].dead = block.is_empty();
+        let ([nw, ne, sw, se], sources) = (self.links[self.visits[at].tile as usize], self.sources);
+        let sources = [
+            &sources[nw as usize],
+            &sources[ne as usize],
+            &sources[sw as usize],
+            &sources[se as usize],
+        ];
+        let block = Block::between(self.cpu, sources);
+        self.visits[at].dead = block.is_empty();
         block
     }
 
     #[inline(always)]
-    fn sources_of(&self, visit: &Visit) -> [&Tile; 4] {
-        let ([nw, ne, sw, se], sources) = (self.links[visit.tile as usize], self.sources);
-        [&sources[nw as usize], &sources[ne as usize], &sources[sw as usize], &sources[se as usize]]
-    }
-}
-
-impl Batch<'_> {
-    #[inline(always)]
-    fn store<C: Cpu>(&mut self, at: usize, block: &Block<C>) {
+    fn store(&mut self, at: usize, block: &Block<C, V, N>) {
         let visit = &mut self.visits[at];
-        let tile = &mut self.tiles[visit.tile as usize - self.first];
-        visit.changed = Corners::new(block.replace(tile));
+        let changes = block.replace(&mut self.tiles[visit.tile as usize - self.first]);
+        visit.changed = Corners::of_vector::<C, V, N>(changes);
     }
 }

@@ -1,0 +1,188 @@
+//! The inner loop of a [sweep](super::sweep): down a column of vectors, two rows at a time, with the
+//! two rows before kept in registers. Each result is written over the first vector that it was made from.
+
+use super::layout::Layout;
+use crate::kernel::{Circuit, Cpu, Row, Stored, Vector, Wires};
+
+/// Steps each column of a segment of `length`. `vectors` begins with the north-west corner of its
+/// neighbourhood, and ends with the south-east corner.
+#[inline(always)]
+pub fn sweep_segment<C: Cpu, K: Circuit>(
+    cpu: C,
+    circuit: K,
+    vectors: &mut [Stored<C>],
+    stride: usize,
+    length: usize,
+) {
+    let end = vectors.len() - length;
+    if const { C::HAS_32_REGISTERS && K::SMALL } && length > 1 {
+        for x in (0..length).step_by(2) {
+            sweep_down(&circuit, &mut vectors[x..end + x + 2], stride, &InSegment::<C, 2>(cpu));
+        }
+    } else {
+        for x in 0..length {
+            sweep_down(&circuit, &mut vectors[x..end + x + 1], stride, &InSegment::<C, 1>(cpu));
+        }
+    }
+}
+
+/// `N` columns side by side, and how they find their neighbours.
+trait Columns<C: Cpu, const N: usize> {
+    /// The vectors of a row that they read.
+    const SPAN: usize;
+
+    fn read(&self, row: &[Stored<C>]) -> [Row<Vector<C>>; N];
+}
+
+/// Columns whose neighbours are simply the columns beside them.
+struct InSegment<C, const N: usize>(C);
+
+impl<C: Cpu, const N: usize> Columns<C, N> for InSegment<C, N> {
+    const SPAN: usize = N + 2;
+
+    #[inline(always)]
+    fn read(&self, row: &[Stored<C>]) -> [Row<Vector<C>>; N] {
+        let (cpu, last) = (self.0, N - 1);
+        let (west, first) = (Vector::load(cpu, &row[0]), Vector::load(cpu, &row[1]));
+        let (last, east) = (Vector::load(cpu, &row[last + 1]), Vector::load(cpu, &row[last + 2]));
+        sums(west, first, last, east)
+    }
+}
+
+/// The rows of one column or two, whose first and last cells and outer neighbours are given.
+#[inline(always)]
+fn sums<W: Wires, const N: usize>(west: W, first: W, last: W, east: W) -> [Row<W>; N] {
+    let mut rows = [Row::new(west, first, east); N];
+    if N == 2 {
+        [rows[0], rows[N - 1]] = Row::two_abreast(west, first, last, east);
+    }
+    rows
+}
+
+/// Whole rows of `N` words, whose ends meet in registers.
+pub struct NarrowRows<C: Cpu, const N: usize, const WRAPS: bool> {
+    /// With one word, the first and the last cell of each board in it. With two, the cells of each.
+    masks: [Vector<C>; 2],
+    /// The bit of a row's last cell, as a count to shift by.
+    last_bit: Vector<C>,
+    is_odd: bool,
+}
+
+impl<C: Cpu, const N: usize, const WRAPS: bool> NarrowRows<C, N, WRAPS> {
+    #[inline(always)]
+    pub fn new(cpu: C, layout: &Layout) -> Self {
+        let width = layout.shape.width;
+        let masks = match N {
+            1 => {
+                let firsts = (0..layout.abreast).fold(0, |bits, board| bits | 1 << (board * width));
+                [firsts, firsts << (width - 1)]
+            }
+            _ => [width.div_ceil(2), width / 2].map(super::last_word_mask),
+        };
+        Self {
+            masks: [Vector::splat(cpu, masks[0]), Vector::splat(cpu, masks[1])],
+            last_bit: Vector::splat(cpu, ((width - 1) / N.max(1)) as u64),
+            is_odd: width % 2 == 1,
+        }
+    }
+
+    /// Steps all the rows of `vectors` but the first and the last.
+    #[inline(always)]
+    pub fn sweep(&self, circuit: &impl Circuit, vectors: &mut [Stored<C>]) {
+        if const { N > 0 } {
+            sweep_down(circuit, vectors, N, self);
+        }
+    }
+
+    #[inline(always)]
+    fn read_one_word(&self, cells: Vector<C>) -> [Row<Vector<C>>; N] {
+        let [firsts, lasts] = self.masks;
+        let (west, east) = match WRAPS {
+            true => (
+                firsts.select(cells.shift_down(self.last_bit), cells << 1),
+                lasts.select(cells.shift_up(self.last_bit), cells >> 1),
+            ),
+            false => (cells << 1 & !firsts, cells >> 1 & !lasts),
+        };
+        sums(west, cells, cells, east)
+    }
+
+    #[inline(always)]
+    fn read_two_words(&self, even: Vector<C>, odd: Vector<C>) -> [Row<Vector<C>>; N] {
+        let (even, odd) = (even & self.masks[0], odd & self.masks[1]);
+        if !WRAPS {
+            return sums(odd << 1, even, odd, even >> 1);
+        }
+        // The first cell goes to the east of the last, which is an even cell if the width is odd.
+        let first_cell = (even & even.constant(1)).shift_up(self.last_bit);
+        let (last_word, east_of_even, east_of_odd) = match self.is_odd {
+            true => (even, odd | first_cell, even >> 1),
+            false => (odd, odd, even >> 1 | first_cell),
+        };
+        sums(odd << 1 | last_word.shift_down(self.last_bit), even, east_of_even, east_of_odd)
+    }
+}
+
+impl<C: Cpu, const N: usize, const WRAPS: bool> Columns<C, N> for NarrowRows<C, N, WRAPS> {
+    const SPAN: usize = N;
+
+    #[inline(always)]
+    fn read(&self, row: &[Stored<C>]) -> [Row<Vector<C>>; N] {
+        let cpu = self.last_bit.cpu;
+        match N {
+            1 => self.read_one_word(Vector::load(cpu, &row[0])),
+            _ => self.read_two_words(Vector::load(cpu, &row[0]), Vector::load(cpu, &row[1])),
+        }
+    }
+}
+
+/// Goes down some columns until `vectors` ends, which it does with their last row's span.
+#[inline(always)]
+fn sweep_down<C: Cpu, K: Circuit, R: Columns<C, N>, const N: usize>(
+    circuit: &K,
+    mut vectors: &mut [Stored<C>],
+    stride: usize,
+    columns: &R,
+) {
+    // This tells the compiler that no sum of indices overflows, which spares all the bounds checks.
+    let stride = stride as u32 as usize;
+    let mut before =
+        [columns.read(&vectors[..R::SPAN]), columns.read(&vectors[stride..][..R::SPAN])];
+    // Zen 5 takes 512-bit stores faster in bursts than one by one among the gates.
+    while const { C::LANES == 8 && K::SMALL } && vectors.len() >= 5 * stride + R::SPAN {
+        step_pairs::<C, R, N, 2>(circuit, vectors, stride, &mut before, columns);
+        vectors = &mut vectors[4 * stride..];
+    }
+    while vectors.len() >= 3 * stride + R::SPAN {
+        step_pairs::<C, R, N, 1>(circuit, vectors, stride, &mut before, columns);
+        vectors = &mut vectors[2 * stride..];
+    }
+}
+
+#[inline(always)]
+fn step_pairs<C: Cpu, R: Columns<C, N>, const N: usize, const PAIRS: usize>(
+    circuit: &impl Circuit,
+    vectors: &mut [Stored<C>],
+    stride: usize,
+    before: &mut [[Row<Vector<C>>; N]; 2],
+    columns: &R,
+) {
+    let vectors = &mut vectors[..(2 * PAIRS + 1) * stride + R::SPAN];
+    let mut next = [[[before[0][0].cells; 2]; N]; PAIRS];
+    for (pair, next) in next.iter_mut().enumerate() {
+        let (lower, below) = ((2 * pair + 2) * stride, (2 * pair + 3) * stride);
+        let after = [
+            columns.read(&vectors[lower..lower + R::SPAN]),
+            columns.read(&vectors[below..below + R::SPAN]),
+        ];
+        for x in 0..N {
+            next[x] = circuit.next([before[0][x], before[1][x], after[0][x], after[1][x]]);
+        }
+        *before = after;
+    }
+    for y in 0..2 * PAIRS {
+        for x in 0..N {
+            vectors[y * stride + x] = next[y / 2][x][y % 2].stored();
+        }
+    }
+}

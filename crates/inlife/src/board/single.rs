@@ -1,0 +1,127 @@
+//! A board, one generation at a time, with any edges.
+//!
+//! What lies beyond the edges is copied first. After that the board is a plain rectangle for a
+//! [`Stream`] to step: on several threads a few slabs, each with a copy of its neighbours' nearest rows.
+
+use super::halo::Halo;
+use super::row_ends::Beyond;
+use super::stream::{self, Rows, Sides, Stream};
+use super::{Board, short_rows};
+use crate::kernel::{CacheLine, Kernel};
+use crate::{Backend, Edges, Options, parallel};
+use std::ops::Range;
+
+/// A thread needs this many words to earn back the time that it takes to wake.
+const WORDS_A_THREAD: usize = 1 << 15;
+
+/// The words in a band. With its copy in the buffer, it stays in the L1 cache.
+const BAND_WORDS: usize = 1024;
+
+/// What it takes to step one board. The board keeps it until its rule or edges change, so that a
+/// caller who asks for a generation at a time pays for it once.
+pub struct SingleSteps {
+    kernel: Kernel,
+    width: usize,
+    height: usize,
+    edges: Edges,
+    /// Only edges that twist have one.
+    halo: Option<Halo>,
+    /// One for each thread.
+    buffers: Vec<Vec<CacheLine>>,
+    /// The first and the last row of each slab.
+    slab_ends: Vec<u64>,
+}
+
+impl SingleSteps {
+    pub fn new(board: &Board) -> Self {
+        let Board { width, height, edges, .. } = *board;
+        let halo = (!matches!(edges, Edges::Dead | Edges::Torus)).then(|| Halo::new(board));
+        let kernel = Kernel::new(&board.rule, Backend::default());
+        Self { kernel, width, height, edges, halo, buffers: Vec::new(), slab_ends: Vec::new() }
+    }
+
+    #[inline]
+    pub fn step(&mut self, words: &mut [u64], options: &Options) {
+        self.kernel.backend = options.backend;
+        let threads = options.threads_for((words.len() / WORDS_A_THREAD).min(self.height / 8));
+        let is_short = short_rows::suit(self.width, options.backend);
+        if is_short && threads == 1 && matches!(self.edges, Edges::Dead) {
+            short_rows::step(&self.kernel, self.width, None, words);
+        } else {
+            self.step_slabs(words, threads);
+        }
+    }
+
+    #[inline(never)]
+    fn step_slabs(&mut self, words: &mut [u64], threads: usize) {
+        let Self { width, height, edges, .. } = *self;
+        let stride = width.div_ceil(64);
+        if self.buffers.len() < threads {
+            let length = Stream::new(width, height, BAND_WORDS).buffer_length();
+            self.buffers.resize(threads, vec![CacheLine::default(); length]);
+        }
+        if let Some(halo) = &mut self.halo {
+            halo.copy_from(words);
+        }
+        let slab_rows = height.div_ceil(threads);
+        self.slab_ends.clear();
+        for slab in
+            words.chunks(slab_rows * stride).filter(|_| threads > 1 || edges == Edges::Torus)
+        {
+            self.slab_ends.extend(&slab[..stride]);
+            self.slab_ends.extend(&slab[slab.len() - stride..]);
+        }
+        let (kernel, halo, ends) = (&self.kernel, self.halo.as_ref(), &self.slab_ends);
+        let (sides, north, south) = match halo {
+            Some(halo) => (Sides::Given, Some(halo.north()), Some(halo.south())),
+            None if edges == Edges::Torus => {
+                (Sides::Joined, Some(&ends[ends.len() - stride..]), Some(&ends[..]))
+            }
+            None => (Sides::Dead, None, None),
+        };
+        let slabs = words.chunks_mut(slab_rows * stride).zip(&mut self.buffers).enumerate();
+        parallel::for_each(threads, slabs, |(index, (cells, buffer))| {
+            let rows = index * slab_rows..height.min((index + 1) * slab_rows);
+            let above = if index > 0 { Some(&ends[(2 * index - 1) * stride..]) } else { north };
+            let below =
+                if rows.end < height { Some(&ends[(2 * index + 2) * stride..]) } else { south };
+            let stream = Stream::new(width, rows.len(), BAND_WORDS);
+            stream.step(
+                kernel,
+                &mut Slab { cells, stride, rows, above, below, halo },
+                sides,
+                buffer,
+            );
+        });
+    }
+}
+
+/// Some of a board's rows, with the rows beyond them unless those are dead.
+struct Slab<'a> {
+    cells: &'a mut [u64],
+    stride: usize,
+    rows: Range<usize>,
+    above: Option<&'a [u64]>,
+    below: Option<&'a [u64]>,
+    halo: Option<&'a Halo>,
+}
+
+impl Rows for Slab<'_> {
+    #[inline]
+    fn read(&mut self, rows: Range<isize>, words: &mut [u64], beyond: &mut [Beyond]) {
+        let stride = self.stride;
+        let ([above, middle, below], own) =
+            stream::split_rows(&rows, self.rows.len(), stride, words);
+        middle.copy_from_slice(&self.cells[own.start * stride..own.end * stride]);
+        stream::copy_or_clear(above, self.above);
+        stream::copy_or_clear(below, self.below);
+        if let Some(halo) = self.halo {
+            halo.fill_beyond(self.rows.start as isize + rows.start, beyond);
+        }
+    }
+
+    #[inline]
+    fn write(&mut self, rows: Range<usize>, spare: &mut [u64], step: impl FnOnce(&mut [u64])) {
+        step(&mut self.cells[rows.start * self.stride..][..spare.len()]);
+    }
+}
