@@ -105,8 +105,8 @@ def compare(shape: tuple[int, ...], generations: int) -> None:
 
     def time_ours(dtype: type, threads: int) -> float:
         board = start.astype(dtype)
-        # A tiny board never uses threads, and is called as numba is: without keywords.
-        keywords = {"edges": edges, "threads": threads} if board.size > 1000 else {}
+        # A small board never uses threads, and is called as numba is: without keywords.
+        keywords = {"edges": edges, "threads": threads} if board.size > 500_000 else {}
         step = partial(inlife.step, board, generations, **keywords)
         return seconds(step, partial(np.copyto, board, start, "unsafe"), lambda _: board, wanted)
 
@@ -117,10 +117,10 @@ def compare(shape: tuple[int, ...], generations: int) -> None:
         return seconds(step, reset, inside, np.asarray(with_jax(cells, generations)))
 
     time_of = partial(seconds, reset=lambda: None, answer=np.asarray, wanted=wanted)
-    # numba's speed swings with the length of a row, border included. So a large board is also tried
+    # numba's speed swings with the length of a row, border included. So all but a tiny board are also tried
     # two cells smaller each way, and numba gets the better time.
-    layouts = [start, start[1:-1, 1:-1]] if shape[-1] > 1000 else [start]
-    peers = {f"numba, {n}": min(time_numba(cells, n) for cells in layouts) for n in (1, 2)}
+    sizes = [start, start[1:-1, 1:-1]] if len(shape) == 2 and shape[-1] >= 100 else [start]
+    peers = {f"numba, {n}": min(time_numba(cells, n) for cells in sizes) for n in (1, 2)}
     peers["JAX"] = time_of(lambda: with_jax(on_jax, generations).block_until_ready())
     if generations == 1:
         peers["NumPy"] = time_of(lambda: slices(start, np))
@@ -134,6 +134,39 @@ def compare(shape: tuple[int, ...], generations: int) -> None:
     cells += [f"{min(peers.values()) / times[0]:.1f}× {best}"]
     cells += [f"{peers[name] * 1e6:,.2f}" if name in peers else "" for name in PEERS]
     print(f"| {' | '.join(cells)} |", flush=True)
+
+
+def layouts() -> None:
+    """Other dtypes and orders in memory, on one thread, beside NumPy on the very same array."""
+    print("\n| array | ours (µs) | NumPy | ratio |\n|---|---|---|---|")
+    random = partial(np.random.default_rng(42).integers, 0, 2, dtype=np.uint8)
+    arrays = {f"{dtype} 1000²": random((1000, 1000)).astype(dtype) for dtype in DTYPES}
+    arrays["Fortran 1000²"] = np.asfortranarray(random((1000, 1000)))
+    for shape in [(10_000, 32, 32), (500, 100, 100), (20, 700, 700), (3, 1000, 1000), (40, 10, 10)]:
+        name = "×".join(map(str, shape))
+        arrays[f"Fortran {name}"] = np.asfortranarray(random(shape))
+        arrays[f"channel-last {name}"] = np.moveaxis(random((*shape[1:], shape[0])), -1, 0)
+    for dtype in ("int32", "float32"):
+        channels_last = np.moveaxis(random((100, 100, 64)).astype(dtype), -1, 0)
+        arrays[f"channel-last {dtype} 64×100×100"] = channels_last
+    for name, start in arrays.items():
+        board, wanted = start.copy("K"), sum_in_place(start.copy("K"))
+        reset = partial(np.copyto, board, start)
+        ours = seconds(partial(inlife.step, board, threads=1), reset, lambda _, it=board: it, wanted)
+        plain = seconds(partial(sum_in_place, board), reset, np.asarray, wanted)
+        print(f"| {name} | {ours * 1e6:,.1f} | {plain * 1e6:,.1f} | {plain / ours:.1f}× |", flush=True)
+
+
+def sum_in_place(board: Array) -> Array:
+    """One generation with dead edges, in temporaries that lie in memory as the board does."""
+    rows = board.copy("K")
+    rows[..., 1:, :] += board[..., :-1, :]
+    rows[..., :-1, :] += board[..., 1:, :]
+    square = rows.copy("K")
+    square[..., 1:] += rows[..., :-1]
+    square[..., :-1] += rows[..., 1:]
+    board[...] = (square == 3) | (square - board == 3)
+    return board
 
 
 def two_bit_loop(board: list[list[int]]) -> None:
@@ -173,20 +206,26 @@ def memory() -> None:
     print(f"Extra memory for one generation on a 1 GiB array: {extra / 1024:.1f} MiB.")
 
 
+DTYPES = ["int16", "int32", "int64", "float32", "float64"]
+SIDES = [25, 100, 128, 300, 700, 1000, 1024, 8192]
 PEERS = ["numba, 1", "numba, 2", "JAX", "OpenCV", "NumPy"]
 
 
 def main() -> None:
     if sys.argv[1:] == ["memory"]:
         return memory()
+    if sys.argv[1:] == ["layouts"]:
+        return layouts()
     subprocess.run([sys.executable, __file__, "memory"], check=True)
     print("\nMicroseconds, and the ratio to numba on as many threads. Batches are tori.\n")
     ours = [f"{dtype}, {threads}" for threads in (1, 2) for dtype in ("uint8", "bool")]
     columns = ["shape", "generations", *ours, "uint8 against the best peer", *PEERS]
     print(f"| {' | '.join(columns)} |\n|{'---|' * len(columns)}")
     for generations in (1, 100):
-        for shape in [(25, 25), (1024, 1024), (8192, 8192), (10_000, 32, 32), (50_000, 25, 25)]:
+        sides = SIDES if generations == 1 else [25, 1024, 8192]
+        for shape in [*zip(sides, sides, strict=True), (10_000, 32, 32), (50_000, 25, 25)]:
             compare(shape, generations)
+    layouts()
     lists()
 
 

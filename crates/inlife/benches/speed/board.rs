@@ -1,5 +1,6 @@
 //! `Board` on soups, in billions of cells a second, beside the gate ceiling.
 
+use crate::ceiling::ceiling;
 use crate::timing::{fastest, heading};
 use inlife::{Backend, Board, Edges, Options, Rule};
 
@@ -50,11 +51,8 @@ impl Run {
 }
 
 pub fn squares() {
-    let ceiling = ceiling();
-    println!(
-        "Gate ceiling: {}\n",
-        ceiling.map_or("needs AVX-512".into(), |speed| format!("{speed:.0} Gcell/s"))
-    );
+    let ceiling = ceiling(Backend::default());
+    println!("Gate ceiling: {ceiling:.0} Gcell/s\n");
     heading(&[
         "side",
         "one thread",
@@ -62,22 +60,28 @@ pub fn squares() {
         "two threads",
         "gain",
         "one generation a call",
+        "the same on two threads",
     ]);
-    let populations = [102, 2447, 44_797, 719_348, 25_358_105].map(Some).into_iter().chain([None]);
-    for (side, population) in [64, 256, 1024, 4096, 16384, 65536].into_iter().zip(populations) {
-        let run = Run::new(side, side);
-        let (singly, wanted) = run.time(1);
+    let populations = [102, 2447, 44_797, 719_348, 25_358_105].map(Some);
+    let populations = [None].into_iter().chain(populations).chain([None]);
+    for (side, population) in [32, 64, 256, 1024, 4096, 16384, 65536].into_iter().zip(populations) {
+        let (run, on_two) = (Run::new(side, side), Run { threads: 2, ..Run::new(side, side) });
+        let ((singly, wanted), (singly_on_two, found)) = (run.time(1), on_two.time(1));
         assert!(population.is_none_or(|population| population == wanted.population()));
-        let (one, two) = (run.speed(&wanted), Run { threads: 2, ..run }.speed(&wanted));
-        let share =
-            ceiling.map_or(String::new(), |ceiling| format!("{:.0}%", 100.0 * one / ceiling));
-        println!("| {side} | {one:.0} | {share} | {two:.0} | {:.2}× | {singly:.0} |", two / one);
+        assert!(found == wanted, "threads change single steps at {side}");
+        let (one, two) = (run.speed(&wanted), on_two.speed(&wanted));
+        println!(
+            "| {side} | {one:.0} | {:.0}% | {two:.0} | {:.2}× | {singly:.0} | {singly_on_two:.0} |",
+            100.0 * one / ceiling,
+            two / one
+        );
     }
 }
 
 pub fn shapes() {
     heading(&["board", "edges", "one thread", "against a square", "two threads"]);
-    let awkward = [(1000, 1000), (3001, 5003), (100, 1_000_000), (1_000_000, 100), (1500, 1500)];
+    let awkward =
+        [(1000, 1000), (3001, 5003), (100, 1_000_000), (1_000_000, 100), (1500, 1500), (160, 160)];
     let tori = [(64, 64), (256, 256), (1000, 1000), (1024, 1024), (4096, 4096), (16384, 16384)];
     for (size, edges) in awkward
         .map(|size| (size, Edges::Dead))
@@ -115,31 +119,4 @@ pub fn rules() {
             println!("| {name} | {edges:?} | {backend} | {speed:.0} | {:.2} |", speed / life_speed);
         }
     }
-}
-
-/// The speed of a core that did nothing but Life's eight three-input gates for each 512 cells.
-#[cfg(target_arch = "x86_64")]
-fn ceiling() -> Option<f64> {
-    use std::arch::x86_64::{_mm512_set1_epi64, _mm512_ternarylogic_epi64};
-    use std::hint::black_box;
-    const ROUNDS: usize = 100_000;
-    const CHAINS: usize = 16;
-    fearless_simd::kernel!(
-        fn gates(_cpu: Avx512) {
-            let [a, b, mut chains @ ..] = black_box([_mm512_set1_epi64(1); CHAINS + 2]);
-            for _ in 0..black_box(ROUNDS) {
-                for chain in &mut chains {
-                    *chain = _mm512_ternarylogic_epi64::<0xB6>(*chain, a, b);
-                }
-            }
-            black_box(chains);
-        }
-    );
-    let cpu = fearless_simd::Level::new().as_avx512()?;
-    Some((ROUNDS * CHAINS * 512 / 8) as f64 / fastest(|| (), |()| gates(cpu)).0 / 1e9)
-}
-
-#[cfg(not(target_arch = "x86_64"))]
-fn ceiling() -> Option<f64> {
-    None
 }

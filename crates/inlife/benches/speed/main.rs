@@ -2,6 +2,7 @@
 //! Each topic checks its answers, and prints a Markdown table.
 
 mod board;
+mod ceiling;
 #[cfg(feature = "gpu")]
 mod gpu;
 mod grid;
@@ -24,7 +25,7 @@ const TOPICS: &[(&str, fn())] = &[
 fn main() {
     let wanted: Vec<String> =
         std::env::args().skip(1).filter(|arg| !arg.starts_with('-')).collect();
-    println!("Instruction set: {}", inlife::Backend::default());
+    println!("Instruction set: {}", inlife::Backend::from_env().unwrap());
     for (name, run) in TOPICS {
         if wanted.is_empty() || wanted.iter().any(|topic| topic == name) {
             println!("\n## {name}\n");
