@@ -40,7 +40,6 @@ pub fn main(args: Args) -> Result<ExitCode> {
     }
     let before = before.load(&args.world, &options)?.pattern;
     let after = after.read(options.max_memory)?.pattern;
-    let after = after.framed_like(&before, options.max_memory)?.unwrap_or(after);
     let verdict = progress::watch(&options, |options| {
         inlife::check(&before, &after, args.generations, options)
     })?;

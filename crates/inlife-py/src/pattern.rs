@@ -230,8 +230,7 @@ impl Pattern {
     #[pyo3(signature = (after, generations=Count(1u8.into())), text_signature = "($self, after, generations=1)")]
     fn check(&self, py: Python, after: &Self, generations: Count) -> PyResult<Verdict> {
         running::detached(py, usual_options(), None, |options| {
-            let framed = after.0.framed_like(&self.0, options.max_memory)?;
-            inlife::check(&self.0, framed.as_ref().unwrap_or(&after.0), generations.0, options)
+            inlife::check(&self.0, &after.0, generations.0, options)
         })
         .map(Verdict::from)
     }

@@ -16,6 +16,7 @@ const MOST_CELLS_FRAMED: u64 = 1 << 32;
 /// why. The rule and the edges are those of `before`.
 ///
 /// On the plane, places count, unless `after` is a grid or came from a file that gave none.
+/// Plaintext that was drawn in a frame of the size of `before` is compared in that frame.
 ///
 /// ```
 /// use inlife::{Mistake, check, format};
@@ -33,6 +34,8 @@ pub fn check(
     generations: impl Into<BigUint>,
     options: &Options,
 ) -> Result<Verdict> {
+    let framed = framed_like(after, before, options)?;
+    let after = framed.as_ref().unwrap_or(after);
     let (size, other_size) = (before.size(), after.size());
     if let Some(((width, height), (columns, rows))) = size.zip(other_size).filter(|(a, b)| a != b) {
         let remark = format!("It has {rows} rows of {columns} cells, not {height} of {width}.");
@@ -59,6 +62,14 @@ pub fn check(
     };
     let floating = !on_one_board && (after.is_grid() || after.unplaced);
     Case { before, earlier, expected, given, floating, generations, options }.judge()
+}
+
+/// A plaintext `picture` as a grid, if it was drawn in a frame of the size of `other`.
+fn framed_like(picture: &Pattern, other: &Pattern, options: &Options) -> Result<Option<Pattern>> {
+    let size = other.size().map(|(width, height)| (width.into(), height.into()));
+    let fits = |frame: &&Rect| Some((frame.width.clone(), frame.height.clone())) == size;
+    let frame = picture.drawn_frame.as_ref().filter(fits);
+    frame.map(|frame| picture.cut_out(frame, options.max_memory).map(Pattern::from)).transpose()
 }
 
 struct Case<'a> {

@@ -98,6 +98,11 @@ pub(super) fn first_line(text: &str) -> (&str, &str) {
     (&text[..end], &text[end + if text[end..].starts_with("\r\n") { 2 } else { 1 }..])
 }
 
+/// As much of a line as it takes to tell what kind it is.
+pub(super) fn head(line: &str) -> &str {
+    &line[..line.floor_char_boundary(256)]
+}
+
 /// The two halves of `3 -4` or `3,-4`.
 pub(super) fn split_point(text: &str) -> (&str, &str) {
     let parts = |c| matches!(c, ' ' | '\t' | ',' | ';');

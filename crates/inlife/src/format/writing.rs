@@ -90,7 +90,7 @@ fn write_checked(
             Layout::Picture(picture) => {
                 png::write(pattern, picture, style.is_white_alive(), out, options, read_limit)
             }
-            Layout::Text(layout) if pattern.scene().is_none() && !layout.can_be_empty() => {
+            Layout::Text(layout) if pattern.scene().is_none() && !layout.bracketed => {
                 write_text(&Board::new(1, 1)?, layout, style, out)
             }
             Layout::Text(layout) => write_text(&*grid()?, layout, style, out),
@@ -133,7 +133,7 @@ fn write_text(
 ) -> Result<()> {
     let cells = board.width() * board.height();
     check_text_size(layout, (board.width(), board.height()), out.read_limit)?;
-    if layout.is_unambiguous() && cells > MOST_CELLS_ALWAYS_READ_BACK {
+    if layout.is_unambiguous(board) && cells > MOST_CELLS_ALWAYS_READ_BACK {
         return text::write(board, layout, out);
     }
     let mut bytes = Vec::new();

@@ -75,14 +75,6 @@ impl Pattern {
         self.set_bounds(bounds, max_memory).inspect_err(|_| self.set_rule(old))
     }
 
-    /// A copy of a plaintext picture as a grid, if it was drawn in a frame of the size of `other`.
-    /// That is how it is meant when it is [checked](crate::check) against that grid.
-    pub fn framed_like(&self, other: &Self, max_memory: Option<usize>) -> Result<Option<Self>> {
-        let size = |frame: &Rect| frame.width.to_usize().zip(frame.height.to_usize());
-        let frame = self.drawn_frame.as_ref().filter(|frame| size(frame) == other.size());
-        frame.map(|frame| self.cut_out(frame, max_memory).map(Self::from)).transpose()
-    }
-
     fn enter_drawn_frame(&mut self, edges: Edges, max_memory: Option<usize>) -> Result<()> {
         let why = "a pattern from the plane needs a size to have edges";
         let frame = self.drawn_frame.as_ref().ok_or_else(|| Error::Invalid(why.into()))?;

@@ -57,17 +57,13 @@ fn a_board_in_two_symbols_is_a_grid_in_the_frame_that_was_drawn() {
         ("##/#", "11/10"),
         ("   /   ", "000/000"),
         (". # ./. # ./. # .", "010/010/010"),
-        ("# # #/# # #", "111/111"),
         (".,x,./x,x,.", "010/110"),
         ("\".\", \"x\"//\"x\", \"x\"", "01/11"),
         (",0,1,2/0,.,#,./1,#,#,./,,,", "010/110"),
-        (".:#:./#:#:.", "010/110"),
         (".+./.+./.+.", "010/010/010"),
         (".$./.$./.$.", "010/010/010"),
         ("000/XXX/000", "000/111/000"),
         ("XXX/000/000", "111/000/000"),
-        ("0#0/0#0/0#0", "010/010/010"),
-        ("0#0/00#/###", "010/001/111"),
         (". . ./1 1 1", "000/111"),
         ("_█_/██_", "010/110"),
         (".O./..*/xXo", "010/001/111"),
@@ -128,7 +124,6 @@ fn a_board_is_written_back_in_its_frame_with_its_symbols_and_its_size_line() {
         (" #/ #/ #", "  /##/  "),
         ("*  /   ", "   /   "),
         (". # ./. # ./. # .", ". . ./# # #/. . ."),
-        (".:#:./.:#:./.:#:.", ".:.:./#:#:#/.:.:."),
         ("a;b;c/\"x\";\"x\";\"x\"", "a;b;c/\".\";\"x\";\".\""),
         (",0,1,2/0,-,-,-/1,X,X,X", ",0,1,2/0,-,X,-/1,-,X,-"),
         (".../O*O/...", ".*./.*./.*."),
@@ -171,10 +166,9 @@ fn a_size_line_of_zeros_and_ones_is_a_size_only_if_it_fits() {
 
 #[test]
 fn cells_that_would_read_back_as_others_are_not_written() {
-    // The next generation has a space between all its cells, which would be a separator.
+    // One row of spaces is no board.
     let mut loaded = read("## /   ");
-    loaded.pattern = read("101/101").pattern;
-    loaded.pattern.set_rule("B/S012345678".parse().unwrap());
+    loaded.pattern = read("000").pattern;
     assert!(next(loaded).unwrap_err().contains("would not read back"));
 }
 
@@ -183,12 +177,13 @@ fn symbols_that_do_not_say_which_is_alive_must_be_named() {
     for (rows, symbols, expected) in [
         ("XXXXX/XOOOX/XXXXX", "O", "00000/01110/00000"),
         ("XXXXX/XOOOX/XXXXX", "X", "11111/10001/11111"),
-        ("0.0/000", ".", "010/000"),
+        ("00./000", ".", "001/000"),
+        ("0#0/0#0", "#", "010/010"),
         (".. /. ./ ..", " ", "001/010/100"),
         ("X O/O O", "O", "01/11"),
         ("000/###/000", "#", "000/111/000"),
     ] {
-        assert!(refusal(rows).contains("--alive") || rows.contains('#'), "{rows:?}");
+        assert!(refusal(rows).contains("--alive"), "{rows:?}");
         assert_eq!(cells(&read_with(rows, &alive(symbols)).unwrap().pattern), expected);
     }
     for (rows, symbols, expected) in
@@ -211,13 +206,13 @@ fn no_line_that_could_be_a_row_is_skipped() {
         ("NA,1,NA/NA,NA,NA/0,1,0/1,1,1", "1:1:"),
         ("NA,NA,NA/0,1,0", "1:1:"),
         ("x,y,1/a,b,c/0,1,0", "1:1:"),
-        ("falsextrue,false/true,true,true", "1:6:"),
-        ("[x, 1, 0]/[0, 1, 0]/[0, 1, 0]", "1:2:"),
+        ("falsextrue,false/true,true,true", "1:1:"),
+        ("[x, 1, 0]/[0, 1, 0]/[0, 1, 0]", "1:1:"),
         ("[0, 1, 0]/#0, 1, 0]/[0, 1, 0]", "2:1:"),
-        ("#a./.#./.#.", "1:2:"),
-        (".#. the top row/.#./.#.", "1:5:"),
-        (".#.abc.#./........./....#....", "1:4:"),
-        ("!*./.*./.*.", "1:3:"),
+        ("#a./.#./.#.", "1:1:"),
+        (".#. the top row/.#./.#.", "1:1:"),
+        (".#.abc.#./........./....#....", "1:1:"),
+        ("!*./.*./.*.", "1:1:"),
         ("!/ ## /#  #/ ## ", "3:1:"),
         (" 111/111", "2:1:"),
         ("111/ 111", "2:1:"),
@@ -226,7 +221,7 @@ fn no_line_that_could_be_a_row_is_skipped() {
         (".#./..#/##", "3:3:"),
         (".#.//.#.", "2:1:"),
         (".* /.*./.*.", "2:4:"),
-        (". # ./.## .", "2:1:"),
+        (". # ./.## .", "2:2:"),
         (".#./.O.", "2:2:"),
         ("000/020/000", "2:2:"),
         ("3 4/010/010/010", "1:1:"),
@@ -238,7 +233,6 @@ fn no_line_that_could_be_a_row_is_skipped() {
     for rows in [
         "# 0 1 2/0 1 0",
         "# 1 0/0 1 0",
-        "#0,1,0/0,1,0",
         "Board 1/=======/010",
         "Title/=====/0,1,0",
         "{title}/010",
@@ -310,4 +304,145 @@ fn unclosed_brackets_in_a_title_take_linear_time() {
         // Quadratic time would be several minutes.
         assert!(start.elapsed().as_secs() < 30);
     }
+}
+
+#[track_caller]
+fn assert_read(cases: &[(&str, &str)]) {
+    for (rows, expected) in cases {
+        assert_eq!(cells(&read(rows).pattern), *expected, "{rows:?}");
+    }
+}
+
+/// Each case is a file, the line that is blamed, and a part of the message.
+#[track_caller]
+fn assert_refused(cases: &[(&str, usize, &str)]) {
+    for (rows, line, cause) in cases {
+        let message = refusal(rows);
+        assert!(
+            message.starts_with(&format!("{line}:")) && message.contains(cause),
+            "{rows:?}: {message}"
+        );
+    }
+}
+
+#[test]
+fn a_space_separates_only_beside_a_dead_symbol() {
+    assert_read(&[
+        ("     / * * /     ", "00000/01010/00000"),
+        ("* */   /* *", "101/000/101"),
+        ("# # #/# # #", "10101/10101"),
+        (". . ./. . .", "000/000"),
+        (".  #  ./#  #  .", "010/110"),
+    ]);
+    assert_eq!(next(read(" ### / ### ")).unwrap(), " # # / # # ");
+}
+
+#[test]
+fn a_spreadsheet_whose_dead_cells_are_empty_is_refused() {
+    for rows in [
+        ",,/1,1,1/,,",
+        ",,/x,x,x/,,",
+        "x,,/x,,/x,,",
+        "1,,/1,,/1,,",
+        "\tx\t/\tx\t/\tx\t",
+        "\t1\t/\t1\t",
+        "X\t\t/X\t\t/X\t\t",
+        ",x,/,x,/,x,",
+        ",1,/,1,/,1,",
+        "x;x/;",
+        "x,,x/x,x,x",
+    ] {
+        assert!(refusal(rows).contains("fill in the dead cells"), "{rows:?}: {}", refusal(rows));
+    }
+    assert_read(&[(",,/0,1,0/,,", "010"), ("0,1,/1,1,", "01/11"), ("1,1/1,1", "11/11")]);
+}
+
+#[test]
+fn rows_of_spaces_count_and_a_size_line_restores_trimmed_ones() {
+    assert_read(&[
+        ("     /  */  */  */     ", "00000/00100/00100/00100/00000"),
+        ("3 5// ***/", "00000/01110/00000"),
+        ("3 5// ***", "00000/01110/00000"),
+        ("3 3// */ */ *", "010/010/010"),
+        (" ,,,/ */ *", "01/01"),
+    ]);
+    assert_refused(&[("2 2/ ***", 1, "which is 4x1")]);
+    assert_eq!(next(read("3 5// ***/")).unwrap(), "3 5/  *  /  *  /  *  ");
+    assert_eq!(next(read("   / * /   /# the end")).unwrap(), "   /   /   /# the end");
+}
+
+#[test]
+fn text_among_drawn_rows_is_refused() {
+    assert_refused(&[
+        ("# gen 0/.#./.#./.#./# gen 1/.../###/...", 5, "keep one grid"),
+        ("#/# Glider/#/ #/  #/###", 2, "only above or below"),
+        ("########/# test #/########/.#....../..#.....", 2, "only above or below"),
+        (".#./..#/###/A glider", 4, "titles only above"),
+        ("Glider/******/ */  */***", 2, "underline"),
+        ("# test #/########/.#....../..#.....", 2, "underline"),
+        ("# Glider/#/ #/  #/###", 2, "underline"),
+    ]);
+    assert_read(&[
+        ("Tetromino//***/ *", "111/010"),
+        ("Gen 1/...../.***.", "00000/01110"),
+        (".O./..O/OOO/#----", "plane 010/001/111"),
+        (".*./.*./.*./\u{a0}", "010/010/010"),
+    ]);
+}
+
+#[test]
+fn an_emoji_with_a_variation_selector_is_one_cell() {
+    let (white, black) = ("⬜\u{fe0f}", "⬛\u{fe0f}");
+    for gap in ["", " ", ","] {
+        let row = |cells: [&str; 3]| cells.join(gap);
+        let loaded =
+            read_with(&vec![row([white, black, white]); 3].join("/"), &alive(black)).unwrap();
+        assert_eq!(cells(&loaded.pattern), "010/010/010");
+        assert_eq!(next(loaded).unwrap(), [white, black, white].map(|it| row([it; 3])).join("/"));
+    }
+    assert!(read_with(".👍🏽./.👍🏽.", &alive("👍🏽")).is_err());
+}
+
+#[test]
+fn a_row_in_words_or_commented_out_is_not_skipped() {
+    assert_refused(&[
+        ("#0,1,0/0,1,0/0,1,0", 1, "could be a row"),
+        ("#010/010/010", 1, "could be a row"),
+        ("0,1,0/0,1,0/#1,1,1/0,1,0", 3, "could be a row"),
+        ("no,yes,no/no,yes,no/0,1,0", 1, "could be a row"),
+        ("..../.*../0 0", 3, "found '0'"),
+    ]);
+    assert_read(&[
+        ("   a  b  c/0  0  1  0/1  0  1  0", "010/010"),
+        ("Test case 1/0 1 0", "010"),
+        ("Generation 1/0 1", "01"),
+        ("a,b/0,1", "01"),
+        ("Title/=====/000/000/#", "000/000"),
+    ]);
+}
+
+#[test]
+fn a_refusal_names_the_line_at_fault_and_its_cause() {
+    for title in ["Box", "Ann", "T0", "# 0", "#----"] {
+        assert_refused(&[(&format!("{title}/.#./..#/###"), 1, "a title needs")]);
+    }
+    assert_refused(&[
+        ("4 8/......../....*.../...**.../......../0 0", 6, "found '0': remove it"),
+        ("|0|1|0|/|0|1|0|", 1, "Markdown"),
+        ("|a|b|c|/|-|-|-|/|0|1|0|", 2, "Markdown"),
+        (r#"[".#.", "..#"]"#, 1, "brackets hold only"),
+        ("[['.','#'],['#','.']]", 1, "brackets hold only"),
+        ("1,2,3/0,1,0", 1, "columns from 0"),
+        ("   0  1  2/0  0  1  0//[1 rows x 3 columns]", 4, "to_csv"),
+        ("3/010/010/010", 1, "both sides"),
+        ("3/.#./.#./.#.", 1, "both sides"),
+    ]);
+}
+
+#[test]
+fn plaintext_is_checked_in_the_frame_in_which_it_was_drawn() {
+    let before = read("000/111/000").pattern;
+    let check = |rows| inlife::check(&before, &read(rows).pattern, 1u8, &Options::default());
+    assert!(check(".O./.O./.O.").unwrap().is_right());
+    assert!(!check("O../O../O..").unwrap().is_right());
 }

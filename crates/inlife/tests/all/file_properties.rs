@@ -85,7 +85,10 @@ pub fn slips_never_change_the_size(choices: &[u8]) {
     let mut rows = Vec::from_iter(rows.iter().map(|row| format!("{start}{row}{end}")));
     let text_of = |rows: &[String]| format!("{above}{}{below}", rows.join(line_end));
     let valid = text_of(&rows);
-    assert_eq!(size_of(&valid), Some((width, height)), "{valid:?}");
+    // With no dead symbol, the spaces between the cells are dead cells themselves.
+    let has_spaces = spelling[2] == " " && !is_digits;
+    let columns = if has_spaces && !valid.contains('.') { 2 * width - 1 } else { width };
+    assert_eq!(size_of(&valid), Some((columns, height)), "{valid:?}");
 
     for &(y, x, slip) in &slips[..if gap == 0 { 1 } else { 2 }] {
         let mut row = Vec::from_iter(rows[y].chars());
@@ -95,8 +98,7 @@ pub fn slips_never_change_the_size(choices: &[u8]) {
     }
     let text = text_of(&rows);
     match size_of(&text) {
-        // With one symbol left, the spaces that stood between the cells are cells themselves.
-        Some(size) if size == (2 * width - 1, height) && spelling[2] == " " && !is_digits => {}
+        Some(size) if size == (2 * width - 1, height) && has_spaces => {}
         Some(size) if !starts_with_comment_or_header(&rows[0]) => {
             assert_eq!(size, (width, height), "{text:?}");
         }
@@ -123,7 +125,7 @@ const SAMPLES: [&str; 12] = [
     "Generation 1:\n2 3\n.*.\n..*\n",
     "  .#.\n  ..#\n",
     " # \n## \n",
-    "0#\n00\n",
+    "0X\n00\n",
     ". # .\n",
     ".O.\n..O\n",
 ];

@@ -163,7 +163,7 @@ fn a_faulty_text_grid_is_refused_with_its_place() {
         ("[[0,1e1]]", "1:5: expected 0 or 1, found '1e1'"),
         ("[[0,-1]]", "1:5: expected 0 or 1, found '-1'"),
         ("[[0,null]]", "1:5: expected 0 or 1, found 'null'"),
-        ("[[0,,1]]", "1:5: expected 0 or 1, found an empty cell"),
+        ("[[0,,1]]", "1:5: expected a dead or a live cell, found an empty cell"),
         ("[[0,1],[0,1", "1:12: expected ',' or ']', found the end of the input"),
         ("[[0,1],[0,1]", "1:13: expected '[' or ']', found the end of the input"),
         ("[[0 1 ... 1 0]]", "1:7: expected 0 or 1, found '...'"),
@@ -173,12 +173,12 @@ fn a_faulty_text_grid_is_refused_with_its_place() {
         ("0,1,0\r\n0,1\r\n", "2:4: expected 3 cells"),
         ("010\n0110\n", "2:5: expected 3 cells"),
         ("010\n012\n", "2:3: expected 0 or 1, found '2'"),
-        ("0,1,0\n0,,1\n", "2:3: expected 0 or 1, found an empty cell"),
-        ("0\t1\t0\n\t1\t1\n", "2:1: expected 0 or 1, found an empty cell"),
+        ("0,1,0\n0,,1\n", "2:3: expected a dead or a live cell, found an empty cell"),
+        ("0\t1\t0\n\t1\t1\n", "2:1: expected a dead or a live cell, found an empty cell"),
         ("0,1,0\n0;1;0\n", "2:2: expected ',' between cells"),
         ("01\n10\n\n11\n11\n", "4:1: a second grid of 2 rows"),
-        ("0,1\n,\n1,1\n", "2:1: expected 0 or 1, found an empty cell"),
-        ("a,b,c\n0,1,\n1,1,\n", "2:5: expected 0 or 1, found an empty cell"),
+        ("0,1\n,\n1,1\n", "2:1: expected a dead or a live cell, found an empty cell"),
+        ("a,b,c\n0,1,\n1,1,\n", "2:5: expected a dead or a live cell, found an empty cell"),
         ("0,1\n#N/A,1\n1,1\n", "2:1: expected 0 or 1"),
         ("0,1,0\n0,0,1\nTotal,1,1\n", "3:1: expected 0 or 1, found 'Total'"),
         (",0,1,2\n0,0,1,0\n2,0,0,1\n", "3:1: expected the row number 1"),
@@ -380,7 +380,8 @@ fn a_header_and_an_index_may_be_written_as_floats() {
 
 #[test]
 fn a_row_with_dots_for_dead_cells_is_not_a_title() {
-    assert!(refusal(". . .\n. . .\n1 0 1\n").starts_with("1:1: "));
+    assert!(refusal(". . .\n. . .\n1 0 1\n").contains("two symbols"));
+    assert!(refusal(". . .\n1 0 1\n").starts_with("1:1: "));
 }
 
 #[test]

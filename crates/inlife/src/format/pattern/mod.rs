@@ -12,7 +12,7 @@ mod macrocell;
 pub(super) mod plaintext;
 mod rle;
 
-use super::source::{Source, after, is_point};
+use super::source::{Source, after, head, is_point};
 use super::{Format, Loaded};
 use crate::{Edges, Error, Pattern, Result};
 use std::io::Write;
@@ -31,7 +31,7 @@ pub(super) fn read(text: &str, format: Format, max_memory: Option<usize>) -> Res
 /// or nothing known.
 pub(super) fn guess_format(text: &str) -> Result<Option<Format>> {
     let mut lines = Source(text).filled_lines();
-    let Some(first) = lines.clone().next() else { return Ok(None) };
+    let first = text.trim_start();
     if first.starts_with("#MCell") {
         let why = "this is an MCell file, which is not read: open it in Golly and save it as RLE";
         return Err(Error::Invalid(why.into()));
@@ -39,7 +39,7 @@ pub(super) fn guess_format(text: &str) -> Result<Option<Format>> {
     let version = after(first, "#Life").map(str::trim_start).unwrap_or_default();
     let is_rle_note =
         |line: &str| ["#N ", "#O ", "#C ", "#CXRLE"].iter().any(|m| line.starts_with(m));
-    let could_be_plaintext = |line: &str| line.starts_with('!') || plaintext::is_row(line);
+    let could_be_plaintext = |line: &str| line.starts_with('!') || plaintext::is_row(head(line));
     let (mut has_block, mut has_include) = (false, false);
     let content = lines.find(|line| {
         has_block |= line.strip_prefix("#P").is_some_and(|at| at.is_empty() || is_point(at));
@@ -53,7 +53,7 @@ pub(super) fn guess_format(text: &str) -> Result<Option<Format>> {
         _ if rle::has_header(text) => Format::Rle,
         _ if has_include => Format::Life105,
         Some(line) if has_block && plaintext::is_row(line) => Format::Life105,
-        Some(line) if plaintext::has_comment(text) && could_be_plaintext(line) => Format::Cells,
+        Some(line) if could_be_plaintext(line) && plaintext::has_comment(text) => Format::Cells,
         Some(line) if rle::is_bare_body(text, line) => Format::Rle,
         None if is_rle_note(first) => Format::Rle,
         _ => return Ok(None),

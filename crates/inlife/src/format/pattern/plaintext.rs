@@ -31,7 +31,7 @@ pub fn is_row(line: &str) -> bool {
 }
 
 /// Whether `line` is nothing but `#`, and so either live cells or the rim of a comment.
-pub fn is_banner(line: &str) -> bool {
+fn is_banner(line: &str) -> bool {
     !line.is_empty() && line.bytes().all(|byte| byte == b'#')
 }
 

@@ -37,10 +37,12 @@ pub fn read(text: &str, top: usize, start: usize, rows: &mut Rows) -> Result<Lay
     if text[start..].starts_with('[') || opens_rows(text, start) {
         let (layout, end) = read_rows(text, top, start, rows)?;
         let above = text[top..start].trim_end_matches(|c| c != '\n' && c != '\r');
-        let mut lines = Source(&text[start..]).raw_lines();
-        let row =
-            lines.find(|line| line.rfind([']', '}']).is_some() && !is_comment(line.trim_start()));
-        digits::check_skipped(text, top..top + above.len(), row.unwrap_or("]"))?;
+        let is_commented = layout.has_comments || layout.surroundings().concat().contains('#');
+        if is_commented || !above.is_empty() {
+            let is_row = |line: &&str| line.contains([']', '}']) && !is_comment(line.trim_start());
+            let row = Source(&text[start..]).raw_lines().find(is_row);
+            digits::check_skipped(text, top..top + above.len(), row.unwrap_or("]"))?;
+        }
         return check_ending(text, end).map(|()| layout);
     }
     let (mut at, mut depth, mut layout) = (start, 0, None);

@@ -9,6 +9,16 @@ use crate::{Board, Encoding, Error, Result};
 /// The most bytes of titles above a grid, and of blanks or comments in one place.
 pub const MOST_FILLER_BYTES: usize = 16 << 20;
 
+/// These ask for the symbol before them to be shown as text or as an emoji, and are no cells.
+pub const SELECTORS: [char; 2] = ['\u{fe0e}', '\u{fe0f}'];
+
+/// The usual spellings of a dead cell and a live one.
+pub const BINARY: [[&str; 2]; 4] =
+    [["0", "1"], ["false", "true"], ["False", "True"], ["FALSE", "TRUE"]];
+
+pub const EMPTY_CELL: &str =
+    "expected a dead or a live cell, found an empty cell: fill in the dead cells, as 0 or .";
+
 /// The state and length of the cell that `text` starts with: `1`, `1.0`, `1.00e+00` or `true`,
 /// perhaps in quotes. A decimal mark is any byte of `marks`.
 pub fn cell(text: &[u8], marks: &[u8]) -> Option<(bool, usize)> {
@@ -39,9 +49,32 @@ pub fn cell(text: &[u8], marks: &[u8]) -> Option<(bool, usize)> {
     (!goes_on).then_some((alive, end))
 }
 
+pub fn is_cell(word: &str) -> bool {
+    cell(word.as_bytes(), b".").is_some_and(|(_, length)| length == word.len())
+}
+
+/// Whether `word` is data, present or missing, and so not the name of a column.
+pub fn is_value(word: &str) -> bool {
+    let is_missing = ["NA", "N/A", "null", "None"].iter().any(|it| it.eq_ignore_ascii_case(word));
+    is_cell(word) || is_missing || word.parse::<f64>().is_ok()
+}
+
+/// As [`cell`], for one of the dead or the live `symbols`.
+fn symbol(text: &str, symbols: &[String; 2]) -> Option<(bool, usize)> {
+    let inside = text.strip_prefix('"');
+    let mut rest = inside.unwrap_or(text).chars();
+    let c = rest.next()?;
+    let state = symbols.iter().position(|it| it.chars().any(|it| it == c))?;
+    let rest = rest.as_str().trim_start_matches(SELECTORS);
+    let rest = if inside.is_some() { rest.strip_prefix('"')? } else { rest };
+    Some((state == 1, text.len() - rest.len()))
+}
+
 /// The rows read so far, packed as a board's are.
 pub struct Rows<'a> {
     text: &'a str,
+    /// The dead symbols and the live ones, if the cells are drawn.
+    pub symbols: Option<[String; 2]>,
     words: Vec<u64>,
     /// The cells of the present row that do not yet fill a word.
     word: u64,
@@ -56,7 +89,7 @@ pub struct Rows<'a> {
 impl<'a> Rows<'a> {
     pub fn new(text: &'a str, max_memory: Option<usize>) -> Self {
         let (words, word, column, width, height, spellings) = Default::default();
-        Self { text, words, word, column, width, height, spellings, max_memory }
+        Self { text, symbols: None, words, word, column, width, height, spellings, max_memory }
     }
 
     /// Reads cells from byte `at` on, and gives the end of the last. After each cell, `next` is
@@ -69,9 +102,11 @@ impl<'a> Rows<'a> {
     ) -> Result<usize> {
         let bytes = self.text.as_bytes();
         loop {
-            let Some((alive, length)) = cell(&bytes[at..], marks) else {
-                return Err(self.not_a_cell(at));
+            let found = match &self.symbols {
+                Some(symbols) => symbol(&self.text[at..], symbols),
+                None => cell(&bytes[at..], marks),
             };
+            let (alive, length) = found.ok_or_else(|| self.not_a_cell(at))?;
             self.spellings[usize::from(alive)].get_or_insert(&self.text[at..at + length]);
             self.push(alive);
             let Some(start) = next(at + length)? else { return Ok(at + length) };
@@ -81,9 +116,8 @@ impl<'a> Rows<'a> {
 
     pub fn not_a_cell(&self, at: usize) -> Error {
         match self.text.as_bytes().get(at) {
-            Some(b',' | b';' | b'\t' | b'|' | b'\n' | b'\r') => {
-                error_at(self.text, at, "expected 0 or 1, found an empty cell")
-            }
+            Some(b',' | b';' | b'\t' | b'|' | b'\n' | b'\r') => error_at(self.text, at, EMPTY_CELL),
+            _ if self.symbols.is_some() => expected(self.text, at, "a cell of one symbol"),
             _ => expected(self.text, at, "0 or 1"),
         }
     }
@@ -93,6 +127,7 @@ impl<'a> Rows<'a> {
     fn read_alike(&mut self, model: &[u8], rest: &[u8]) -> usize {
         let stride = model.len();
         let alike = match *model {
+            _ if self.symbols.is_some() => return 0,
             [b'0' | b'1', a] => count_alike(rest, [b'1', a]),
             [b'0' | b'1', a, b] => count_alike(rest, [b'1', a, b]),
             [b'0' | b'1', ..] => {
@@ -116,7 +151,10 @@ impl<'a> Rows<'a> {
         self.words.resize(first_word + digits.len().div_ceil(64), 0);
         if let Err(good) = Encoding::DIGITS.pack(digits, &mut self.words[first_word..]) {
             let found = self.text[span.start + good..].chars().next().unwrap_or_default();
-            let message = format!("expected 0 or 1, found {found:?}");
+            let message = match found {
+                ',' | ';' if good == 0 => EMPTY_CELL.into(),
+                _ => format!("expected 0 or 1, found {found:?}"),
+            };
             return Err(error_at(self.text, span.start + good, message));
         }
         self.column = digits.len();
@@ -175,16 +213,14 @@ impl<'a> Rows<'a> {
     }
 
     /// How the file writes a dead cell and a live one. One that it lacks is made from the other.
-    pub fn spellings(&self) -> [String; 2] {
-        const PAIRS: [[&str; 2]; 4] =
-            [["0", "1"], ["false", "true"], ["False", "True"], ["FALSE", "TRUE"]];
+    pub fn spellings(&self, pairs: &[[&str; 2]]) -> [String; 2] {
         [0, 1].map(|state| {
             let turned = |other: &str| {
-                let pair = PAIRS.iter().find(|pair| other.contains(pair[1 - state]))?;
+                let pair = pairs.iter().find(|pair| other.contains(pair[1 - state]))?;
                 Some(other.replacen(pair[1 - state], pair[state], 1))
             };
             let own = self.spellings[state].map(String::from);
-            own.or_else(|| turned(self.spellings[1 - state]?)).unwrap_or(PAIRS[0][state].into())
+            own.or_else(|| turned(self.spellings[1 - state]?)).unwrap_or(pairs[0][state].into())
         })
     }
 

@@ -1,21 +1,19 @@
 //! Rows of 0s and 1s, with cells split by commas, semicolons, tabs, bars, spaces or nothing.
 //!
 //! The first row decides the separator. Above it may stand a header, which names or numbers the
-//! columns and may say that each row starts with its number.
+//! columns and may say that each row starts with its number. Drawings with a separator are
+//! read here too.
 
-use super::cells::{Rows, cell};
-use super::lines::{self, RowShape, SEPARATORS, Span, head, is_comment, is_filler, next_filled};
+use super::cells::{Rows, cell, is_cell, is_value};
+use super::lines::{
+    self, SEPARATORS, Span, fields, has_words, is_comment, is_filler, next_filled, unquoted,
+};
 use super::{Layout, error_at, expected};
 use crate::Result;
-use crate::format::source::Source;
+use crate::format::source::{Source, head};
 
-/// `line` up to a `#` that starts a comment, and is not just one of several cells of a drawing.
 fn without_comment(line: &str) -> &str {
-    let is_drawn = |rest: &str| {
-        rest.chars().all(|c| "#. ".contains(c)) && (rest.len() > 1 || line.ends_with(".#"))
-    };
-    let start = line.find('#').filter(|&at| is_comment(&line[at..]) && !is_drawn(&line[at..]));
-    &line[..start.unwrap_or(line.len())]
+    &line[..line.find('#').filter(|&at| is_comment(&line[at..])).unwrap_or(line.len())]
 }
 
 /// Whether `line` is meant as cells or column numbers, right or wrong, and not as a title.
@@ -29,23 +27,14 @@ pub fn is_row(line: &str) -> bool {
                 || words().filter(|word| is_cell(word)).count() * 2 > words().count())
 }
 
-fn is_cell(word: &str) -> bool {
-    cell(word.as_bytes(), b".").is_some_and(|(_, length)| length == word.len())
-}
-
-/// Whether `word` is data, present or missing, and so not the name of a column.
-fn is_value(word: &str) -> bool {
-    let is_missing = ["NA", "N/A", "null", "None"].iter().any(|it| it.eq_ignore_ascii_case(word));
-    is_cell(word) || is_missing || word.parse::<f64>().is_ok()
+/// Whether `line` starts with a spelling of 0 or 1 that is too long to be a drawing's symbol.
+pub fn is_spelt_out(line: &str) -> bool {
+    cell(unquoted(line.trim_start()).as_bytes(), b".").is_some_and(|(_, length)| length > 1)
 }
 
 /// Whether `field` is this number. Some programs write it as they do cells: `2.0` or `2.00e+00`.
 fn is_index(field: &str, index: usize) -> bool {
     field.parse() == Ok(index as f64)
-}
-
-fn unquoted(field: &str) -> &str {
-    field.trim_matches([' ', '"', '\''])
 }
 
 /// What stands between two cells; `None` if nothing does.
@@ -55,62 +44,46 @@ fn separator_of(line: &str) -> Option<char> {
     SEPARATORS.into_iter().find(|&c| line.contains(c)).or(is_one_cell.then_some(' '))
 }
 
-fn fields(line: &str, separator: char) -> impl Iterator<Item = &str> {
-    let line = without_comment(line).trim_end_matches(is_filler);
-    line.split(separator).filter(move |field| separator != ' ' || !field.is_empty()).map(unquoted)
-}
-
-/// Reads the grid whose first row, or numbered header, is `header`. Titles start at byte `top`.
-pub fn read(text: &str, top: usize, header: Span, rows: &mut Rows) -> Result<Layout> {
-    let numbered = column_numbers(&text[header.clone()]);
-    let first = numbered.map_or(Some(header.clone()), |_| next_filled(text, header.end));
-    let first =
-        first.ok_or_else(|| expected(text, text.len(), "cells below the column numbers"))?;
-    let row = &text[first.clone()];
-    let separator = separator_of(row);
-    check_skipped(text, top..header.start, row)?;
-    let titles = Source(&text[top..header.start]).lines();
-    let title = titles.filter(|title| next_filled(title, 0).is_some()).last();
-    let mut layout = Layout { before: text[top..first.start].into(), ..Layout::lines("") };
-    let mut has_header = numbered.is_some();
-    if let Some(c) = separator.filter(|_| has_header || title.is_some()) {
-        let (length, title) = (fields(row, c).count(), title.unwrap_or_default());
-        let names = numbered.unwrap_or_else(|| fields(title, c).count());
-        if has_header {
-            layout.first_index = (length == names + 1).then_some(0);
-        } else if names == length + 1 && c != ' ' && row.ends_with(c) {
-            // The header names a last column, so this is not just a separator after each cell.
-            return Err(rows.not_a_cell(first.end));
-        } else if names == length {
-            has_header = true;
-            if let Some("" | "index" | "id" | "row" | "Unnamed: 0") = fields(title, c).next() {
-                // pandas counts rows from 0, and R from 1.
-                layout.first_index = Some(usize::from(fields(row, c).next() == Some("1")));
-            }
-        }
-    }
-    read_rows(text, first.clone(), separator, &mut layout, rows)?;
-    layout.columns = has_header.then_some(rows.width);
-    match numbered {
-        // Too small to tell from a row with an empty cell.
-        Some(columns) if columns < 3 && (rows.height < 3 || layout.first_index.is_none()) => {
-            Err(rows.not_a_cell(header.start))
-        }
-        Some(columns) if columns != rows.width => {
-            let message =
-                format!("expected {columns} cells, as in the header, found {}", rows.width);
-            Err(error_at(text, first.end, message))
-        }
-        _ => Ok(layout),
-    }
-}
-
 /// How many columns `line` numbers, if it is a header such as `0,1,2` or `,0,1`.
 pub fn column_numbers(line: &str) -> Option<usize> {
-    let mut names = fields(line, separator_of(line).unwrap_or(',')).peekable();
+    head(line).find('0')?;
+    let mut names =
+        fields(without_comment(line), separator_of(head(line)).unwrap_or(',')).peekable();
     let corner = names.next_if(|name| name.parse::<f64>().is_err());
     let count = names.try_fold(0, |count, name| is_index(name, count).then_some(count + 1))?;
     (count >= 3 || corner == Some("") && count > 0).then_some(count)
+}
+
+/// The last of the `titles` that is no comment, which may be a header.
+fn last_title(titles: &str) -> Option<&str> {
+    Source(titles).lines().filter(|line| next_filled(line, 0).is_some()).last().map(without_comment)
+}
+
+/// The number of the first `row`, if the last of the `titles` says that rows start with theirs.
+pub fn first_index(titles: &str, row: &str, separator: char) -> Option<usize> {
+    let (title, length) = (last_title(titles)?, fields(row, separator).count());
+    let (names, corner) = (fields(title, separator).count(), fields(title, separator).next()?);
+    if let Some(columns) = column_numbers(title) {
+        return (length == columns + 1).then_some(0);
+    }
+    // A data frame is printed with its names aligned to the right, and none above the index.
+    let is_printed = title.starts_with(' ') && title.chars().count() == row.trim_end().len();
+    let has_index = names == length && matches!(corner, "" | "index" | "id" | "row" | "Unnamed: 0")
+        || names + 1 == length && is_printed;
+    // pandas counts rows from 0, and R from 1.
+    has_index.then(|| usize::from(fields(row, separator).next() == Some("1")))
+}
+
+/// Reads the grid whose first row, or numbered header, is `first`. Titles start at byte `top`.
+pub fn read(text: &str, top: usize, mut first: Span, rows: &mut Rows) -> Result<Layout> {
+    let titles = top..first.start;
+    if column_numbers(&text[first.clone()]).is_some() {
+        let missing = || expected(text, text.len(), "cells below the column numbers");
+        first = next_filled(text, first.end).ok_or_else(missing)?;
+    }
+    let row = &text[first.clone()];
+    check_skipped(text, titles, row)?;
+    read_table(text, top..text.len(), first, separator_of(row), rows)
 }
 
 /// Fails if one of the `titles`, or a comment below them, could be a row such as `row`.
@@ -120,39 +93,62 @@ pub fn check_skipped(text: &str, titles: Span, row: &str) -> Result<()> {
     if titles.is_empty() && below.is_none() {
         return Ok(());
     }
-    let (whole_length, separator) = (row.len(), separator_of(row));
-    let row = without_comment(row).trim();
-    let (length, count) = (row.chars().count(), separator.map(|c| fields(row, c).count()));
-    let has_booleans = |line: &str| ["rue", "RUE", "als", "ALS"].iter().any(|it| line.contains(it));
-    let in_words = has_booleans(head(row));
-    let (alphabet, lengths) = match in_words {
-        true => ("trueTRUEfalsFALS", length * 3 / 4..=length * 4 / 3),
-        // The last row in brackets has no comma after it.
-        false if row.contains(']') => ("01", length - 1..=whole_length),
-        false => ("01oOlI.", length..=length),
-    };
-    let shape = RowShape { alphabet: [alphabet, head(row)].concat(), length, lengths };
-    let seems_row = |line: &str| match separator {
-        Some(c) if Some(fields(line, c).count()) == count => fields(line, c).any(is_value),
-        _ => line.len() == whole_length && !lines::has_words(line) && !line.starts_with("# "),
-    };
-    let is_title = |line: &&str| !line.trim_start().starts_with("# ");
-    let titles = Source(&text[titles]).raw_lines().filter(is_title);
-    let comments = Source(below.unwrap_or_default()).raw_lines();
-    let skipped = titles.chain(comments.filter(|line| is_comment(line.trim_start())));
-    let mut skipped = skipped.filter(|line| {
-        let is_commented_out = is_comment(line.trim_start()) && line.contains('[');
-        let lacks_separator = separator.is_some_and(|c| count > Some(2) && !line.contains(c));
-        let lacks_cells =
-            line.chars().all(is_filler) || in_words && !has_booleans(line) && !seems_row(line);
-        !(is_commented_out || lacks_separator || lacks_cells)
-    });
-    skipped.try_for_each(|line| shape.check_skipped(Source(text), line, seems_row(line)))
+    let titles =
+        Source(&text[titles]).raw_lines().filter(|line| !line.trim_start().starts_with("# "));
+    let comments =
+        Source(below.unwrap_or_default()).raw_lines().filter(|line| is_comment(line.trim_start()));
+    // Among brackets, a row is commented out on purpose.
+    let skipped = titles
+        .chain(comments)
+        .filter(|line| !(is_comment(line.trim_start()) && line.contains('[')));
+    let cells =
+        if has_words(&row[without_comment(row).len()..]) { without_comment(row) } else { row };
+    lines::check_skipped(Source(text), skipped, (cells, separator_of(row)), "01")
+}
+
+/// Reads the rows from `first` to the end of `span`, which starts with any titles and header.
+pub fn read_table(
+    text: &str,
+    span: Span,
+    first: Span,
+    separator: Option<char>,
+    rows: &mut Rows,
+) -> Result<Layout> {
+    let (titles, row) = (&text[span.start..first.start], &text[first.clone()]);
+    let row = if rows.symbols.is_some() { row } else { without_comment(row) };
+    let mut layout = Layout { before: titles.into(), ..Layout::lines("") };
+    let title = last_title(titles);
+    let numbered = title.and_then(column_numbers);
+    let mut has_header = numbered.is_some();
+    if let Some((c, title)) = separator.zip(title) {
+        let (names, length) = (fields(title, c).count(), fields(row, c).count());
+        if !has_header && names == length + 1 && c != ' ' && row.ends_with(c) {
+            // The header names a last column, so this is not just a separator after each cell.
+            return Err(rows.not_a_cell(first.end));
+        }
+        layout.first_index = first_index(titles, row, c);
+        has_header |= names == length || layout.first_index.is_some();
+    }
+    read_rows(text, first.clone(), span.end, separator, &mut layout, rows)?;
+    layout.columns = has_header.then_some(rows.width);
+    match numbered.zip(title) {
+        // Too small to tell from a row with an empty cell.
+        Some((..3, title)) if rows.height < 3 || layout.first_index.is_none() => {
+            Err(rows.not_a_cell(Source(text).offset(title)))
+        }
+        Some((columns, _)) if columns != rows.width => {
+            let message =
+                format!("expected {columns} cells, as in the header, found {}", rows.width);
+            Err(error_at(text, first.end, message))
+        }
+        _ => Ok(layout),
+    }
 }
 
 fn read_rows(
     text: &str,
     mut line: Span,
+    bottom: usize,
     separator: Option<char>,
     layout: &mut Layout,
     rows: &mut Rows,
@@ -173,7 +169,7 @@ fn read_rows(
         }
         rows.end_row(cells.end)?;
         let end = comment.unwrap_or(line.end);
-        let Some(next) = next_filled(text, line.end) else {
+        let Some(next) = lines::next_line(&text[..bottom], line.end, rows.symbols.is_none()) else {
             layout.after = text[end..].into();
             return check_is_one_grid(text, &gaps, rows.height);
         };
@@ -239,12 +235,14 @@ fn read_row(
         start = skip_blanks(line.end.min(start + field.len() + 1));
     }
     let marks: &[u8] = if matches!(separator, ';' | '\t') { b".," } else { b"." };
-    let mut gap = None;
+    let (mut gap, has_comments) = (None, rows.symbols.is_none());
     let end = rows.read_cells(start, marks, |end| {
         let at = skip_blanks(end);
         let rest = text[at..line.end].trim_start_matches(is_filler);
         let next = match bytes.get(at) {
-            _ if rest.is_empty() || rest.starts_with('#') && is_comment(rest) => return Ok(None),
+            _ if rest.is_empty() || has_comments && rest.starts_with('#') && is_comment(rest) => {
+                return Ok(None);
+            }
             Some(&byte) if char::from(byte) == separator => skip_blanks(at + 1),
             _ if separator == ' ' && at > end => at,
             _ => return Err(expected(text, at, &format!("{separator:?} between cells"))),

@@ -1,25 +1,22 @@
 //! A board that is drawn in two symbols, such as `.` and `#`, perhaps with a separator between them.
 
-use super::cells::Rows;
-use super::lines::{self, RowShape, has_words, head};
+use super::cells::{Rows, SELECTORS, check_room};
+use super::lines::{self, SEPARATORS, has_words};
 use super::{Layout, digits, expected};
 use crate::format::pattern::plaintext::{self, LIVE};
-use crate::format::source::Source;
+use crate::format::source::{Source, first_line, head};
 use crate::format::{Format, Loaded, Request, Style};
 use crate::{Board, Encoding, Error, Result};
+use std::cell::LazyCell;
 
 /// The symbols that mean a dead cell, unless the reader is told otherwise.
 const DEAD: [char; 5] = ['0', '.', '-', '_', ' '];
 
-/// Spreadsheets separate cells with these, and may put spaces and quotes around them.
-const FIELD_SEPARATORS: [char; 3] = [';', '\t', ','];
-
-const BLANKS: [char; 2] = [' ', '\t'];
+const MARGINS: [char; 2] = [' ', '\t'];
 
 /// Whether `line` is skipped if it stands above the rows.
 pub fn is_title(line: &str) -> bool {
-    let is_header = || head(line).contains('2') && digits::column_numbers(line).is_some();
-    has_words(line) || is_comment(line) || is_header()
+    has_words(line) || is_comment(line) || digits::column_numbers(line).is_some()
 }
 
 /// Since `#` is a common symbol, a comment must have something in it that rows do not.
@@ -30,306 +27,342 @@ fn is_comment(line: &str) -> bool {
 }
 
 fn is_blank(line: &str) -> bool {
-    line.bytes().all(|byte| byte == b' ' || FIELD_SEPARATORS.contains(&byte.into()))
+    line.chars().all(lines::is_blank)
 }
 
-fn indent(row: &str) -> &str {
-    &row[..row.len() - row.trim_ascii_start().len()]
+fn cells(row: &str) -> impl Iterator<Item = char> {
+    row.chars().filter(|c| !SELECTORS.contains(c))
+}
+
+/// Whether `c` is no symbol by itself: a control, an accent, or a part of a flag or an emoji.
+fn is_partial(c: char) -> bool {
+    let joins =
+        matches!(c as u32, 0x300..0x370 | 0x200D | 0x20E3 | 0x1F1E6..0x1F200 | 0x1F3FB..0x1F400);
+    joins || c.is_control() || c == char::REPLACEMENT_CHARACTER
 }
 
 #[derive(Default)]
 pub struct Drawing<'a> {
     source: Source<'a>,
     request: Request<'a>,
-    /// The text above the rows, and the rows with any comments between them.
-    above: &'a str,
+    /// The byte at which the titles start.
+    top: usize,
+    /// The lines from the first row to the last, and the same with the blank lines around them.
     body: &'a str,
-    /// Whether a line of nothing but `#` is a comment, since another symbol is the live one.
-    has_banners: bool,
-    /// Whether it is known that no comment stands below the first row, which saves looking.
-    is_uncommented: bool,
+    padded: &'a str,
     separator: Option<char>,
-    dead: Option<char>,
-    live: Vec<char>,
+    /// In the order in which they occur.
+    symbols: Vec<char>,
+    /// The cells in the longest row, and the number of rows.
+    size: (usize, usize),
+    is_ragged: bool,
 }
 
 impl<'a> Drawing<'a> {
     /// Finds the rows below byte `top` and their symbols. Fails if they are no drawing.
     pub fn find(source: Source<'a>, top: usize, request: Request<'a>) -> Result<Self> {
         let text = source.0[top..].trim_end_matches('\x1a');
-        let has_banners = text.trim_start().starts_with('#') && plaintext::has_live_letters(text);
-        let mut drawing = Self { source, request, has_banners, ..Self::default() };
-        let filled = Source(text).raw_lines().filter(|line| !is_blank(line));
-        let title = filled.take_while(|line| is_title(line) || drawing.is_comment(line)).last();
-        drawing.body = &text[title.map_or(0, |title| source.end(title) - top)..];
-        drawing.separator = drawing.find_separator();
-        let symbols = drawing.find_symbols(title.is_some())?;
-        drawing.dead = symbols.iter().copied().find(|&c| !drawing.is_live(c));
-        drawing.live = Vec::from_iter(symbols.iter().copied().filter(|&c| Some(c) != drawing.dead));
-        drawing.trim_body(top);
-
-        let are_digits = symbols.iter().any(char::is_ascii_digit)
-            && symbols.iter().all(|&c| c.is_ascii_digit() || lines::is_filler(c));
+        let mut drawing = Self { source, request, top, ..Self::default() };
+        let missing =
+            || expected(source.0, source.offset(text.trim_start()), "a grid, or a Life pattern");
+        drawing.find_rows(text).ok_or_else(missing)?;
+        drawing.find_symbols()?;
+        drawing.measure();
         // A stray character or a line of spaces is too little to go by.
         let is_stray = match drawing.body.trim().len() {
-            0 => drawing.rows().filter(|row| row.len() > 1).count() < 2,
+            0 => drawing.size.0.min(drawing.size.1) < 2,
             _ => drawing.body.len() == 1 && !plaintext::is_row(drawing.body),
         };
-        if symbols.is_empty() || is_stray || are_digits && request.symbols().is_none() {
-            let at = source.offset(text.trim_start());
-            return Err(expected(source.0, at, "a grid, or a Life pattern"));
-        }
-        Ok(drawing)
+        if is_stray || drawing.symbols.is_empty() { Err(missing()) } else { Ok(drawing) }
     }
 
-    fn is_comment(&self, line: &str) -> bool {
-        !self.is_uncommented
-            && (is_comment(line) || self.has_banners && plaintext::is_banner(line.trim()))
+    fn measure(&mut self) {
+        let (has_spaces, is_ascii) = (self.symbols.contains(&' '), self.body.is_ascii());
+        let (mut first, mut differ) = (None, [false; 2]);
+        for row in self.rows() {
+            let trimmed = if has_spaces { row.trim_matches('\t') } else { row.trim_ascii() };
+            let width = if is_ascii { trimmed.len() } else { cells(trimmed).count() };
+            let first = *first.get_or_insert([row.len(), width]);
+            differ = [differ[0] | (row.len() != first[0]), differ[1] | (width != first[1])];
+            self.size = (self.size.0.max(width), self.size.1 + 1);
+        }
+        // Rows that are padded to one length hold a slip, and are not ragged.
+        self.is_ragged = differ == [true; 2];
+    }
+
+    /// Leaves out the titles above the rows and the comments below them.
+    fn find_rows(&mut self, text: &'a str) -> Option<()> {
+        let start = &text[..text.floor_char_boundary(1 << 12)];
+        let has_letters = LazyCell::new(|| plaintext::has_live_letters(start));
+        // Where another symbol is the live one, a comment needs no words.
+        let has_cells = |line: &str| line.contains(LIVE) || line.contains('.');
+        let is_rim = |line: &str| line.trim().starts_with('#') && !has_cells(line) && *has_letters;
+        let is_row = |line: &&str| !(is_blank(line) || is_rim(line) || is_comment(line));
+        let is_spaces =
+            |line: &&str| line.starts_with(' ') && line.bytes().all(|byte| byte == b' ');
+        let text = if self.top > 0 { first_line(text).1 } else { text };
+        let (downwards, upwards) = (Source(text).raw_lines(), text.rsplit(['\n', '\r']));
+        let (first, last) = match downwards.clone().find(|line| is_row(line) && !is_title(line)) {
+            Some(first) => (first, upwards.clone().find(is_row)?),
+            None => (downwards.clone().find(is_spaces)?, upwards.clone().find(is_spaces)?),
+        };
+        self.body = self.between(first, last);
+        // Text from a web page may be drawn in no-break spaces.
+        let space = if first.contains('\u{a0}') { '\u{a0}' } else { ' ' };
+        let is_empty = |line: &&str| line.chars().all(|c| c == space || c == '\t');
+        let above = downwards.take_while(|line| line.as_ptr() < first.as_ptr());
+        let start = above.fold(None, |start, line| is_empty(&line).then(|| start.unwrap_or(line)));
+        let end = Source(self.source.from(last)).raw_lines().skip(1).take_while(is_empty).last();
+        self.padded = self.between(start.unwrap_or(first), end.unwrap_or(last));
+        Some(())
+    }
+
+    /// Finds the separator and the two symbols, or more where live ones may mix.
+    fn find_symbols(&mut self) -> Result<()> {
+        let first = first_line(self.body).0;
+        let cells = first.trim_matches(MARGINS);
+        let splits =
+            |c| cells.contains(c) || c == '\t' && cells.chars().count() == 1 && first.contains(c);
+        self.separator = SEPARATORS.into_iter().find(|&c| splits(c));
+        match self.separator.filter(|&c| digits::first_index(self.above(), first, c).is_some()) {
+            Some(c) => Source(self.body).filled_lines().try_for_each(|row| {
+                self.add_symbols(row.split_once(c).map_or(row, |parts| parts.1))
+            })?,
+            None => self.add_symbols(self.body)?,
+        }
+        // Spaces are cells if nothing else is dead, and otherwise margins or separators.
+        if (self.dead().is_none() && !self.request.is_named_cells || self.is_live(' '))
+            && self.separator.is_none_or(|c| c == ' ')
+            && self.padded.contains(' ')
+        {
+            self.separator = None;
+            self.symbols.push(' ');
+        }
+        if self.symbols.iter().any(|c| c.is_whitespace()) {
+            let is_row = |line: &&str| !is_blank(line) || line.contains(&self.symbols[..]);
+            let first = Source(self.padded).raw_lines().find(is_row);
+            let ends = first.zip(self.padded.rsplit(['\n', '\r']).find(is_row));
+            self.body = ends.map_or(self.body, |(first, last)| self.between(first, last));
+        }
+        Ok(())
+    }
+
+    fn add_symbols(&mut self, mut rest: &'a str) -> Result<()> {
+        let (alive, separator) = (self.request.symbols(), self.separator);
+        let may_mix = |c: char| alive.map_or(LIVE.contains(&c), |alive| alive.contains(c));
+        let is_gap = |c: char| {
+            matches!(c, '\n' | '\r' | ' ' | '\t') || separator.is_some_and(|it| c == it || c == '"')
+        };
+        while !rest.is_empty() {
+            let block;
+            (block, rest) = rest.split_at(rest.floor_char_boundary(256));
+            let known = [self.symbols.first().copied(), self.symbols.last().copied(), separator];
+            let [a, b, c] = known.map(|c| c.filter(char::is_ascii).map_or(b' ', |c| c as u8));
+            // No branch within a block, so that it is compared in vectors.
+            let known = [a, b, c, b' ', b'\n', b'\r'];
+            let is_known = |byte| known.iter().fold(false, |any, &it| any | (it == byte));
+            if block.bytes().fold(true, |all, byte| all & is_known(byte)) {
+                continue;
+            }
+            for (at, c) in block.char_indices() {
+                if self.symbols.contains(&c) || is_gap(c) || SELECTORS.contains(&c) {
+                    continue;
+                }
+                self.symbols.push(c);
+                let others = self.symbols.iter().filter(|&&c| !may_mix(c)).count();
+                let is_binary = self.symbols.iter().all(char::is_ascii_digit);
+                let most =
+                    if alive.is_some() || others < self.symbols.len() || is_binary { 1 } else { 2 };
+                if others > most || is_partial(c) {
+                    return Err(self.surplus_symbol(&block[at..]));
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// The error for one symbol too many, the last of which starts `rest`.
+    fn surplus_symbol(&self, rest: &str) -> Error {
+        let row = self.rows().find(|row| self.source.end(row) > self.source.offset(rest));
+        if let Some(row) = row.filter(|row| has_words(row) || is_comment(row)) {
+            let why = "expected a row, found text: keep one grid, with titles only above it \
+                       and # comments only above or below";
+            return self.source.error(row, why);
+        }
+        // The odd one out may have come first, as in a short title.
+        let rows_with = |c: char| self.rows().take(16).filter(|row| head(row).contains(c)).count();
+        let rank =
+            |c: char| (!is_partial(c), rows_with(c), c == '.' || c == '#' || LIVE.contains(&c));
+        let odd = self.symbols.iter().rev().min_by_key(|&&c| rank(c)).copied().unwrap_or_default();
+        let why = format!(
+            "expected a board in two symbols, found {odd:?}: remove it, or name the live symbols \
+             with --alive (a title needs three different letters, and a comment a word)"
+        );
+        self.source.error(&self.body[self.body.find(odd).unwrap_or(0)..], why)
+    }
+
+    fn between(&self, first: &str, last: &str) -> &'a str {
+        &self.source.0[self.source.offset(first)..self.source.end(last)]
+    }
+
+    fn above(&self) -> &'a str {
+        &self.source.0[self.top..self.source.offset(self.body)]
+    }
+
+    fn rows(&self) -> impl Iterator<Item = &'a str> + use<'a> {
+        Source(self.body).raw_lines()
+    }
+
+    fn is_margin(&self, c: char) -> bool {
+        MARGINS.contains(&c) && !self.symbols.contains(&c)
     }
 
     fn is_live(&self, symbol: char) -> bool {
         self.request.symbols().map_or(!DEAD.contains(&symbol), |alive| alive.contains(symbol))
     }
 
-    fn has_spaces(&self) -> bool {
-        self.dead == Some(' ') || self.live.contains(&' ')
+    fn dead(&self) -> Option<char> {
+        self.symbols.iter().copied().find(|&c| !self.is_live(c))
     }
 
-    fn rows(&self) -> impl Iterator<Item = &'a str> + Clone {
-        Source(self.body).raw_lines().filter(|line| !self.is_comment(line))
+    fn live(&self) -> Vec<char> {
+        Vec::from_iter(self.symbols.iter().copied().filter(|&c| self.is_live(c)))
     }
 
-    fn comments(&self, text: &'a str) -> impl Iterator<Item = &'a str> {
-        let lines = Source(if self.is_uncommented { "" } else { text }).raw_lines();
-        lines.filter(|line| self.is_comment(line))
-    }
-
-    /// The character that stands between all the cells, if one does.
-    fn find_separator(&self) -> Option<char> {
-        let mut rows = self.rows().filter(|row| !is_blank(row));
-        let first = rows.clone().next()?;
-        let cells = first.trim_matches(BLANKS);
-        if let Some(c) = FIELD_SEPARATORS.into_iter().find(|&c| cells.contains(c)) {
-            return Some(c);
-        }
-        let (cell, c) = (cells.chars().next()?, cells.chars().nth(1)?);
-        let shape = |row: &str| (indent(row).len(), row.trim_matches(BLANKS).chars().count());
-        let (wanted, fits) = (shape(first), |row: &str| {
-            row.trim_matches(BLANKS).chars().enumerate().all(|(x, it)| (it == c) == (x % 2 == 1))
-        });
-        let all_fit =
-            !".-_#*@".contains(c) && rows.clone().all(|row| fits(row) && shape(row) == wanted);
-        let is_separator = match c {
-            ' ' | '|' => all_fit || c == ' ' && fits(first) && cells.contains(&DEAD[..4]),
-            _ if !all_fit || !c.is_ascii_punctuation() => false,
-            // With only one other symbol, it is rather a column of live cells.
-            _ => rows.any(|row| row.trim_matches(BLANKS).contains(|it| it != c && it != cell)),
-        };
-        is_separator.then_some(c)
-    }
-
-    /// The two symbols, or more where live ones may mix.
-    fn find_symbols(&mut self, has_title: bool) -> Result<Vec<char>> {
-        let (alive, mut symbols) = (self.request.symbols(), Vec::new());
-        let may_mix = |c: char| alive.map_or(LIVE.contains(&c), |alive| alive.contains(c));
-        let has_fields = self.separator.is_some_and(|c| FIELD_SEPARATORS.contains(&c));
-        let is_gap = |c: char| Some(c) == self.separator || has_fields && matches!(c, ' ' | '"');
-        let mut has_comments = false;
-        for row in Source(self.body).raw_lines() {
-            let known = [symbols.first().copied(), symbols.last().copied(), self.separator];
-            let [a, b, c] = known.map(|c| c.filter(char::is_ascii).map_or(b'\n', |c| c as u8));
-            // No branch within a row, so that it is compared in vectors.
-            if row.bytes().fold(true, |all, byte| all & ((byte == a) | (byte == b) | (byte == c))) {
-                continue;
+    /// Whether a line that could be digits is one of these rows, or else their header.
+    pub fn explains(&self, line: &str) -> bool {
+        let has = |test: fn(&char) -> bool| self.symbols.iter().any(test);
+        self.request.symbols().is_some()
+            || match has(char::is_ascii_digit) {
+                true => !self.is_ragged && has(|&c| !c.is_ascii_digit() && !lines::is_filler(c)),
+                false => digits::column_numbers(line).is_some(),
             }
-            if is_blank(row) || self.is_comment(row) {
-                has_comments |= !is_blank(row);
-                continue;
-            }
-            let is_index = |c: char| has_title && has_fields && (c.is_ascii_digit() || c == '"');
-            let row = row.trim_matches(BLANKS).trim_start_matches(is_index);
-            for (at, c) in row.char_indices() {
-                if symbols.contains(&c) || is_gap(c) {
-                    continue;
-                }
-                symbols.push(c);
-                let others = symbols.iter().filter(|&&c| !may_mix(c)).count();
-                let most = if alive.is_some() || others < symbols.len() { 1 } else { 2 };
-                if others > most || c.is_control() || c == char::REPLACEMENT_CHARACTER {
-                    let what = "a board in two symbols, or one dead symbol beside those of --alive";
-                    return Err(self.source.unexpected_char(&row[at..], what));
-                }
-            }
-        }
-        self.is_uncommented = !has_comments && !self.has_banners;
-        // Spaces around the rows are dead cells if nothing else is, and otherwise only margins.
-        if symbols.iter().all(|&c| c != ' ' && self.is_live(c))
-            && (self.separator.is_none() && !self.request.is_named_cells)
-            && self.rows().any(|row| row.starts_with(' ') || row.ends_with(' '))
-        {
-            symbols.push(' ');
-        }
-        Ok(symbols)
-    }
-
-    /// Leaves out the blank lines at both ends, unless they are whole rows of spaces.
-    fn trim_body(&mut self, top: usize) {
-        let first = self.rows().find(|row| !is_blank(row));
-        let first = first.or_else(|| self.rows().find(|row| !row.is_empty()));
-        let length = first.map_or(0, |row| row.chars().count());
-        let is_row = |row: &&str| !is_blank(row) || self.has_spaces() && row.len() == length;
-        let start = self.rows().find(is_row).map_or(top, |row| self.source.offset(row));
-        let mut upwards = self.body.rsplit(['\n', '\r']).filter(|line| !self.is_comment(line));
-        let end = upwards.find(is_row).map_or(top, |row| self.source.end(row));
-        (self.above, self.body) = (&self.source.0[top..start], &self.source.0[start..end]);
     }
 
     /// Whether this is Golly's plaintext, which lies on the plane.
     pub fn is_plaintext(&self) -> bool {
-        let differ = |length: fn(&str) -> usize| {
-            let first = self.rows().next().map(length);
-            self.rows().any(|row| Some(length(row)) != first)
-        };
-        let is_ragged = || differ(str::len) && differ(|row| row.trim_end().len());
-        let is_named = self.request.is_named_cells;
-        let has_letters = self.live.iter().all(|c| LIVE.contains(c));
+        let (live, is_named) = (self.live(), self.request.is_named_cells);
         (self.request.format.is_none() && self.separator.is_none())
-            && self.dead.map_or(self.live.len() == 1, |dead| dead == '.')
-            && (self.live == ['O']
-                || is_named && self.live == ['#']
-                || has_letters && (is_named || is_ragged()))
+            && self.dead().map_or(live.len() == 1, |dead| dead == '.')
+            && (live == ['O']
+                || is_named && live == ['#']
+                || live.iter().all(|c| LIVE.contains(c)) && (is_named || self.is_ragged))
     }
 
     pub fn into_plaintext(self) -> Result<Loaded> {
         let style = self.layout()?.into_style().with_alive(self.request.symbols());
         let rows = self.source.offset(self.body)..self.source.end(self.body);
-        let is_comment = |line: &str| {
-            !line.is_empty() && !rows.contains(&self.source.offset(line)) || self.is_comment(line)
-        };
+        let is_comment = |line: &str| !line.is_empty() && !rows.contains(&self.source.offset(line));
         let loaded = plaintext::read_picture(self.source, is_comment, self.request.max_memory)?;
         Ok(Loaded { style: Style { format: Format::Cells, ..style }, ..loaded })
     }
 
-    pub fn into_board(self) -> Result<(Board, Layout)> {
-        let layout = self.layout()?;
-        match self.separator {
-            Some(separator) => self.read_fields(separator, layout),
-            None => self.read_symbols(layout),
+    /// Reads the cells. `sides` are the numbers of a size line.
+    pub fn into_board(mut self, sides: Option<[usize; 2]>) -> Result<(Board, Layout)> {
+        let (source, dead) = (self.source, self.dead().unwrap_or(' '));
+        if let Some(sides) = sides.filter(|_| dead == ' ' && self.separator.is_none()) {
+            (self.body, self.size) = self.untrimmed(sides).unwrap_or((self.body, self.size));
         }
-    }
-
-    /// Reads separated cells as the same rows in digits are read, with any header and index.
-    fn read_fields(&self, separator: char, drawn: Layout) -> Result<(Board, Layout)> {
-        let usual = if lines::is_filler(separator) { separator } else { ',' };
-        let (mut text, mut copied) = (String::new(), 0);
-        for row in self.rows() {
-            text += &self.source.0[copied..self.source.offset(row)];
-            text.extend(row.chars().map(|c| match c {
-                _ if c == separator => usual,
-                _ if Some(c) == self.dead => '0',
-                _ if self.live.contains(&c) => '1',
-                _ => c,
-            }));
-            copied = self.source.end(row);
+        let drawn = self.layout()?;
+        if self.separator.is_none() {
+            return Ok((self.read_cells(dead, drawn.row_start.len())?, drawn));
         }
-        text += &self.source.0[copied..];
-        let (top, mut rows) =
-            (self.source.offset(self.above), Rows::new(&text, self.request.max_memory));
-        let first = lines::filled_from(&text, top).find(|line| digits::is_row(&text[line.clone()]));
-        let read = digits::read(&text, top, first.unwrap_or_default(), &mut rows);
-        let mut layout = read.map_err(|error| match error {
-            Error::Syntax { line, column, message } if message.starts_with("expected 0 or 1") => {
-                Error::Syntax { line, column, message: "expected a cell of one symbol".into() }
-            }
-            error => error,
-        })?;
-        layout.separator = layout.separator.replace(usual, &separator.to_string());
-        let spellings = rows.spellings();
-        let cells = [0, 1].map(|state| spellings[state].replace(['0', '1'], &drawn.cells[state]));
+        let mut rows = Rows::new(source.0, self.request.max_memory);
+        rows.symbols = Some([dead.into(), String::from_iter(self.live())]);
+        let span = self.top..source.end(self.body);
+        let first = source.offset(self.body)..source.end(first_line(self.body).0);
+        let layout = digits::read_table(source.0, span, first, self.separator, &mut rows)?;
+        let cells = rows.spellings(&[drawn.cells.each_ref().map(String::as_str)]);
         Ok((rows.into_board()?, Layout { cells, is_drawn: true, ..layout }))
     }
 
-    fn read_symbols(&self, layout: Layout) -> Result<(Board, Layout)> {
-        let is_margin = |byte: &u8| *byte == b'\t' || *byte == b' ' && !self.has_spaces();
-        let cells = |row: &'a str| {
-            let (margin, cells) = row.split_at(row.bytes().take_while(is_margin).count());
-            if margin.len() != layout.row_start.len() && !row.is_empty()
-                || cells.starts_with(' ') && indent(cells).contains('\t')
-            {
-                return Err(self.source.error(row, "this row is not indented as the first is"));
-            }
-            Ok(&cells[..cells.len() - cells.bytes().rev().take_while(is_margin).count()])
-        };
-        // Editors trim trailing spaces, which leaves a single live symbol in ragged rows.
-        let dead = self.dead.unwrap_or(' ');
-        let (mut width, mut height) = (0, 0);
-        for row in self.rows() {
-            let length = cells(row)?.chars().count();
-            if length != width && height > 0 && dead != ' ' {
-                let why = format!("expected {width} cells, as in the first row, found {length}");
-                return Err(self.source.error(&row[row.trim_end().len()..], why));
-            }
-            (width, height) = (width.max(length), height + 1);
-        }
+    /// The rows and their size, if they had these sides before an editor trimmed their spaces.
+    fn untrimmed(&self, [a, b]: [usize; 2]) -> Option<(&'a str, (usize, usize))> {
+        let ends_empty = self.padded.ends_with(['\n', '\r']);
+        let lines = Source(self.padded).raw_lines().count() + usize::from(ends_empty);
+        // An empty last row leaves no trace if it had no line end.
+        let frames = [(self.padded, lines), (self.body, self.size.1), (self.padded, lines + 1)];
+        frames.into_iter().find_map(|(rows, height)| {
+            let fits = |size: &(usize, usize)| size.0 >= self.size.0 && size.1 == height;
+            Some((rows, [(a, b), (b, a)].into_iter().find(fits)?))
+        })
+    }
+
+    /// Reads rows with no separator, which are indented by `indent` bytes.
+    fn read_cells(&self, dead: char, indent: usize) -> Result<Board> {
+        let (source, (width, height)) = (self.source, self.size);
+        let has_gaps = memchr::memchr2(b' ', b'\t', self.body.as_bytes()).is_some();
+        let is_margin = |c| self.is_margin(c);
+        let dead_byte = u8::try_from(dead).ok().filter(|_| self.body.is_ascii());
+        check_room(width, height, self.request.max_memory)?;
         let mut board = Board::new_within(width, height, self.request.max_memory)?;
-        let mut states = Vec::new();
-        for (y, row) in self.rows().enumerate() {
-            let row = cells(row)?;
-            states.clear();
-            match u8::try_from(dead).ok().filter(|_| row.is_ascii()) {
-                Some(dead) => states.extend(row.bytes().map(|byte| u8::from(byte != dead))),
-                None => states.extend(row.chars().map(|c| u8::from(c != dead))),
+        let (mut states, mut first_width) = (Vec::new(), None);
+        for (y, line) in self.rows().enumerate() {
+            let row = if has_gaps { line.trim_matches(is_margin) } else { line };
+            if has_gaps && !row.is_empty() && source.offset(row) != source.offset(line) + indent {
+                return Err(source.error(line, "this row is not indented as the first is"));
+            } else if has_gaps && let Some(at) = row.find(is_margin) {
+                let why = "expected a cell, found a gap (if spaces are cells, use --alive)";
+                return Err(source.error(&row[at..], why));
             }
-            let length = states.len().div_ceil(64);
-            board.edit_row(y, |words| Encoding::BOOL.pack(&states, &mut words[..length]).ok());
+            states.clear();
+            match dead_byte {
+                Some(dead) => states.extend(row.bytes().map(|byte| u8::from(byte != dead))),
+                None => states.extend(cells(row).map(|c| u8::from(c != dead))),
+            }
+            let (length, first) = (states.len(), *first_width.get_or_insert(states.len()));
+            if length != first && dead != ' ' {
+                let why = format!("expected {first} cells, as in the first row, found {length}");
+                return Err(source.error(&row[row.len()..], why));
+            }
+            let used = ..length.div_ceil(64);
+            board.edit_row(y, |words| Encoding::BOOL.pack(&states, &mut words[used]).ok());
         }
-        let has_comments = self.comments(self.body).next().is_some();
-        Ok((board, Layout { has_comments, ..layout }))
+        Ok(board)
     }
 
-    /// Fails if the symbols do not say which cells are alive.
-    fn check_symbols(&self, symbols: &str) -> Result<()> {
-        let could_be_comment = |row: &&str| row.trim_start().starts_with('#');
-        let doubtful_row = match (self.dead, &self.live[..]) {
-            _ if self.request.symbols().is_some() => None,
-            (Some('0'), ['#']) => self
-                .rows()
-                .find(could_be_comment)
-                .filter(|_| self.rows().all(|row| could_be_comment(&row) || !row.contains('#'))),
-            (dead, live) if live.len() > 1 && dead != Some('.') => Some(self.body),
-            (_, live) => live.iter().any(|&c| !self.is_live(c)).then_some(self.body),
-        };
-        let why = format!("it is unclear which of the symbols {symbols:?} are alive: use --alive");
-        doubtful_row.map_or(Ok(()), |row| Err(self.source.error(row, why)))
+    /// Fails if the symbols do not say which cells are alive, or which lines are rows.
+    fn check_is_clear(&self, first: &str) -> Result<()> {
+        let (source, dead, live) = (self.source, self.dead(), self.live());
+        let symbols = String::from_iter(&self.symbols);
+        // Beside digits, `#` also starts a comment.
+        let hash = dead.filter(|&c| c == '0').and_then(|_| self.body.find('#'));
+        let are_alike = live.len() + 1 < self.symbols.len() || live.len() > 1 && dead != Some('.');
+        if (are_alike || hash.is_some()) && self.request.symbols().is_none() {
+            let why = format!("it is unclear which of {symbols:?} are alive: use --alive");
+            return Err(source.error(&self.body[hash.unwrap_or(0)..], why));
+        }
+        let title = Source(self.above()).lines().last().unwrap_or_default();
+        let [length, title_length] = [first.trim_end(), title].map(|it| it.chars().count());
+        let is_solid = length > 0 && first.trim_end().chars().all(|c| live.contains(&c));
+        let stands_out = length == self.size.0 || title.starts_with('#') && first.starts_with('#');
+        if is_solid && title_length > 0 && (length == title_length || self.is_ragged && stands_out)
+        {
+            let why = "this could be a row or an underline: remove it, or put an empty line above";
+            return Err(source.error(first, why));
+        }
+        let is_header = |line: &str| self.separator.and(digits::column_numbers(line)).is_some();
+        let titles = Source(self.above()).raw_lines().filter(|line| !is_header(line));
+        let skipped = titles.chain(Source(&source.0[source.end(self.body)..]).raw_lines());
+        lines::check_skipped(source, skipped, (first, self.separator), &symbols)
     }
 
-    /// How the board is spelt. Fails if that is ambiguous, or a skipped line could be a row.
+    /// How the board is spelt, if that is clear.
     fn layout(&self) -> Result<Layout> {
-        let Self { source, dead, live, .. } = self;
-        let mut alphabet = String::from_iter(dead.iter().chain(live));
-        self.check_symbols(&alphabet)?;
-        alphabet.extend(self.separator);
-        let first = self.rows().next().unwrap_or(self.body);
-        let length = first.trim().chars().count();
-        let lengths = if self.has_spaces() { 2..=usize::MAX } else { length..=length };
-        let shape = RowShape { alphabet, length: length.max(2), lengths };
-        let below = self.comments(source.from(self.body));
-        for line in Source(self.above).raw_lines().filter(|line| !is_blank(line)).chain(below) {
-            let marks = line.chars().filter(|&c| !lines::is_filler(c));
-            let cells = marks.clone().filter(|&c| "#.1".contains(c) || shape.alphabet.contains(c));
-            let is_mostly_cells = cells.count() * 2 > marks.count();
-            shape.check_skipped(*source, line, is_mostly_cells && line.len() == first.len())?;
-        }
-
+        let (source, live, first) = (self.source, self.live(), first_line(self.body).0);
+        self.check_is_clear(first)?;
         // Beside dots, nothing but `O` would be plaintext the next time.
         let live = live.iter().copied().find(|&c| c != 'O').or(live.first().copied());
         let live = live.or(self.request.symbols().and_then(|alive| alive.chars().next()));
+        let selector = |c: char| head(first).matches(SELECTORS).next().filter(|_| !c.is_ascii());
+        let spelt = |c| format!("{c}{}", selector(c).unwrap_or_default());
+        let filled = self.rows().find(|row| !row.is_empty()).unwrap_or(first);
         let after_first = &source.0[source.end(first)..];
         let line_end = ["\r\n", "\r"].into_iter().find(|end| after_first.starts_with(end));
         Ok(Layout {
-            before: self.above.into(),
-            row_start: indent(first).trim_end_matches(|c| c == ' ' && self.has_spaces()).into(),
-            cells: [dead.unwrap_or('.'), live.unwrap_or('*')].map(String::from),
+            before: self.above().into(),
+            row_start: filled.chars().take_while(|&c| self.is_margin(c)).collect(),
+            cells: [self.dead().unwrap_or('.'), live.unwrap_or('*')].map(spelt),
             between_rows: line_end.unwrap_or("\n").into(),
             after: source.0[source.end(self.body)..].into(),
             is_drawn: true,

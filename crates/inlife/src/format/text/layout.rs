@@ -2,6 +2,8 @@
 
 use super::SizeLine;
 use super::cells::check_room;
+use super::lines::{SEPARATORS, is_filler};
+use crate::format::source::Source;
 use crate::format::{self, Format, Style};
 use crate::{Board, Error, Result};
 use std::io::Write;
@@ -25,7 +27,7 @@ pub struct Layout {
     pub(super) row_end: String,
     pub(super) between_rows: String,
     pub(super) after: String,
-    pub(super) bracketed: bool,
+    pub bracketed: bool,
     /// Whether the cells are symbols, and not spellings of 0 and 1.
     pub(super) is_drawn: bool,
     /// Whether comments stood between the rows. They are not written back.
@@ -80,7 +82,7 @@ impl Layout {
             Some(columns) if columns != width => {
                 format!("its header has {columns} columns, and the grid {width}")
             }
-            _ if width.min(height) == 0 && !self.can_be_empty() => {
+            _ if width.min(height) == 0 && !self.bracketed => {
                 format!("lines of text cannot hold a grid of {width}x{height} cells: write json")
             }
             _ => return check_room(width, height, most),
@@ -94,20 +96,28 @@ impl Layout {
         (width as u64 * height as u64).saturating_mul(cell as u64)
     }
 
-    /// Whether a grid with no cells has a spelling. An empty line is not one.
-    pub fn can_be_empty(&self) -> bool {
-        self.bracketed
-    }
-
     /// The text above and below the cells.
     pub fn surroundings(&self) -> [&str; 3] {
         [self.size.as_ref().map_or("", |size| &size.above), &self.before, &self.after]
     }
 
-    /// Whether rows in these symbols always read back as they were meant.
-    pub fn is_unambiguous(&self) -> bool {
+    /// Whether `board` has no dead cell but the file has empty fields, which may be meant as such.
+    pub(super) fn hides_dead_cells(&self, board: &Board) -> bool {
+        let around = self.surroundings().into_iter().flat_map(|text| Source(text).raw_lines());
+        let empty_rows = around.filter(|line| line.chars().all(is_filler));
+        let mut margins = empty_rows.chain([&*self.row_start, &self.row_end]);
+        !self.bracketed
+            && (!self.separator.trim_matches(' ').is_empty() || board.width() == 1)
+            && margins.any(|text| text.contains(&SEPARATORS[..4]))
+            && (0..board.height()).all(|y| (0..board.width()).all(|x| board.get(x, y)))
+    }
+
+    /// Whether `board` is sure to read back as it is, if it is more than a few cells.
+    pub fn is_unambiguous(&self, board: &Board) -> bool {
         let is_usual = self.cells[0] == "." && "#Oo*Xx".contains(&self.cells[1]);
-        !self.is_drawn || is_usual && self.row_start.is_empty()
+        let is_bare =
+            self.row_start.is_empty() && self.before.trim().is_empty() && self.separator != " ";
+        (!self.is_drawn || is_usual && is_bare) && !self.hides_dead_cells(board)
     }
 }
 

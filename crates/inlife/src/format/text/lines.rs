@@ -1,35 +1,36 @@
 //! Which lines may be skipped as titles or comments. A line that could be a row never is.
 
-use super::cells::MOST_FILLER_BYTES;
+use super::cells::{MOST_FILLER_BYTES, is_value};
 use crate::Result;
-use crate::format::source::Source;
-use std::ops::{Range, RangeInclusive};
+use crate::format::pattern::plaintext;
+use crate::format::source::{Source, head};
+use std::cell::LazyCell;
+use std::collections::HashSet;
 
 /// Some bytes of the text.
-pub type Span = Range<usize>;
+pub type Span = std::ops::Range<usize>;
 
-/// A row of digits is split by the first of these that it has.
+/// A row is split by the first of these that it has.
 pub const SEPARATORS: [char; 5] = [';', '\t', ',', '|', ' '];
 
-/// The next line from byte `at` on that is not a comment, blank, or a spreadsheet's empty row.
-pub fn next_filled(text: &str, mut at: usize) -> Option<Span> {
+/// The next line from byte `at` on that is neither blank nor a comment.
+pub fn next_filled(text: &str, at: usize) -> Option<Span> {
+    next_line(text, at, true)
+}
+
+/// The next line that is not blank. A spreadsheet's empty row is blank too.
+pub fn next_line(text: &str, mut at: usize, skips_comments: bool) -> Option<Span> {
     let (bytes, give_up) = (text.as_bytes(), at + MOST_FILLER_BYTES);
     while at < bytes.len() {
         at += bytes[at..].iter().take_while(|byte| matches!(byte, b'\n' | b'\r')).take(2).count();
         let end = memchr::memchr2(b'\n', b'\r', &bytes[at..]).map_or(bytes.len(), |end| at + end);
-        let line = text[at..end].trim_start_matches(|c| is_filler(c) || c == '\u{a0}');
-        if !(line.is_empty() || is_comment(line)) || at > give_up {
+        let line = text[at..end].trim_start_matches(is_blank);
+        if !(line.is_empty() || skips_comments && is_comment(line)) || at > give_up {
             return Some(at..end);
         }
         at = end;
     }
     None
-}
-
-/// The same, one after another, as far as titles may reach.
-pub fn filled_from(text: &str, at: usize) -> impl Iterator<Item = Span> {
-    let lines = std::iter::successors(next_filled(text, at), |line| next_filled(text, line.end));
-    lines.take_while(|line| line.start <= MOST_FILLER_BYTES)
 }
 
 /// Whether `text` starts with a comment or a Markdown fence, and not with a spreadsheet's error.
@@ -43,9 +44,8 @@ pub fn is_filler(c: char) -> bool {
     SEPARATORS.contains(&c) || c == '\x1a'
 }
 
-/// As much of a line as it takes to tell what kind it is.
-pub fn head(line: &str) -> &str {
-    &line[..line.floor_char_boundary(256)]
+pub fn is_blank(c: char) -> bool {
+    is_filler(c) || c == '\u{a0}'
 }
 
 /// Whether `line` has three different letters, which no row of two symbols has.
@@ -57,28 +57,67 @@ pub fn has_words(line: &str) -> bool {
     letters.any(|c| ![first, second].contains(&Some(c)))
 }
 
-/// What the rows of a grid look like.
-pub struct RowShape {
-    /// The characters that rows are made of.
-    pub alphabet: String,
-    /// The characters in the first row, and how many another row may have.
-    pub length: usize,
-    pub lengths: RangeInclusive<usize>,
+pub fn unquoted(field: &str) -> &str {
+    field.trim_matches([' ', '"', '\''])
 }
 
-impl RowShape {
-    /// Fails if `line`, which is to be skipped, is a row but for one kind of character, or is a row
-    /// with a remark after it. `seems_row` is the caller's own reason to fail.
-    pub fn check_skipped(&self, source: Source, line: &str, seems_row: bool) -> Result<()> {
-        let (line, is_known) = (line.trim(), |c| c == ' ' || self.alphabet.contains(c));
-        let (start, rest) = line.split_at(line.find(|c| !is_known(c)).unwrap_or(0));
-        let has_remark = start.trim_end_matches(|c| !is_filler(c)).chars().count() > self.length;
-        let has_slip = self.lengths.contains(&line.chars().count())
-            && rest.chars().all(|c| is_known(c) || rest.starts_with(c));
-        if line.starts_with("```") || !(seems_row || has_remark || has_slip) {
-            return Ok(());
+pub fn fields(line: &str, separator: char) -> impl Iterator<Item = &str> {
+    let fields = line.trim_end_matches(is_filler).split(separator);
+    fields.filter(move |field| separator != ' ' || !field.is_empty()).map(unquoted)
+}
+
+/// Fails if one of the `skipped` lines could be a row such as `row`, whose cells are in `symbols`.
+pub fn check_skipped<'a>(
+    source: Source<'a>,
+    skipped: impl Iterator<Item = &'a str>,
+    (row, separator): (&str, Option<char>),
+    symbols: &str,
+) -> Result<()> {
+    let (row_lengths, in_booleans) = (lengths(row), count_booleans(row) > 0);
+    let columns = LazyCell::new(|| separator.map_or(1, |c| fields(row, c).count()));
+    let is_cell = |c: char| c == ' ' || symbols.contains(c) || head(row).contains(c);
+    let has_shape = |line: &str| {
+        let (is_worded, marks) = (has_words(line), line.chars().filter(|&c| !is_filler(c)));
+        let is_half_cells = marks.clone().filter(|&c| is_cell(c)).count() * 2 >= marks.count();
+        match separator {
+            Some(c) if fields(line, c).count() == *columns => {
+                let names = || fields(line, c).filter(|name| !name.is_empty());
+                let is_data = |it: &str| is_value(it) || !is_worded && it.chars().all(is_cell);
+                let repeats = HashSet::<_>::from_iter(names()).len() < names().count().min(3);
+                repeats || names().any(is_data) && !(is_worded && c == ' ')
+            }
+            // Where space is a cell, a row may have any length.
+            None if symbols.contains(' ') => is_half_cells && !is_worded,
+            _ => {
+                (lengths(line).0 == row_lengths.0 || lengths(line).1 == row_lengths.1)
+                    && (is_half_cells || !is_worded && separator.is_none_or(|c| line.contains(c)))
+            }
         }
-        let what = "a cell, since this line could be a row (to skip it, reword it as a # comment)";
-        Err(super::expected(source.0, source.offset(rest), what))
-    }
+    };
+    // A row may have a remark after it.
+    let starts_with_row = |line: &str| match line.split_once(|c| !is_cell(c)) {
+        Some((it, _)) => lengths(it.trim_end_matches(|c| !is_filler(c))).0 > row_lengths.1.max(2),
+        None => lengths(line).1 == row_lengths.1,
+    };
+    let could_be_row = |line: &&str| {
+        has_shape(line)
+            || starts_with_row(line.trim())
+            || starts_with_row(line.trim_start_matches(['#', '/', ' ']))
+            || in_booleans && count_booleans(line) >= head(line).len().div_ceil(10).min(*columns)
+            || plaintext::is_row(line) && line.contains('.')
+    };
+    let is_exempt = |line: &str| line.chars().all(is_blank) || line.trim().starts_with("```");
+    let row = skipped.filter(|line| !is_exempt(line)).find(could_be_row);
+    let why = "this line could be a row: correct it, remove it, or make it a # comment in words";
+    row.map_or(Ok(()), |row| Err(source.error(row, why)))
+}
+
+/// The characters in `line`, with its margins and without.
+fn lengths(line: &str) -> (usize, usize) {
+    (line.chars().count(), line.trim_matches(is_filler).chars().count())
+}
+
+fn count_booleans(line: &str) -> usize {
+    let line = head(line).to_lowercase();
+    line.matches("true").chain(line.matches("false")).count()
 }

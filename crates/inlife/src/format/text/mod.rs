@@ -4,7 +4,7 @@
 //! file = title* size? (brackets | header? digits | drawing)
 //! ```
 //!
-//! [`brackets`] and [`digits`] hold spellings of 0 and 1, and are tried before a [`drawing`].
+//! [`brackets`] and [`digits`] hold spellings of 0 and 1, and come before a [`drawing`].
 //! [`lines`] says what may be skipped. Reading notes the text around the cells as a [`Layout`].
 
 mod brackets;
@@ -16,10 +16,11 @@ mod lines;
 
 pub(super) use layout::{Layout, write};
 
-use super::source::{Source, first_line, is_point, split_before};
+use super::source::{Source, first_line, head, is_point, split_before};
 use super::{Format, Loaded, Request, error_at};
 use crate::{Board, Error, Result};
 use drawing::Drawing;
+use lines::Span;
 
 /// Two numbers above a grid, on one line or two, which must be its sides in either order.
 #[derive(Clone, Debug)]
@@ -69,54 +70,79 @@ pub(super) fn read(text: &str, request: Request) -> Result<Loaded> {
         if sized.is_err() && could_be_other { plain() } else { sized }
     });
     outcome.map_err(|mut error| {
-        if let Error::Syntax { message, .. } = &mut error
-            && text.trim_end().rsplit(['\n', '\r']).next().is_some_and(is_point)
-        {
-            *message += "; if every line is a live cell's x and y, use --from life106";
+        if let Error::Syntax { line, message, .. } = &mut error {
+            let line = Source(text).lines().nth(*line as usize - 1).unwrap_or_default();
+            message.extend(hint(text, head(line.trim())).map(|hint| format!("; {hint}")));
         }
         error
     })
 }
 
+/// The likely cause of an error on `line`, if the file is of a common kind that is not read.
+fn hint(text: &str, line: &str) -> Option<&'static str> {
+    let last_lines = text.rsplit(['\n', '\r']).filter(|line| !line.trim().is_empty()).take(2);
+    let are_points = last_lines.chain([line]).all(is_point);
+    let has_quoted_symbol = ["\".", "\"#", "'.", "'#"].iter().any(|it| line.contains(it));
+    let is_side = line.parse().is_ok_and(|_: u16| line.contains(|c| c > '1'));
+    let counts_from_one = line.split(lines::is_filler).take(3).eq(["1", "2", "3"]);
+    let hints = [
+        (are_points, "if every line is a live cell's x and y, use --from life106"),
+        (line.starts_with('|'), "remove a Markdown table's outer bars and its |---| line"),
+        (line.contains(" rows x "), "remove this summary, or save the table with to_csv"),
+        (has_quoted_symbol && text.contains('['), "brackets hold only 0 and 1, not a drawing"),
+        (is_side, "if this is a size line, give both sides"),
+        (counts_from_one, "a header numbers the columns from 0"),
+    ];
+    hints.into_iter().find_map(|(applies, hint)| applies.then_some(hint))
+}
+
+/// The first line below byte `top` that `is_wanted`, unless a drawing starts above it.
+fn find_line(text: &str, top: usize, is_wanted: impl Fn(Span) -> bool) -> Option<Span> {
+    let (mut line, mut wordless) = (lines::next_filled(text, top)?, None);
+    while !is_wanted(line.clone()) {
+        let length = Some(line.len()).filter(|_| !lines::has_words(&text[line.clone()]));
+        if length.is_some() && length == wordless || line.start > cells::MOST_FILLER_BYTES {
+            return None;
+        }
+        (line, wordless) = (lines::next_filled(text, line.end)?, length);
+    }
+    Some(line)
+}
+
 /// Reads what follows byte `top`.
 fn read_grid(text: &str, top: usize, size: Option<SizeLine>, request: Request) -> Result<Loaded> {
     let brackets = |line| brackets::start(text, line).filter(|_| request.allows(Format::Json));
-    // Many lines without words are a drawing, and need not all be searched for digits.
-    let mut wordless = 0;
-    let first = lines::filled_from(text, top)
-        .take_while(|line| {
-            wordless += usize::from(!lines::has_words(&text[line.clone()]));
-            wordless < 64
-        })
-        .find(|line| brackets(line.clone()).is_some() || digits::is_row(&text[line.clone()]));
+    let first = find_line(text, top, |line| {
+        brackets(line.clone()).is_some() || digits::is_row(&text[line])
+    });
     let start = first.clone().and_then(brackets);
-    let as_digits = || {
-        let mut rows = cells::Rows::new(text, request.max_memory);
-        let layout = match start {
-            Some(start) => brackets::read(text, top, start, &mut rows)?,
-            None => digits::read(text, top, first.clone().unwrap_or_default(), &mut rows)?,
-        };
-        let layout = Layout { cells: rows.spellings(), ..layout };
-        rows.into_board().map(|board| (board, layout))
-    };
     if start.is_none() && request.format == Some(Format::Json) {
         return Err(expected(text, top, "a list of rows, as in [[0,1],[1,0]]"));
     }
-    // Beside 0s, a `#` is rather a live cell than a comment.
-    let prefers_digits = |line: &lines::Span| {
-        start.is_some() || request.symbols().is_none() && !text[line.clone()].contains('#')
+    let drawing = || Drawing::find(Source(text), top, request);
+    let drawing = match first.clone().map(|line| &text[line]) {
+        Some(line) if start.is_some() || digits::is_spelt_out(line) => None,
+        Some(line) => drawing().ok().filter(|drawing| drawing.explains(line)),
+        None => Some(drawing()?),
     };
-    let (board, layout) = match first.clone().filter(prefers_digits).map(|_| as_digits()) {
-        Some(outcome) if outcome.is_ok() || start.is_some() => outcome?,
-        tried => match Drawing::find(Source(text), top, request) {
-            Ok(drawing) if size.is_none() && drawing.is_plaintext() => {
-                return drawing.into_plaintext();
-            }
-            Ok(drawing) => drawing.into_board()?,
-            Err(error) if first.is_none() => return Err(error),
-            Err(_) => tried.unwrap_or_else(as_digits)?,
-        },
+    let (board, layout) = match drawing {
+        Some(drawing) if size.is_none() && drawing.is_plaintext() => {
+            return drawing.into_plaintext();
+        }
+        Some(drawing) => drawing.into_board(size.as_ref().map(|size| size.sides))?,
+        None => {
+            let mut rows = cells::Rows::new(text, request.max_memory);
+            let layout = match start {
+                Some(start) => brackets::read(text, top, start, &mut rows)?,
+                None => digits::read(text, top, first.unwrap_or_default(), &mut rows)?,
+            };
+            let layout = Layout { cells: rows.spellings(&cells::BINARY), ..layout };
+            (rows.into_board()?, layout)
+        }
     };
+    if layout.hides_dead_cells(&board) {
+        return Err(error_at(text, top + layout.before.len(), cells::EMPTY_CELL));
+    }
     finish(text, board, Layout { size, ..layout }, request)
 }
 
