@@ -23,7 +23,7 @@
 //! only how it is computed. Nothing here prints, exits or touches signals.
 //!
 //! Two cargo features are off by default: `gpu`, for [`Device::Gpu`], and `system-memory`, for
-//! `safe_memory`.
+//! `safe_memory`. A third, `emulated-avx512`, is only for tests.
 
 mod analysis;
 mod board;

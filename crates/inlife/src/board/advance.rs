@@ -23,6 +23,9 @@ const PANEL_GENERATIONS_FOR_SHORT_ROWS: u64 = 32;
 const CELLS_A_THREAD: usize = 1 << 19;
 const GENERATIONS_A_THREAD: usize = 512;
 
+/// The buffers for single steps are some 18 rows a thread, which past this width is megabytes.
+const WIDEST_THAT_KEEPS_BUFFERS: usize = 1 << 20;
+
 /// The board is compared with an earlier one this often, which costs about 1%.
 const COMPARE_EVERY: u64 = 512;
 
@@ -67,11 +70,11 @@ impl Stepper {
     }
 
     /// Advances by some or all of `generations`, and returns by how many.
-    fn advance(&mut self, board: &mut Board, generations: u64, options: &Options) -> u64 {
-        match self {
+    fn advance(&mut self, board: &mut Board, generations: u64, options: &Options) -> Result<u64> {
+        Ok(match self {
             Self::Single => {
                 let done = generations.min(1 + (1 << 16) / board.words.len() as u64);
-                board.step_singly(done, options);
+                board.step_singly(done, options)?;
                 done
             }
             Self::Panel(kernel, panel) => {
@@ -81,7 +84,7 @@ impl Stepper {
                 generations
             }
             Self::Tiles(kernel, tiling) => tiling.advance(kernel, &mut board.words, generations),
-        }
+        })
     }
 }
 
@@ -147,7 +150,7 @@ impl Board {
         if left.is_one() {
             // A small board takes less time to step than the rest of this function would.
             options.report(0.0)?;
-            self.step_singly(1, options);
+            self.step_singly(1, options)?;
             self.generation += 1_u32;
             return Ok(());
         }
@@ -158,8 +161,11 @@ impl Board {
         let (mut watch, mut now) = (RepeatWatch::default(), 0);
         while !left.is_zero() {
             options.report(now as f64 / total)?;
-            let done =
-                stepper.advance(self, at_most(&left, COMPARE_EVERY - now % COMPARE_EVERY), options);
+            let done = stepper.advance(
+                self,
+                at_most(&left, COMPARE_EVERY - now % COMPARE_EVERY),
+                options,
+            )?;
             now += done;
             left -= done;
             self.generation += done;
@@ -176,14 +182,14 @@ impl Board {
         Ok(())
     }
 
+    /// It can fail only before the first generation, for want of memory.
     #[inline]
-    fn step_singly(&mut self, generations: u64, options: &Options) {
-        if self.single_steps.is_none() {
-            self.single_steps = Some(Box::new(SingleSteps::new(self)));
-        }
-        if let Some(steps) = &mut self.single_steps {
-            (0..generations).for_each(|_| steps.step(&mut self.words, options));
-        }
+    fn step_singly(&mut self, generations: u64, options: &Options) -> Result<()> {
+        let mut steps =
+            self.single_steps.take().unwrap_or_else(|| Box::new(SingleSteps::new(self)));
+        (0..generations).try_for_each(|_| steps.step(&mut self.words, options))?;
+        self.single_steps = (self.width <= WIDEST_THAT_KEEPS_BUFFERS).then_some(steps);
+        Ok(())
     }
 
     fn advance_on_gpu(&mut self, generations: BigUint, options: &Options) -> Result<()> {

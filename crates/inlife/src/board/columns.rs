@@ -42,9 +42,8 @@ impl<C: Cpu, const N: usize> Columns<C, N> for InSegment<C, N> {
 
     #[inline(always)]
     fn read(&self, row: &[Stored<C>]) -> [Row<Vector<C>>; N] {
-        let (cpu, last) = (self.0, N - 1);
-        let (west, first) = (Vector::load(cpu, &row[0]), Vector::load(cpu, &row[1]));
-        let (last, east) = (Vector::load(cpu, &row[last + 1]), Vector::load(cpu, &row[last + 2]));
+        let (west, first) = (Vector::load(self.0, &row[0]), Vector::load(self.0, &row[1]));
+        let (last, east) = (Vector::load(self.0, &row[N]), Vector::load(self.0, &row[N + 1]));
         sums(west, first, last, east)
     }
 }

@@ -18,7 +18,7 @@ use super::link::{CellLink, Link};
 use super::segment::Segment;
 
 /// The widest board that is narrow.
-const NARROW: usize = 128;
+const WIDEST_NARROW: usize = 128;
 
 /// The size of a board in cells, and whether each pair of opposite sides is joined.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -200,7 +200,7 @@ impl Layout {
 
     fn cheapest(shape: Shape, lanes: usize, pieces: usize) -> (usize, Cut, Cut) {
         // Longer pieces than the board needs may have fewer segments.
-        let (most_across, units) = if shape.width <= NARROW { (1, 1) } else { (pieces, 4) };
+        let (most_across, units) = if shape.width <= WIDEST_NARROW { (1, 1) } else { (pieces, 4) };
         let choices = (0..=most_across.ilog2()).flat_map(|log2_across| {
             let down = Cut::new(shape.height, pieces >> log2_across, 1 << log2_across, 1);
             (0..units).map(move |log2_unit| {
@@ -252,7 +252,7 @@ impl Layout {
     /// Whether a row is one or two words, so that it needs no columns beside it.
     #[inline(always)]
     pub fn is_narrow(&self) -> bool {
-        self.shape.width <= NARROW
+        self.shape.width <= WIDEST_NARROW
     }
 
     /// The distance in vectors from one row to the next.

@@ -8,7 +8,8 @@ use super::row_ends::Beyond;
 use super::stream::{self, Rows, Sides, Stream};
 use super::{Board, short_rows};
 use crate::kernel::{CacheLine, Kernel};
-use crate::{Backend, Edges, Options, parallel};
+use crate::memory::Zeroed;
+use crate::{Backend, Edges, Options, Result, parallel};
 use std::ops::Range;
 
 /// A thread needs this many words to earn back the time that it takes to wake.
@@ -27,7 +28,7 @@ pub struct SingleSteps {
     /// Only edges that twist have one.
     halo: Option<Halo>,
     /// One for each thread.
-    buffers: Vec<Vec<CacheLine>>,
+    buffers: Vec<Zeroed<CacheLine>>,
     /// The first and the last row of each slab.
     slab_ends: Vec<u64>,
 }
@@ -41,24 +42,23 @@ impl SingleSteps {
     }
 
     #[inline]
-    pub fn step(&mut self, words: &mut [u64], options: &Options) {
+    pub fn step(&mut self, words: &mut [u64], options: &Options) -> Result<()> {
         self.kernel.backend = options.backend;
         let threads = options.threads_for((words.len() / WORDS_A_THREAD).min(self.height / 8));
         let is_short = short_rows::suit(self.width, options.backend);
         if is_short && threads == 1 && matches!(self.edges, Edges::Dead) {
             short_rows::step(&self.kernel, self.width, None, words);
-        } else {
-            self.step_slabs(words, threads);
+            return Ok(());
         }
+        self.step_slabs(words, threads)
     }
 
     #[inline(never)]
-    fn step_slabs(&mut self, words: &mut [u64], threads: usize) {
+    fn step_slabs(&mut self, words: &mut [u64], threads: usize) -> Result<()> {
         let Self { width, height, edges, .. } = *self;
         let stride = width.div_ceil(64);
-        if self.buffers.len() < threads {
-            let length = Stream::new(width, height, BAND_WORDS).buffer_length();
-            self.buffers.resize(threads, vec![CacheLine::default(); length]);
+        while self.buffers.len() < threads {
+            self.buffers.push(Zeroed::new(Stream::new(width, height, BAND_WORDS).buffer_length())?);
         }
         if let Some(halo) = &mut self.halo {
             halo.copy_from(words);
@@ -93,6 +93,7 @@ impl SingleSteps {
                 buffer,
             );
         });
+        Ok(())
     }
 }
 

@@ -25,6 +25,8 @@ use std::ops::Range;
 /// The number of rows that go through a whole pass before the next are begun. On Zen 5, shorter
 /// bands lose more in starting each column than they gain by staying in the L1 cache.
 const BAND: usize = 64;
+
+/// The same for a narrow board, whose rows are so short that more of them fit.
 const NARROW_BAND: usize = 256;
 
 /// The index of row 0, column 0 before the cells have slid at all.
@@ -70,39 +72,39 @@ impl<C: Cpu, R: Circuit> Sweeper<'_, C, R> {
         }
     }
 
-    /// `NARROW` is the number of words in a row of a narrow board, and 0 for any other.
+    /// `WORDS` is the number of words in a row of a narrow board, and 0 for any other.
     #[inline(always)]
-    fn run_passes<const NARROW: usize, const WRAPS: bool>(
+    fn run_passes<const WORDS: usize, const WRAPS: bool>(
         &mut self,
         mut origin: usize,
         mut generations: u64,
     ) -> usize {
         let (layout, circuit) = (self.layout, self.circuit);
-        let (stride, margin) = if NARROW > 0 { (NARROW, 0) } else { (self.stride, 1) };
-        let (rows, home, slide) = (layout.down.length, home(layout), stride + margin);
-        let narrow_rows = NarrowRows::<C, NARROW, WRAPS>::new(self.cpu, layout);
+        let (stride, west_halo) = if WORDS > 0 { (WORDS, 0) } else { (self.stride, 1) };
+        let (rows, home, slide) = (layout.down.length, home(layout), stride + west_halo);
+        let narrow_rows = NarrowRows::<C, WORDS, WRAPS>::new(self.cpu, layout);
         let halo_links = [layout.row_links[0].load(self.cpu), layout.row_links[1].load(self.cpu)];
-        if NARROW == 0 {
+        if WORDS == 0 {
             self.link_columns(origin, rows);
         }
         while generations > 0 {
             let depth = generations.min(layout.depth as u64) as usize;
             if origin < (layout.depth + 1) * slide {
-                self.vectors.copy_within(origin - margin..origin + rows * stride, home - margin);
+                self.vectors
+                    .copy_within(origin - west_halo..origin + rows * stride, home - west_halo);
                 origin = home;
             }
-            if NARROW == 1 && layout.depth == 1 {
+            if WORDS == 1 && layout.depth == 1 {
                 // A small board's generation takes less time than the loops below take to start.
-                self.link_rows(origin, NARROW, 1, &halo_links);
-                (origin, generations) = (origin - NARROW, generations - 1);
-                let vectors =
-                    &mut self.vectors[origin..][..(rows.next_multiple_of(2) + 2) * NARROW];
+                self.link_rows(origin, WORDS, 1, &halo_links);
+                (origin, generations) = (origin - WORDS, generations - 1);
+                let vectors = &mut self.vectors[origin..][..(rows.next_multiple_of(2) + 2) * WORDS];
                 narrow_rows.sweep(&circuit, vectors);
                 continue;
             }
-            self.link_rows(origin - margin, stride, layout.depth, &halo_links);
+            self.link_rows(origin - west_halo, stride, layout.depth, &halo_links);
             let top = origin - depth * stride;
-            let band = if NARROW > 0 { NARROW_BAND } else { BAND };
+            let band = if WORDS > 0 { NARROW_BAND } else { BAND };
             for first in (0..rows + 2 * depth - 2).step_by(band) {
                 for done in 0..depth {
                     let start = first.saturating_sub(2 * done);
@@ -111,15 +113,15 @@ impl<C: Cpu, R: Circuit> Sweeper<'_, C, R> {
                     if start >= end {
                         continue;
                     }
-                    let corner = top + start * stride - done * margin - margin;
-                    if NARROW > 0 {
-                        let vectors = &mut self.vectors[corner..][..(end - start + 2) * NARROW];
+                    let corner = top + start * stride - done * west_halo - west_halo;
+                    if WORDS > 0 {
+                        let vectors = &mut self.vectors[corner..][..(end - start + 2) * WORDS];
                         narrow_rows.sweep(&circuit, vectors);
                     } else {
                         self.sweep(corner, end - start);
                         self.link_columns(corner, end - start);
                     }
-                    self.build_walls(corner - margin, start..end, depth - done - 1);
+                    self.build_walls(corner - west_halo, start..end, depth - done - 1);
                 }
             }
             origin -= depth * slide;
@@ -232,11 +234,11 @@ impl<C: Cpu, R: Circuit> Sweeper<'_, C, R> {
     }
 
     /// Clears what has grown beyond a dead top or bottom, in these `rows` of a generation that has
-    /// `margin` rows above row 0. They begin at `start`.
+    /// `halo_rows` rows above row 0. They begin at `start`.
     #[inline(always)]
-    fn build_walls(&mut self, start: usize, rows: Range<usize>, margin: usize) {
-        for wall in if margin > 0 { &self.layout.walls[..] } else { &[] } {
-            let row = margin.wrapping_add_signed(wall.to);
+    fn build_walls(&mut self, start: usize, rows: Range<usize>, halo_rows: usize) {
+        for wall in if halo_rows > 0 { &self.layout.walls[..] } else { &[] } {
+            let row = halo_rows.wrapping_add_signed(wall.to);
             if rows.contains(&row) {
                 let (start, keep) =
                     (start + (row - rows.start) * self.stride, wall.load(self.cpu).keep);

@@ -9,8 +9,8 @@
 //! ```
 //!
 //! A cell's north and south neighbours are then the next bits of its byte. Its west and east
-//! neighbours are the same bit, a fixed number of bytes away: the *pitch*. That is 1 for `u8`, and 4
-//! for `i32`, whose other three bytes just stay 0. In a channel-last batch it spans the channels.
+//! neighbours are the same bit, a fixed number of bytes away: the *pitch*. That is 1 for a board of
+//! `u8`. In a channel-last batch it spans the channels, and the other bytes of a wide cell stay 0.
 
 use super::raw::{Runs, Span};
 use crate::kernel::{Circuit, Cpu, Kernel, Row, Vector, outlined, prefetch, with_kernel};

@@ -1,5 +1,7 @@
 //! One generation on the caller's cells, in O(1) extra space.
 //!
+//! An array of bytes usually goes to [`integers`]. Otherwise:
+//!
 //! Rows [stream] through a fixed buffer, so the old state of a row outlives its overwriting for as long
 //! as the next row needs it. A board too wide for that goes in strips, from west to east. The last
 //! column of a strip is still needed by the next, and there is nowhere to keep a whole column. So
@@ -88,8 +90,8 @@ impl Strip {
             false if self.wraps => Sides::Joined,
             false => Sides::Dead,
         };
-        let mut band = Band { strip: self, view, above, below, backend: kernel.backend };
-        with_buffer(|buffer| stream.step(kernel, &mut band, sides, buffer));
+        let mut slab = Slab { strip: self, view, above, below, backend: kernel.backend };
+        with_buffer(|buffer| stream.step(kernel, &mut slab, sides, buffer));
     }
 
     /// The first and the last row.
@@ -135,18 +137,18 @@ impl Strip {
             (view.encoding, view.width, self.columns.clone());
         for (x, old) in old.into_iter().flatten() {
             let new = encoding.is_alive(view.cell(x, y));
-            encoding.hold(view.cell(x, y), old, new);
+            encoding.hold(view.cell_mut(x, y), old, new);
         }
         let done_with = [start.checked_sub(1), (end == width && self.wraps).then_some(0)];
         for x in done_with.into_iter().flatten() {
             let (_, new) = encoding.held(view.cell(x, y));
-            encoding.set(view.cell(x, y), new);
+            encoding.set(view.cell_mut(x, y), new);
         }
     }
 }
 
 /// Some rows of a strip, with the rows beyond them unless those are dead.
-struct Band<'a, 'b> {
+struct Slab<'a, 'b> {
     strip: &'a Strip,
     view: &'a mut View<'b>,
     above: Option<&'a SavedRow>,
@@ -154,7 +156,7 @@ struct Band<'a, 'b> {
     backend: Backend,
 }
 
-impl Rows for Band<'_, '_> {
+impl Rows for Slab<'_, '_> {
     #[inline]
     fn read(&mut self, rows: Range<isize>, words: &mut [u64], beyond: &mut [Beyond]) {
         let stride = self.strip.columns.len().div_ceil(64);

@@ -158,7 +158,7 @@ impl Encoding {
         let none = V::repeat(simd, 0);
         let faults = if self.sign == 0 {
             let mut seen = (V::read(simd, first) ^ zero) | (V::read(simd, last) ^ zero);
-            for_each_line(
+            for_each_line::<S>(
                 lines,
                 #[inline(always)]
                 |line| seen |= V::read(simd, line) ^ zero,
@@ -167,7 +167,7 @@ impl Encoding {
         } else {
             let (unsigned, mut faults) = (V::repeat(simd, !self.sign), none);
             for lines in [lines, &[*first, *last]] {
-                for_each_line(
+                for_each_line::<S>(
                     lines,
                     #[inline(always)]
                     |line| {
@@ -258,12 +258,14 @@ impl Encoding {
 
 /// Visits the lines in blocks from the last to the first, which leaves the start in the cache for
 /// whoever reads next. A block is read in eight places at once: on Zen 3 that takes a quarter less
-/// time than one place does, with or without prefetching.
+/// time than one place does, with or without prefetching. AVX-512 reads in one, as was tuned on Zen 5.
 #[inline(always)]
-fn for_each_line(mut lines: &[[u8; 64]], mut visit: impl FnMut(&[u8; 64])) {
+fn for_each_line<S: Simd>(mut lines: &[[u8; 64]], mut visit: impl FnMut(&[u8; 64])) {
     /// An odd number, so that the places fall in different sets of the cache.
     const LINES_A_PLACE: usize = 517;
-    while let Some((rest, block)) = lines.split_last_chunk::<{ 8 * LINES_A_PLACE }>() {
+    while S::u64s::LEN < 8
+        && let Some((rest, block)) = lines.split_last_chunk::<{ 8 * LINES_A_PLACE }>()
+    {
         for line in (0..LINES_A_PLACE).rev() {
             for place in 0..8 {
                 visit(&block[place * LINES_A_PLACE + line]);
@@ -272,6 +274,7 @@ fn for_each_line(mut lines: &[[u8; 64]], mut visit: impl FnMut(&[u8; 64])) {
         lines = rest;
     }
     for line in lines.iter().rev() {
+        prefetch(line.as_ptr().wrapping_sub(2 * BYTES_AHEAD), 1);
         visit(line);
     }
 }
@@ -281,7 +284,7 @@ fn for_each_line(mut lines: &[[u8; 64]], mut visit: impl FnMut(&[u8; 64])) {
 /// return how many they did.
 impl Encoding {
     #[inline(always)]
-    pub(super) fn pack_short_rows<S: Simd>(
+    pub(super) fn pack_subword_rows<S: Simd>(
         &self,
         simd: S,
         cells: &[u8],
@@ -292,7 +295,7 @@ impl Encoding {
     }
 
     #[inline(always)]
-    pub(super) fn unpack_short_rows<S: Simd>(
+    pub(super) fn unpack_subword_rows<S: Simd>(
         &self,
         simd: S,
         words: &[u64],

@@ -1,4 +1,4 @@
-//! The caller's cells as bytes. This is the library's only `unsafe`, and it has two reasons.
+//! The caller's cells as bytes. It needs `unsafe` for two reasons.
 //!
 //! - A `bool` has no spare bit in which to hold a second generation, and no safe way to be written
 //!   by a vector, unless it is seen as a byte. No `&mut [bool]` may be made while it holds 2 or 3.
@@ -7,6 +7,8 @@
 //!
 //! So both kinds of grid are held by pointer, and lend out only cells. In return the rest of `grid`
 //! asks only for cells, and leaves each 0 or 1 before it returns or calls any of the caller's code.
+//! While cells hold two generations it runs only arithmetic whose bounds are already checked, and so
+//! does not unwind.
 #![expect(unsafe_code)]
 
 use super::view::Nested;

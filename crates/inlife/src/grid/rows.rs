@@ -33,12 +33,13 @@ impl View<'_> {
         if let Some(mut scattered) = self.scattered(columns.clone(), rows.clone()) {
             return scattered.read(backend, words);
         }
-        let Rectangle { bytes, mut rows, stride, short_rows } = self.rectangle(columns, rows);
+        let Rectangle { bytes, mut rows, stride, subword_rows } = self.rectangle(columns, rows);
         with_cpu!(backend, |cpu| {
             let (simd, encoding, mut done) = (cpu.simd(), *self.encoding, 0);
-            if let Some(all) = short_rows {
+            if let Some(all) = subword_rows {
                 let cells = self.memory.row(rows.start, all);
-                done = encoding.pack_short_rows(simd, cells, self.width, &mut words[..rows.len()]);
+                done =
+                    encoding.pack_subword_rows(simd, cells, self.width, &mut words[..rows.len()]);
                 rows.start += done;
             }
             for y in rows {
@@ -59,12 +60,12 @@ impl View<'_> {
         if let Some(mut scattered) = self.scattered(columns.clone(), rows.clone()) {
             return scattered.write(backend, words);
         }
-        let Rectangle { bytes, mut rows, stride, short_rows } = self.rectangle(columns, rows);
+        let Rectangle { bytes, mut rows, stride, subword_rows } = self.rectangle(columns, rows);
         with_cpu!(backend, |cpu| {
             let (simd, encoding, mut done) = (cpu.simd(), *self.encoding, 0);
-            if let Some(all) = short_rows {
+            if let Some(all) = subword_rows {
                 let cells = self.memory.row_mut(rows.start, all);
-                done = encoding.unpack_short_rows(simd, &words[..rows.len()], self.width, cells);
+                done = encoding.unpack_subword_rows(simd, &words[..rows.len()], self.width, cells);
                 rows.start += done;
             }
             for y in rows {
@@ -92,13 +93,13 @@ impl View<'_> {
                 bytes: all,
                 rows: rows.start..rows.end.min(rows.start + 1),
                 stride,
-                short_rows: None,
+                subword_rows: None,
             },
             touch => Rectangle {
                 bytes,
                 rows,
                 stride,
-                short_rows: (touch && self.width < 64).then_some(all),
+                subword_rows: (touch && self.width < 64).then_some(all),
             },
         }
     }
@@ -130,5 +131,5 @@ struct Rectangle {
     /// The words from one run to the next, once packed.
     stride: usize,
     /// The bytes of all the rows, if they touch and are shorter than a word.
-    short_rows: Option<Range<usize>>,
+    subword_rows: Option<Range<usize>>,
 }

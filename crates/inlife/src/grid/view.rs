@@ -159,7 +159,17 @@ impl View<'_> {
         self.write(backend, 0..self.width, 0..self.height, words);
     }
 
-    pub fn cell(&mut self, x: usize, y: usize) -> &mut [u8] {
+    pub fn cell(&mut self, x: usize, y: usize) -> &[u8] {
+        let size = self.encoding.size();
+        match &mut self.memory {
+            Memory::Strided(span, strides) => {
+                span.cells(strides.offset(x, y)..strides.offset(x, y) + size)
+            }
+            Memory::Nested(rows) => &rows.row(y)[x * size..][..size],
+        }
+    }
+
+    pub fn cell_mut(&mut self, x: usize, y: usize) -> &mut [u8] {
         let size = self.encoding.size();
         match &mut self.memory {
             Memory::Strided(span, strides) => {

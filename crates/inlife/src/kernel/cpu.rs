@@ -27,7 +27,7 @@ pub trait Cpu: Copy + Send + Sync {
     /// The gate with this truth table.
     #[inline(always)]
     fn gate<const TABLE: i32>([a, b, c]: [Vector<Self>; 3]) -> Vector<Self> {
-        gates::from_smaller_gates::<TABLE, _>(a, b, c)
+        gates::from_two_input_gates::<TABLE, _>(a, b, c)
     }
 
     /// Shifts each lane up by one bit, taking in the top bit of `below`.
@@ -179,7 +179,8 @@ mod native {
 
 #[cfg(target_arch = "aarch64")]
 mod native {
-    use super::{Cpu, Gates, Level};
+    use super::{Cpu, Gates, Level, Vector, gates};
+    use crate::kernel::neon::select;
     use fearless_simd::{Neon, u64x2};
 
     impl Cpu for Neon {
@@ -194,6 +195,15 @@ mod native {
         #[inline(always)]
         fn simd(self) -> Self {
             self
+        }
+
+        #[inline(always)]
+        fn gate<const TABLE: i32>([a, b, c]: [Vector<Self>; 3]) -> Vector<Self> {
+            match TABLE {
+                gates::SELECT => select(a, b, c),
+                gates::MAJORITY => select(a ^ c, b, a),
+                _ => gates::from_two_input_gates::<TABLE, _>(a, b, c),
+            }
         }
     }
 

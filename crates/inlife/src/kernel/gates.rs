@@ -42,7 +42,7 @@ pub trait Wires:
     /// The gate with this truth table.
     #[inline(always)]
     fn gate<const TABLE: i32>(a: Self, b: Self, c: Self) -> Self {
-        from_smaller_gates::<TABLE, Self>(a, b, c)
+        from_two_input_gates::<TABLE, Self>(a, b, c)
     }
 
     /// `yes` where these wires are set, and `no` elsewhere.
@@ -52,14 +52,12 @@ pub trait Wires:
     }
 }
 
-/// The named gates, for hardware that lacks them. A compiler turns this form of [`SELECT`] into
-/// one instruction where there is one.
+/// The named gates, for hardware whose gates have two inputs.
 #[inline(always)]
-pub fn from_smaller_gates<const TABLE: i32, W: Wires>(a: W, b: W, c: W) -> W {
+pub fn from_two_input_gates<const TABLE: i32, W: Wires>(a: W, b: W, c: W) -> W {
     match TABLE {
         PARITY => a ^ c ^ b,
-        MAJORITY if W::GATES == Gates::TwoInput => (a & c) | ((a ^ c) & b),
-        MAJORITY => a ^ ((a ^ c) & (a ^ b)),
+        MAJORITY => (a & c) | ((a ^ c) & b),
         SELECT => c ^ (a & (b ^ c)),
         AND_XOR => (a & b) ^ c,
         _ => unreachable!("this gate is only for hardware with three inputs"),

@@ -16,6 +16,8 @@ pub(crate) mod backend;
 pub(crate) mod circuit;
 pub(crate) mod cpu;
 pub(crate) mod gates;
+#[cfg(target_arch = "aarch64")]
+mod neon;
 mod transpose;
 pub(crate) mod vector;
 

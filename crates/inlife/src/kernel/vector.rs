@@ -128,11 +128,12 @@ impl<C: Cpu, V: SimdInt<C::Simd>> Vector<C, V> {
         Self { lanes, ..self }
     }
 
-    /// The same bits as other lanes, of the same length in all.
+    /// The register that begins at byte `at` of it.
     #[cfg_attr(optimised, inline(always))]
-    fn cast<W: SimdInt<C::Simd>>(self) -> Vector<C, W> {
-        let bytes = SimdBase::from_slice(self.cpu.simd(), self.lanes.to_bytes().as_slice());
-        Vector { cpu: self.cpu, lanes: W::from_bytes(bytes) }
+    fn register(self, at: usize) -> Vector<C> {
+        let bytes = self.lanes.to_bytes();
+        let bytes = SimdBase::from_slice(self.cpu.simd(), &bytes.as_slice()[at..at + 8 * C::LANES]);
+        Vector { cpu: self.cpu, lanes: C::Words::from_bytes(bytes) }
     }
 
     /// One stage of a transpose. In each group of `2 × distance` bits, the upper half of `self`
@@ -193,10 +194,16 @@ impl<C: Cpu, V: SimdInt<C::Simd>> Wires for Vector<C, V> {
 
     #[cfg_attr(optimised, inline(always))]
     fn gate<const TABLE: i32>(a: Self, b: Self, c: Self) -> Self {
-        match const { V::ByteVector::LEN == 8 * C::LANES } {
-            true => C::gate::<TABLE>([a.cast(), b.cast(), c.cast()]).cast(),
-            false => gates::from_smaller_gates::<TABLE, _>(a, b, c),
+        if const { matches!(C::GATES, Gates::TwoInput) } {
+            return gates::from_two_input_gates::<TABLE, _>(a, b, c);
         }
+        let mut bytes = a.lanes.to_bytes();
+        for register in 0..V::ByteVector::LEN / (8 * C::LANES) {
+            let at = register * 8 * C::LANES;
+            let output = C::gate::<TABLE>([a.register(at), b.register(at), c.register(at)]);
+            output.lanes.to_bytes().store_slice(&mut bytes.as_mut_slice()[at..at + 8 * C::LANES]);
+        }
+        a.with(V::from_bytes(bytes))
     }
 
     #[cfg_attr(optimised, inline(always))]

@@ -269,8 +269,10 @@ impl Leap<'_> {
     fn pause(&mut self) -> Result<(), Halt> {
         self.work = 0;
         // Collecting garbage drops the memo, and then copies what is left of the tree.
-        let tree = self.tree.bytes(POLL_INTERVAL);
-        if tree + self.memo.bytes(POLL_INTERVAL).max(self.tree.copy_bytes()) > self.max_memory {
+        let tree = self.tree.bytes(9 * BATCH);
+        if tree + self.memo.bytes(POLL_INTERVAL + BATCH).max(self.tree.copy_bytes())
+            > self.max_memory
+        {
             return Err(Halt::Full);
         }
         (self.poll)()

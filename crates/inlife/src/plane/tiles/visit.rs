@@ -15,8 +15,8 @@ const VISITS_PER_THREAD: usize = 400;
 /// Threads even out their work by taking this many visits at a time.
 const BATCH: usize = 64;
 
-/// A layer of this many cache lines is not in the second-level cache, and its tiles are prefetched.
-const MANY_LINES: usize = 8192;
+/// With this many tiles in a layer, they are not in the second-level cache and are prefetched.
+const MANY_TILES: usize = 2000;
 
 /// What all the visits of a step share.
 pub struct Step<'a> {
@@ -90,9 +90,9 @@ struct Visitor<'a, C: Cpu, V: EightRows<C::Simd>, const N: usize> {
 impl<'a, C: Cpu, V: EightRows<C::Simd>, const N: usize> Visitor<'a, C, V, N> {
     #[inline(always)]
     fn new(cpu: C, step: &Step<'a>, Batch { visits, tiles, first }: Batch<'a>) -> Self {
-        let sources = cast_slice(step.sources).as_chunks().0;
+        let sources: &[_] = cast_slice(step.sources).as_chunks().0;
         let tiles = cast_slice_mut(tiles).as_chunks_mut().0;
-        let prefetches = step.sources.len() > MANY_LINES;
+        let prefetches = sources.len() > MANY_TILES;
         Self { cpu, sources, links: step.links, visits, tiles, first, prefetches }
     }
 
