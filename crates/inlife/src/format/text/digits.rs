@@ -46,7 +46,8 @@ fn separator_of(line: &str) -> Option<char> {
 
 /// How many columns `line` numbers, if it is a header such as `0,1,2` or `,0,1`.
 pub fn column_numbers(line: &str) -> Option<usize> {
-    head(line).find('0')?;
+    // A long line may be a whole file, and a long header shows a 2 early.
+    head(line).find(if head(line).len() < line.len() { '2' } else { '0' })?;
     let mut names =
         fields(without_comment(line), separator_of(head(line)).unwrap_or(',')).peekable();
     let corner = names.next_if(|name| name.parse::<f64>().is_err());
