@@ -147,7 +147,7 @@ macro_rules! with_cpu {
     }};
     ($backend:expr, |$cpu:ident| $body:expr) => {
         $crate::kernel::with_cpu!(@each $backend, |$cpu| {
-            fearless_simd::Simd::vectorize($crate::kernel::Cpu::simd($cpu), #[inline(always)] || $body)
+            $crate::kernel::backend::call_on($cpu, #[inline(always)] || $body)
         })
     };
 }
@@ -168,7 +168,23 @@ pub(crate) use outlined;
 
 #[inline(never)]
 pub(crate) fn call_apart<C: Cpu, T>(cpu: C, body: impl FnOnce() -> T) -> T {
-    fearless_simd::Simd::vectorize(cpu.simd(), body)
+    call_on(cpu, body)
+}
+
+/// Runs `body`, which must be inlined, in a function that may use the instructions of `cpu`.
+#[inline(always)]
+pub(crate) fn call_on<C: Cpu, T>(cpu: C, body: impl FnOnce() -> T) -> T {
+    fearless_simd::Simd::vectorize(
+        cpu.simd(),
+        #[inline(always)]
+        || {
+            // The compiler aligns the stack for a variable, but not for the registers that it spills.
+            // A spill across two cache lines can cost a loop a third of its speed.
+            let aligned = std::mem::MaybeUninit::<super::CacheLine>::uninit();
+            std::hint::black_box(&aligned);
+            body()
+        },
+    )
 }
 
 #[cfg(test)]
