@@ -445,3 +445,10 @@ fn a_pbm_in_which_white_is_alive_is_read_and_written_so() {
     let refusal = format::read_with(&b"P1 1 1 0"[..], &symbol).err().unwrap();
     assert!(refusal.to_string().contains("black or white"));
 }
+
+#[test]
+fn a_comment_cannot_join_two_rows_in_brackets() {
+    let message = refusal("[1 1 1]\n[1 1 1]\n[# 1 1]\n 1 1 1]\n");
+    assert!(message.starts_with("3:7: a comment hides"), "{message}");
+    assert_eq!(cells("[[0, # a[0]\n1], [1,0]]"), cells("01\n10\n"));
+}

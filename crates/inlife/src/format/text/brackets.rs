@@ -103,6 +103,16 @@ fn read_rows(text: &str, top: usize, start: usize, rows: &mut Rows) -> Result<(L
             })?;
         }
         end = skip_comma(text, last) + 1;
+        // Only a comment can hold this. If it hides the end of its row, two rows would be read as one.
+        if let Some(hidden) = memchr::memchr(close, &bytes[at..end - 1])
+            && !bytes[at + 1..at + hidden].contains(&open)
+        {
+            return Err(error_at(
+                text,
+                at + hidden,
+                "a comment hides the bracket that ends this row",
+            ));
+        }
         if rows.height == 0 {
             layout.row_start = without_comments(&text[at..first_cell]);
             layout.row_end = without_comments(&text[last..end]);
