@@ -452,3 +452,9 @@ fn a_comment_cannot_join_two_rows_in_brackets() {
     assert!(message.starts_with("3:7: a comment hides"), "{message}");
     assert_eq!(cells("[[0, # a[0]\n1], [1,0]]"), cells("01\n10\n"));
 }
+
+#[test]
+fn the_only_row_with_dead_cells_is_not_taken_for_a_comment() {
+    let message = refusal("#---\n XXX\nXXXX\n");
+    assert!(message.contains("two symbols"), "{message}");
+}

@@ -96,7 +96,15 @@ impl<'a> Drawing<'a> {
         let has_letters = LazyCell::new(|| plaintext::has_live_letters(start));
         // Where another symbol is the live one, a comment needs no words.
         let has_cells = |line: &str| line.contains(LIVE) || line.contains('.');
-        let is_rim = |line: &str| line.trim().starts_with('#') && !has_cells(line) && *has_letters;
+        // Unless the rows show another dead symbol, a line as wide as they are may be one of them.
+        let doubtful_width = LazyCell::new(|| {
+            let row = Source(start).raw_lines().find(|line| has_cells(line) && !is_title(line));
+            row.filter(|_| !start.contains('.')).map(str::len)
+        });
+        let is_rim = |line: &str| {
+            (line.trim().starts_with('#') && !has_cells(line) && *has_letters)
+                && *doubtful_width != Some(line.len())
+        };
         let is_row = |line: &&str| !(is_blank(line) || is_rim(line) || is_comment(line));
         let is_spaces =
             |line: &&str| line.starts_with(' ') && line.bytes().all(|byte| byte == b' ');
