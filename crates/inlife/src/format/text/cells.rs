@@ -3,6 +3,7 @@
 //! Programs write every cell alike. So once a cell and the gap after it have been parsed, the cells
 //! that follow are only compared with those bytes, which is many times faster.
 
+use super::lines::Span;
 use super::{error_at, expected};
 use crate::{Board, Encoding, Error, Result};
 
@@ -18,6 +19,8 @@ pub const BINARY: [[&str; 2]; 4] =
 
 pub const EMPTY_CELL: &str =
     "expected a dead or a live cell, found an empty cell: fill in the dead cells, as 0 or .";
+
+pub const INDENTED: &str = "this row is not indented as the first is";
 
 /// The state and length of the cell that `text` starts with: `1`, `1.0`, `1.00e+00` or `true`,
 /// perhaps in quotes. A decimal mark is any byte of `marks`.
@@ -76,9 +79,8 @@ pub struct Rows<'a> {
     /// The dead symbols and the live ones, if the cells are drawn.
     pub symbols: Option<[String; 2]>,
     words: Vec<u64>,
-    /// The cells of the present row that do not yet fill a word.
-    word: u64,
-    column: usize,
+    /// The present row, as the characters `0` and `1`.
+    digits: Vec<u8>,
     pub width: usize,
     pub height: usize,
     /// The first dead cell and the first live one, as written.
@@ -88,8 +90,8 @@ pub struct Rows<'a> {
 
 impl<'a> Rows<'a> {
     pub fn new(text: &'a str, max_memory: Option<usize>) -> Self {
-        let (words, word, column, width, height, spellings) = Default::default();
-        Self { text, symbols: None, words, word, column, width, height, spellings, max_memory }
+        let (words, digits, width, height, spellings) = Default::default();
+        Self { text, symbols: None, words, digits, width, height, spellings, max_memory }
     }
 
     /// Reads cells from byte `at` on, and gives the end of the last. After each cell, `next` is
@@ -108,7 +110,7 @@ impl<'a> Rows<'a> {
             };
             let (alive, length) = found.ok_or_else(|| self.not_a_cell(at))?;
             self.spellings[usize::from(alive)].get_or_insert(&self.text[at..at + length]);
-            self.push(alive);
+            self.digits.push(b'0' + u8::from(alive));
             let Some(start) = next(at + length)? else { return Ok(at + length) };
             at = start + self.read_alike(&bytes[at..start], &bytes[start..]);
         }
@@ -136,79 +138,40 @@ impl<'a> Rows<'a> {
             }
             _ => 0,
         };
-        let length = alike.saturating_sub(1) * stride;
+        let cells = &rest[..alike.saturating_sub(1) * stride];
+        // Narrowing a number compiles to vector code, where picking a byte does not.
+        let low_byte = |&cell| u16::from_le_bytes(cell) as u8;
         match stride {
-            2 => self.push_digits(&rest[..length], 2),
-            _ => self.push_digits(&rest[..length], stride),
+            2 => self.digits.extend(cells.as_chunks().0.iter().map(low_byte)),
+            _ => self.digits.extend(cells.chunks_exact(stride).map(|cell| cell[0])),
         }
-        length
-    }
-
-    /// Reads the bytes of `span` as a whole row, one cell each.
-    pub fn read_digits(&mut self, span: std::ops::Range<usize>) -> Result<()> {
-        let digits = &self.text.as_bytes()[span.clone()];
-        let first_word = self.words.len();
-        self.words.resize(first_word + digits.len().div_ceil(64), 0);
-        if let Err(good) = Encoding::DIGITS.pack(digits, &mut self.words[first_word..]) {
-            let found = self.text[span.start + good..].chars().next().unwrap_or_default();
-            let message = match found {
-                ',' | ';' if good == 0 => EMPTY_CELL.into(),
-                _ => format!("expected 0 or 1, found {found:?}"),
-            };
-            return Err(error_at(self.text, span.start + good, message));
-        }
-        self.column = digits.len();
-        if !self.column.is_multiple_of(64) {
-            self.word = self.words.pop().unwrap_or_default();
-        }
-        Ok(())
-    }
-
-    /// Adds the digit at every `stride`-th byte.
-    #[inline(always)]
-    fn push_digits(&mut self, text: &[u8], stride: usize) {
-        for cells in text.chunks(64 * stride) {
-            let mut digits = [0; 64];
-            for (digit, cell) in digits.iter_mut().zip(cells.chunks_exact(stride)) {
-                *digit = cell[0] & 1;
-            }
-            // The product gathers the low bits of eight bytes in its top byte.
-            let gather =
-                |eight| (u64::from_le_bytes(eight).wrapping_mul(0x0102_0408_1020_4080) >> 56) as u8;
-            let bytes = bytemuck::cast::<_, [[u8; 8]; 8]>(digits).map(gather);
-            self.push_bits(u64::from_le_bytes(bytes), cells.len() / stride);
-        }
-    }
-
-    fn push(&mut self, alive: bool) {
-        self.push_bits(alive.into(), 1);
-    }
-
-    #[inline(always)]
-    fn push_bits(&mut self, bits: u64, count: usize) {
-        let used = self.column % 64;
-        self.word |= bits << used;
-        self.column += count;
-        if used + count >= 64 {
-            self.words.push(self.word);
-            self.word = bits >> 1 >> (63 - used);
-        }
+        cells.len()
     }
 
     /// Ends the present row, whose text ends at byte `at`.
     pub fn end_row(&mut self, at: usize) -> Result<()> {
-        let length = std::mem::take(&mut self.column);
-        if self.height == 0 {
-            self.width = length;
-        } else if length != self.width {
-            let message =
-                format!("expected {} cells, as in the first row, found {length}", self.width);
-            return Err(error_at(self.text, at, message));
+        append(&self.digits, &mut self.words).expect("only 0 and 1 are gathered");
+        let length = self.digits.drain(..).len();
+        self.count_row(length, at)
+    }
+
+    /// Reads the bytes of `span` as a whole row, one cell each.
+    pub fn read_digits(&mut self, span: Span) -> Result<()> {
+        append(&self.text.as_bytes()[span.clone()], &mut self.words).map_err(|good| {
+            let at = span.start + good;
+            match self.text[at..].chars().next().unwrap_or_default() {
+                ',' | ';' if good == 0 => error_at(self.text, at, EMPTY_CELL),
+                found => error_at(self.text, at, format!("expected 0 or 1, found {found:?}")),
+            }
+        })?;
+        self.count_row(span.len(), span.end)
+    }
+
+    fn count_row(&mut self, length: usize, end: usize) -> Result<()> {
+        if self.height > 0 && length != self.width {
+            return Err(error_at(self.text, end, ragged(self.width, length)));
         }
-        if !length.is_multiple_of(64) {
-            self.words.push(std::mem::take(&mut self.word));
-        }
-        self.height += 1;
+        (self.width, self.height) = (length, self.height + 1);
         check_room(self.width, self.height, self.max_memory)
     }
 
@@ -226,11 +189,30 @@ impl<'a> Rows<'a> {
 
     pub fn into_board(self) -> Result<Board> {
         let mut board = Board::new_within(self.width, self.height, self.max_memory)?;
-        for (y, row) in self.words.chunks(board.stride().max(1)).enumerate() {
-            board.edit_row(y, |words| words.copy_from_slice(row));
-        }
+        board.words_mut().copy_from_slice(&self.words);
         Ok(board)
     }
+}
+
+/// Packs the characters `0` and `1` into `words`, or gives the index of another.
+#[inline]
+pub fn pack(digits: &[u8], words: &mut [u64]) -> Result<(), usize> {
+    // Vectors take longer to set up than a short row takes bit by bit.
+    if (1..64).contains(&digits.len()) && digits.iter().all(|digit| digit | 1 == b'1') {
+        words[0] = digits.iter().rfold(0, |word, digit| word << 1 | u64::from(digit & 1));
+        return Ok(());
+    }
+    Encoding::DIGITS.pack(digits, &mut words[..digits.len().div_ceil(64)])
+}
+
+fn append(digits: &[u8], words: &mut Vec<u64>) -> Result<(), usize> {
+    let start = words.len();
+    words.resize(start + digits.len().div_ceil(64), 0);
+    pack(digits, &mut words[start..])
+}
+
+pub fn ragged(width: usize, found: usize) -> String {
+    format!("expected {width} cells, as in the first row, found {found}")
 }
 
 /// Fails if a grid is too large to be read. Its text may have half of the memory, and its cells are
@@ -248,11 +230,14 @@ pub fn check_room(width: usize, height: usize, max_memory: Option<usize>) -> Res
 
 /// How many times `text` starts with `live`, or with the same but for a 0 as its first byte.
 fn count_alike<const N: usize>(text: &[u8], live: [u8; N]) -> usize {
-    let difference =
-        |cell: &[u8; N]| (0..N).fold(0, |sum, i| sum | (cell[i] | u8::from(i == 0)) ^ live[i]);
-    let cells = text.as_chunks().0;
+    let low_bit: [u8; N] = std::array::from_fn(|at| u8::from(at == 0));
+    let (model, low_bits) = ([live; 32], [low_bit; 32]);
     // No branch within a block, so that it is compared in vectors.
-    let is_alike = |block: &&[_; 32]| block.iter().fold(0, |sum, cell| sum | difference(cell)) == 0;
-    let sure = cells.as_chunks().0.iter().take_while(is_alike).count() * 32;
-    sure + cells[sure..].iter().take_while(|cell| difference(cell) == 0).count()
+    let are_alike = |cells: &[[u8; N]]| {
+        let bytes = cells.as_flattened().iter().zip(low_bits.as_flattened());
+        bytes.zip(model.as_flattened()).fold(0, |any, ((a, low), b)| any | (a | low) ^ b) == 0
+    };
+    let cells = text.as_chunks().0;
+    let sure = cells.chunks_exact(32).take_while(|block| are_alike(block)).count() * 32;
+    sure + cells[sure..].iter().take_while(|&&cell| are_alike(&[cell])).count()
 }

@@ -4,7 +4,7 @@
 //! columns and may say that each row starts with its number. Drawings with a separator are
 //! read here too.
 
-use super::cells::{Rows, cell, is_cell, is_value};
+use super::cells::{INDENTED, Rows, cell, is_cell, is_value};
 use super::lines::{
     self, SEPARATORS, Span, fields, has_words, is_comment, is_filler, next_filled, unquoted,
 };
@@ -166,9 +166,12 @@ fn read_rows(
                 gap.map_or_else(|| String::from_iter(separator), |gap| text[gap].into());
         }
         if separator.is_none() && cells.start - line.start != layout.row_start.len() {
-            return Err(error_at(text, line.start, "this row is not indented as the first is"));
+            return Err(error_at(text, line.start, INDENTED));
         }
-        rows.end_row(cells.end)?;
+        match separator {
+            Some(_) => rows.end_row(cells.end)?,
+            None => rows.read_digits(cells)?,
+        }
         let end = comment.unwrap_or(line.end);
         let Some(next) = lines::next_line(&text[..bottom], line.end, rows.symbols.is_none()) else {
             layout.after = text[end..].into();
@@ -206,7 +209,8 @@ fn check_is_one_grid(text: &str, gaps: &[(usize, usize)], height: usize) -> Resu
     }
 }
 
-/// Reads one line's cells. Gives where they lie, and the first gap between two of them.
+/// Finds one line's cells, and reads them if they have a separator. Gives where they lie, and the
+/// first gap between two of them.
 fn read_row(
     text: &str,
     line: Span,
@@ -220,9 +224,7 @@ fn read_row(
     let mut start = skip_blanks(line.start);
     let Some(separator) = separator else {
         let end = memchr::memchr(b'#', &bytes[start..]).map_or(line.end, |at| start + at);
-        let cells = start..start + text[start..end].trim_end_matches(is_filler).len();
-        rows.read_digits(cells.clone())?;
-        return Ok((cells, None));
+        return Ok((start..start + text[start..end].trim_end_matches(is_filler).len(), None));
     };
     if let Some(index) = first_index.map(|first| first + rows.height) {
         let field = text[start..line.end].split(separator).next().unwrap_or_default();

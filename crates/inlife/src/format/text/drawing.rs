@@ -1,12 +1,13 @@
 //! A board that is drawn in two symbols, such as `.` and `#`, perhaps with a separator between them.
 
-use super::cells::{Rows, SELECTORS, check_room};
+use super::cells::{INDENTED, Rows, SELECTORS, check_room, pack, ragged};
 use super::lines::{self, SEPARATORS, has_words};
 use super::{Layout, digits, expected};
 use crate::format::pattern::plaintext::{self, LIVE};
 use crate::format::source::{Source, first_line, head};
 use crate::format::{Format, Loaded, Request, Style};
-use crate::{Board, Encoding, Error, Result};
+use crate::plane::PlaneBuilder;
+use crate::{Board, Error, Pattern, Rect, Result};
 use std::cell::LazyCell;
 
 /// The symbols that mean a dead cell, unless the reader is told otherwise.
@@ -261,8 +262,26 @@ impl<'a> Drawing<'a> {
         let style = self.layout()?.into_style().with_alive(self.request.symbols());
         let rows = self.source.offset(self.body)..self.source.end(self.body);
         let is_comment = |line: &str| !line.is_empty() && !rows.contains(&self.source.offset(line));
-        let loaded = plaintext::read_picture(self.source, is_comment, self.request.max_memory)?;
+        // Comments may place the cells. Without any, a rectangle is read much faster as a board.
+        let is_bare = self.source.0.trim().len() == self.body.trim().len();
+        let loaded = match (is_bare && !self.is_ragged).then(|| self.read_cells('.', 0)) {
+            Some(Ok(board)) => Loaded::new(self.on_plane(&board)?, Format::Cells),
+            _ => plaintext::read_picture(self.source, is_comment, self.request.max_memory)?,
+        };
         Ok(Loaded { style: Style { format: Format::Cells, ..style }, ..loaded })
+    }
+
+    /// The cells of `board` on the plane, with the frame in which they were drawn.
+    fn on_plane(&self, board: &Board) -> Result<Pattern> {
+        let mut plane = PlaneBuilder::new(self.request.max_memory);
+        for (row, y) in board.words().chunks(board.stride()).zip(0..) {
+            row.iter().zip(0..).try_for_each(|(&word, x)| plane.add_word(64 * x, y, word))?;
+        }
+        let mut pattern = Pattern::from(plane.finish(0.into(), 0.into())?);
+        let (width, height) = (board.width().into(), board.height().into());
+        pattern.drawn_frame = Some(Rect { width, height, ..Rect::default() });
+        pattern.unplaced = true;
+        Ok(pattern)
     }
 
     /// Reads the cells. `sides` are the numbers of a size line.
@@ -304,27 +323,25 @@ impl<'a> Drawing<'a> {
         let dead_byte = u8::try_from(dead).ok().filter(|_| self.body.is_ascii());
         check_room(width, height, self.request.max_memory)?;
         let mut board = Board::new_within(width, height, self.request.max_memory)?;
-        let (mut states, mut first_width) = (Vec::new(), None);
+        let (mut digits, mut first_width) = (Vec::new(), None);
         for (y, line) in self.rows().enumerate() {
             let row = if has_gaps { line.trim_matches(is_margin) } else { line };
             if has_gaps && !row.is_empty() && source.offset(row) != source.offset(line) + indent {
-                return Err(source.error(line, "this row is not indented as the first is"));
+                return Err(source.error(line, INDENTED));
             } else if has_gaps && let Some(at) = row.find(is_margin) {
                 let why = "expected a cell, found a gap (if spaces are cells, use --alive)";
                 return Err(source.error(&row[at..], why));
             }
-            states.clear();
+            digits.clear();
             match dead_byte {
-                Some(dead) => states.extend(row.bytes().map(|byte| u8::from(byte != dead))),
-                None => states.extend(cells(row).map(|c| u8::from(c != dead))),
+                Some(dead) => digits.extend(row.bytes().map(|byte| b'0' + u8::from(byte != dead))),
+                None => digits.extend(cells(row).map(|c| b'0' + u8::from(c != dead))),
             }
-            let (length, first) = (states.len(), *first_width.get_or_insert(states.len()));
-            if length != first && dead != ' ' {
-                let why = format!("expected {first} cells, as in the first row, found {length}");
-                return Err(source.error(&row[row.len()..], why));
+            let first = *first_width.get_or_insert(digits.len());
+            if digits.len() != first && dead != ' ' {
+                return Err(source.error(&row[row.len()..], ragged(first, digits.len())));
             }
-            let used = ..length.div_ceil(64);
-            board.edit_row(y, |words| Encoding::BOOL.pack(&states, &mut words[used]).ok());
+            board.edit_row(y, |words| pack(&digits, words).ok());
         }
         Ok(board)
     }

@@ -40,8 +40,9 @@ pub fn is_comment(text: &str) -> bool {
     starts_with(&["#", "//", "```"]) && !starts_with(&ERRORS)
 }
 
+/// Whether `c` is one of the [`SEPARATORS`], or the mark with which DOS ends a file.
 pub fn is_filler(c: char) -> bool {
-    SEPARATORS.contains(&c) || c == '\x1a'
+    matches!(c, ';' | '\t' | ',' | '|' | ' ' | '\x1a')
 }
 
 pub fn is_blank(c: char) -> bool {
