@@ -210,6 +210,13 @@ fn no_line_that_could_be_a_row_is_skipped() {
         ("[x, 1, 0]/[0, 1, 0]/[0, 1, 0]", "1:1:"),
         ("[0, 1, 0]/#0, 1, 0]/[0, 1, 0]", "2:1:"),
         ("#a./.#./.#.", "1:1:"),
+        ("#---/ XXX/XXXX", "1:1:"),
+        ("XXXX/ XXX/#---", "3:1:"),
+        ("# a/ # /###", "1:1:"),
+        ("  010/# 010/  011", "2:1:"),
+        ("A/0/1", "1:1:"),
+        ("#[##/..O./....", "1:1:"),
+        ("-#--/#---/# --", "3:1:"),
         (".#. the top row/.#./.#.", "1:1:"),
         (".#.abc.#./........./....#....", "1:1:"),
         ("!*./.*./.*.", "1:1:"),
@@ -240,6 +247,8 @@ fn no_line_that_could_be_a_row_is_skipped() {
         "Start state/False True False",
         "[/  [0,1,0],/  # [1,1,1],/]",
         "# ---/.#.",
+        "010/# a",
+        "0,1,0/# 1,1,1",
     ] {
         assert_eq!(cells(&read(rows).pattern), "010", "{rows:?}");
     }
@@ -369,6 +378,32 @@ fn rows_of_spaces_count_and_a_size_line_restores_trimmed_ones() {
     assert_refused(&[("2 2/ ***", 1, "which is 4x1")]);
     assert_eq!(next(read("3 5// ***/")).unwrap(), "3 5/  *  /  *  /  *  ");
     assert_eq!(next(read("   / * /   /# the end")).unwrap(), "   /   /   /# the end");
+}
+
+#[test]
+fn stray_spaces_after_a_row_do_not_widen_a_ragged_board() {
+    assert_refused(&[(" ##/#  # / ##", 2, "widen the board"), (" * /  * /*** ", 2, "widen")]);
+    assert_read(&[
+        (" * /  */***", "010/001/111"),
+        (" *  /  * /*** ", "0100/0010/1110"),
+        ("2 4/ */*** ", "0100/1110"),
+    ]);
+}
+
+#[test]
+fn a_comment_does_not_change_how_plaintext_is_read() {
+    let wide = format!("{0}O/.O{0}O//O..", "O.O.O..".repeat(19));
+    for rows in [".O./..O/OOO", "/....\r/..O.\r/....\r/", "  .O/  O.", &wide] {
+        let [bare, commented] = ["", "/# The end"].map(|end| {
+            let mut pattern = read(&format!("{rows}{end}")).pattern;
+            let mut centred = pattern.try_clone().unwrap();
+            centred.reshape(None, Some((200, 9)), None).unwrap();
+            let live = crate::texts::live(&pattern);
+            pattern.reshape(Some(Extent::Bounded(Edges::Dead)), None, None).unwrap();
+            (live, cells(&pattern), cells(&centred))
+        });
+        assert_eq!(bare, commented, "{rows:?}");
+    }
 }
 
 #[test]

@@ -4,8 +4,8 @@
 //! read if exactly one value in it is a list of rows.
 
 use super::cells::{MOST_FILLER_BYTES, Rows};
-use super::lines::{Span, is_comment};
-use super::{Layout, digits, error_at, expected};
+use super::lines::{DIGITS, Span, check_skipped, is_comment, separator_of};
+use super::{Layout, error_at, expected};
 use crate::Result;
 use crate::format::source::Source;
 
@@ -40,8 +40,9 @@ pub fn read(text: &str, top: usize, start: usize, rows: &mut Rows) -> Result<Lay
         let is_commented = layout.has_comments || layout.surroundings().concat().contains('#');
         if is_commented || !above.is_empty() {
             let is_row = |line: &&str| line.contains([']', '}']) && !is_comment(line.trim_start());
-            let row = Source(&text[start..]).raw_lines().find(is_row);
-            digits::check_skipped(text, top..top + above.len(), row.unwrap_or("]"))?;
+            let row = Source(&text[start..]).raw_lines().find(is_row).unwrap_or("]");
+            let skipped = [above, &text[top + above.len()..]];
+            check_skipped(Source(text), skipped, (row, separator_of(row)), DIGITS)?;
         }
         return check_ending(text, end).map(|()| layout);
     }

@@ -112,7 +112,9 @@ impl<'a> Rows<'a> {
             self.spellings[usize::from(alive)].get_or_insert(&self.text[at..at + length]);
             self.digits.push(b'0' + u8::from(alive));
             let Some(start) = next(at + length)? else { return Ok(at + length) };
-            at = start + self.read_alike(&bytes[at..start], &bytes[start..]);
+            let is_digit = self.symbols.is_none() && bytes[at].is_ascii_digit();
+            at = start
+                + if is_digit { self.read_alike(&bytes[at..start], &bytes[start..]) } else { 0 };
         }
     }
 
@@ -129,14 +131,12 @@ impl<'a> Rows<'a> {
     fn read_alike(&mut self, model: &[u8], rest: &[u8]) -> usize {
         let stride = model.len();
         let alike = match *model {
-            _ if self.symbols.is_some() => return 0,
-            [b'0' | b'1', a] => count_alike(rest, [b'1', a]),
-            [b'0' | b'1', a, b] => count_alike(rest, [b'1', a, b]),
-            [b'0' | b'1', ..] => {
+            [_, a] => count_alike(rest, [b'1', a]),
+            [_, a, b] => count_alike(rest, [b'1', a, b]),
+            _ => {
                 let is_alike = |cell: &&[u8]| cell[0] | 1 == b'1' && cell[1..] == model[1..];
                 rest.chunks_exact(stride).take_while(is_alike).count()
             }
-            _ => 0,
         };
         let cells = &rest[..alike.saturating_sub(1) * stride];
         // Narrowing a number compiles to vector code, where picking a byte does not.
@@ -150,14 +150,16 @@ impl<'a> Rows<'a> {
 
     /// Ends the present row, whose text ends at byte `at`.
     pub fn end_row(&mut self, at: usize) -> Result<()> {
-        append(&self.digits, &mut self.words).expect("only 0 and 1 are gathered");
+        self.words.extend(packed(&self.digits, b'0'));
         let length = self.digits.drain(..).len();
         self.count_row(length, at)
     }
 
     /// Reads the bytes of `span` as a whole row, one cell each.
     pub fn read_digits(&mut self, span: Span) -> Result<()> {
-        append(&self.text.as_bytes()[span.clone()], &mut self.words).map_err(|good| {
+        let (digits, first_word) = (&self.text.as_bytes()[span.clone()], self.words.len());
+        self.words.resize(first_word + digits.len().div_ceil(64), 0);
+        Encoding::DIGITS.pack(digits, &mut self.words[first_word..]).map_err(|good| {
             let at = span.start + good;
             match self.text[at..].chars().next().unwrap_or_default() {
                 ',' | ';' if good == 0 => error_at(self.text, at, EMPTY_CELL),
@@ -194,21 +196,20 @@ impl<'a> Rows<'a> {
     }
 }
 
-/// Packs the characters `0` and `1` into `words`, or gives the index of another.
+/// Packs `cells`, an ASCII character each, into words. Any character but `dead` is alive.
 #[inline]
-pub fn pack(digits: &[u8], words: &mut [u64]) -> Result<(), usize> {
-    // Vectors take longer to set up than a short row takes bit by bit.
-    if (1..64).contains(&digits.len()) && digits.iter().all(|digit| digit | 1 == b'1') {
-        words[0] = digits.iter().rfold(0, |word, digit| word << 1 | u64::from(digit & 1));
-        return Ok(());
-    }
-    Encoding::DIGITS.pack(digits, &mut words[..digits.len().div_ceil(64)])
-}
-
-fn append(digits: &[u8], words: &mut Vec<u64>) -> Result<(), usize> {
-    let start = words.len();
-    words.resize(start + digits.len().div_ceil(64), 0);
-    pack(digits, &mut words[start..])
+pub fn packed(cells: &[u8], dead: u8) -> impl Iterator<Item = u64> {
+    const ONES: u64 = 0x0101_0101_0101_0101;
+    // Any difference carries into the top bit of its byte, and the product gathers those bits.
+    let gather = move |&eight: &[u8; 8]| {
+        let differences = u64::from_le_bytes(eight) ^ (ONES * u64::from(dead));
+        ((differences + ONES * 0x7F) & (ONES * 0x80)).wrapping_mul(0x0002_0408_1020_4081) >> 56
+    };
+    cells.chunks(64).map(move |cells| {
+        let (eights, rest) = cells.as_chunks();
+        let rest = rest.iter().rfold(0, |word, &cell| word << 1 | u64::from(cell != dead));
+        eights.iter().rfold(rest, |word, eight| word << 8 | gather(eight))
+    })
 }
 
 pub fn ragged(width: usize, found: usize) -> String {

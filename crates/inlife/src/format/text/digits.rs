@@ -6,15 +6,12 @@
 
 use super::cells::{INDENTED, Rows, cell, is_cell, is_value};
 use super::lines::{
-    self, SEPARATORS, Span, fields, has_words, is_comment, is_filler, next_filled, unquoted,
+    self, DIGITS, Span, column_numbers, fields, is_comment, is_filler, is_index, next_filled,
+    separator_of, unquoted, without_comment,
 };
 use super::{Layout, error_at, expected};
 use crate::Result;
 use crate::format::source::{Source, head};
-
-fn without_comment(line: &str) -> &str {
-    &line[..line.find('#').filter(|&at| is_comment(&line[at..])).unwrap_or(line.len())]
-}
 
 /// Whether `line` is meant as cells or column numbers, right or wrong, and not as a title.
 pub fn is_row(line: &str) -> bool {
@@ -30,29 +27,6 @@ pub fn is_row(line: &str) -> bool {
 /// Whether `line` starts with a spelling of 0 or 1 that is too long to be a drawing's symbol.
 pub fn is_spelt_out(line: &str) -> bool {
     cell(unquoted(line.trim_start()).as_bytes(), b".").is_some_and(|(_, length)| length > 1)
-}
-
-/// Whether `field` is this number. Some programs write it as they do cells: `2.0` or `2.00e+00`.
-fn is_index(field: &str, index: usize) -> bool {
-    field.parse() == Ok(index as f64)
-}
-
-/// What stands between two cells; `None` if nothing does.
-fn separator_of(line: &str) -> Option<char> {
-    let line = without_comment(line).trim_matches(is_filler);
-    let is_one_cell = line.len() > 1 && cell(line.as_bytes(), b".").is_some();
-    SEPARATORS.into_iter().find(|&c| line.contains(c)).or(is_one_cell.then_some(' '))
-}
-
-/// How many columns `line` numbers, if it is a header such as `0,1,2` or `,0,1`.
-pub fn column_numbers(line: &str) -> Option<usize> {
-    // A long line may be a whole file, and a long header shows a 2 early.
-    head(line).find(if head(line).len() < line.len() { '2' } else { '0' })?;
-    let mut names =
-        fields(without_comment(line), separator_of(head(line)).unwrap_or(',')).peekable();
-    let corner = names.next_if(|name| name.parse::<f64>().is_err());
-    let count = names.try_fold(0, |count, name| is_index(name, count).then_some(count + 1))?;
-    (count >= 3 || corner == Some("") && count > 0).then_some(count)
 }
 
 /// The last of the `titles` that is no comment, which may be a header.
@@ -77,34 +51,15 @@ pub fn first_index(titles: &str, row: &str, separator: char) -> Option<usize> {
 
 /// Reads the grid whose first row, or numbered header, is `first`. Titles start at byte `top`.
 pub fn read(text: &str, top: usize, mut first: Span, rows: &mut Rows) -> Result<Layout> {
-    let titles = top..first.start;
+    let skipped = [&text[top..first.start], &text[first.start..]];
     if column_numbers(&text[first.clone()]).is_some() {
         let missing = || expected(text, text.len(), "cells below the column numbers");
         first = next_filled(text, first.end).ok_or_else(missing)?;
     }
     let row = &text[first.clone()];
-    check_skipped(text, titles, row)?;
-    read_table(text, top..text.len(), first, separator_of(row), rows)
-}
-
-/// Fails if one of the `titles`, or a comment below them, could be a row such as `row`.
-pub fn check_skipped(text: &str, titles: Span, row: &str) -> Result<()> {
-    let below =
-        Some(&text[titles.end..]).filter(|it| memchr::memchr(b'#', it.as_bytes()).is_some());
-    if titles.is_empty() && below.is_none() {
-        return Ok(());
-    }
-    let titles =
-        Source(&text[titles]).raw_lines().filter(|line| !line.trim_start().starts_with("# "));
-    let comments =
-        Source(below.unwrap_or_default()).raw_lines().filter(|line| is_comment(line.trim_start()));
-    // Among brackets, a row is commented out on purpose.
-    let skipped = titles
-        .chain(comments)
-        .filter(|line| !(is_comment(line.trim_start()) && line.contains('[')));
-    let cells =
-        if has_words(&row[without_comment(row).len()..]) { without_comment(row) } else { row };
-    lines::check_skipped(Source(text), skipped, (cells, separator_of(row)), "01")
+    let separator = separator_of(row);
+    lines::check_skipped(Source(text), skipped, (row, separator), DIGITS)?;
+    read_table(text, top..text.len(), first, separator, rows)
 }
 
 /// Reads the rows from `first` to the end of `span`, which starts with any titles and header.

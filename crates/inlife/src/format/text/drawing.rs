@@ -1,7 +1,7 @@
 //! A board that is drawn in two symbols, such as `.` and `#`, perhaps with a separator between them.
 
-use super::cells::{INDENTED, Rows, SELECTORS, check_room, pack, ragged};
-use super::lines::{self, SEPARATORS, has_words};
+use super::cells::{INDENTED, Rows, SELECTORS, check_room, packed, ragged};
+use super::lines::{self, SEPARATORS, column_numbers, has_words};
 use super::{Layout, digits, expected};
 use crate::format::pattern::plaintext::{self, LIVE};
 use crate::format::source::{Source, first_line, head};
@@ -9,6 +9,7 @@ use crate::format::{Format, Loaded, Request, Style};
 use crate::plane::PlaneBuilder;
 use crate::{Board, Error, Pattern, Rect, Result};
 use std::cell::LazyCell;
+use std::iter::zip;
 
 /// The symbols that mean a dead cell, unless the reader is told otherwise.
 const DEAD: [char; 5] = ['0', '.', '-', '_', ' '];
@@ -17,7 +18,7 @@ const MARGINS: [char; 2] = [' ', '\t'];
 
 /// Whether `line` is skipped if it stands above the rows.
 pub fn is_title(line: &str) -> bool {
-    has_words(line) || is_comment(line) || digits::column_numbers(line).is_some()
+    has_words(line) || is_comment(line) || column_numbers(line).is_some()
 }
 
 /// Since `#` is a common symbol, a comment must have something in it that rows do not.
@@ -97,15 +98,7 @@ impl<'a> Drawing<'a> {
         let has_letters = LazyCell::new(|| plaintext::has_live_letters(start));
         // Where another symbol is the live one, a comment needs no words.
         let has_cells = |line: &str| line.contains(LIVE) || line.contains('.');
-        // Unless the rows show another dead symbol, a line as wide as they are may be one of them.
-        let doubtful_width = LazyCell::new(|| {
-            let row = Source(start).raw_lines().find(|line| has_cells(line) && !is_title(line));
-            row.filter(|_| !start.contains('.')).map(str::len)
-        });
-        let is_rim = |line: &str| {
-            (line.trim().starts_with('#') && !has_cells(line) && *has_letters)
-                && *doubtful_width != Some(line.len())
-        };
+        let is_rim = |line: &str| line.trim().starts_with('#') && !has_cells(line) && *has_letters;
         let is_row = |line: &&str| !(is_blank(line) || is_rim(line) || is_comment(line));
         let is_spaces =
             |line: &&str| line.starts_with(' ') && line.bytes().all(|byte| byte == b' ');
@@ -222,6 +215,10 @@ impl<'a> Drawing<'a> {
         Source(self.body).raw_lines()
     }
 
+    fn has_gaps(&self) -> bool {
+        memchr::memchr2(b' ', b'\t', self.body.as_bytes()).is_some()
+    }
+
     fn is_margin(&self, c: char) -> bool {
         MARGINS.contains(&c) && !self.symbols.contains(&c)
     }
@@ -244,7 +241,7 @@ impl<'a> Drawing<'a> {
         self.request.symbols().is_some()
             || match has(char::is_ascii_digit) {
                 true => !self.is_ragged && has(|&c| !c.is_ascii_digit() && !lines::is_filler(c)),
-                false => digits::column_numbers(line).is_some(),
+                false => column_numbers(line).is_some(),
             }
     }
 
@@ -262,23 +259,24 @@ impl<'a> Drawing<'a> {
         let style = self.layout()?.into_style().with_alive(self.request.symbols());
         let rows = self.source.offset(self.body)..self.source.end(self.body);
         let is_comment = |line: &str| !line.is_empty() && !rows.contains(&self.source.offset(line));
-        // Comments may place the cells. Without any, a rectangle is read much faster as a board.
-        let is_bare = self.source.0.trim().len() == self.body.trim().len();
-        let loaded = match (is_bare && !self.is_ragged).then(|| self.read_cells('.', 0)) {
-            Some(Ok(board)) => Loaded::new(self.on_plane(&board)?, Format::Cells),
-            _ => plaintext::read_picture(self.source, is_comment, self.request.max_memory)?,
+        // Comments and margins need the full reader, which is slower.
+        let is_bare = self.source.0.trim_matches(['\n', '\r']).len() == self.body.len();
+        let loaded = match is_bare && self.body.is_ascii() && !self.has_gaps() {
+            true => Loaded::new(self.read_plane()?, Format::Cells),
+            false => plaintext::read_picture(self.source, is_comment, self.request.max_memory)?,
         };
         Ok(Loaded { style: Style { format: Format::Cells, ..style }, ..loaded })
     }
 
-    /// The cells of `board` on the plane, with the frame in which they were drawn.
-    fn on_plane(&self, board: &Board) -> Result<Pattern> {
+    /// Puts rows that hold nothing but cells on the plane.
+    fn read_plane(&self) -> Result<Pattern> {
         let mut plane = PlaneBuilder::new(self.request.max_memory);
-        for (row, y) in board.words().chunks(board.stride()).zip(0..) {
-            row.iter().zip(0..).try_for_each(|(&word, x)| plane.add_word(64 * x, y, word))?;
+        for (row, y) in self.rows().zip(0..) {
+            let mut words = packed(row.as_bytes(), b'.').zip(0..);
+            words.try_for_each(|(word, index)| plane.add_word(64 * index, y, word))?;
         }
         let mut pattern = Pattern::from(plane.finish(0.into(), 0.into())?);
-        let (width, height) = (board.width().into(), board.height().into());
+        let (width, height) = (self.size.0.into(), self.size.1.into());
         pattern.drawn_frame = Some(Rect { width, height, ..Rect::default() });
         pattern.unplaced = true;
         Ok(pattern)
@@ -287,8 +285,11 @@ impl<'a> Drawing<'a> {
     /// Reads the cells. `sides` are the numbers of a size line.
     pub fn into_board(mut self, sides: Option<[usize; 2]>) -> Result<(Board, Layout)> {
         let (source, dead) = (self.source, self.dead().unwrap_or(' '));
-        if let Some(sides) = sides.filter(|_| dead == ' ' && self.separator.is_none()) {
-            (self.body, self.size) = self.untrimmed(sides).unwrap_or((self.body, self.size));
+        if dead == ' ' && self.separator.is_none() {
+            match sides.and_then(|sides| self.untrimmed(sides)) {
+                Some(frame) => (self.body, self.size) = frame,
+                None => self.check_width_is_meant()?,
+            }
         }
         let drawn = self.layout()?;
         if self.separator.is_none() {
@@ -301,6 +302,19 @@ impl<'a> Drawing<'a> {
         let layout = digits::read_table(source.0, span, first, self.separator, &mut rows)?;
         let cells = rows.spellings(&[drawn.cells.each_ref().map(String::as_str)]);
         Ok((rows.into_board()?, Layout { cells, is_drawn: true, ..layout }))
+    }
+
+    /// Fails if the rows are ragged, and only spaces that trail some live cells make them so wide.
+    fn check_width_is_meant(&self) -> Result<()> {
+        let is_padded = |row: &str| row.ends_with(' ') && !is_blank(row);
+        let mut widest = self.rows().filter(|row| cells(row).count() == self.size.0).peekable();
+        match widest.peek().copied() {
+            Some(row) if self.is_ragged && widest.all(is_padded) => {
+                let why = "these spaces widen the board: trim them, or make all rows as long";
+                Err(self.source.error(&row[row.trim_end().len()..], why))
+            }
+            _ => Ok(()),
+        }
     }
 
     /// The rows and their size, if they had these sides before an editor trimmed their spaces.
@@ -318,12 +332,11 @@ impl<'a> Drawing<'a> {
     /// Reads rows with no separator, which are indented by `indent` bytes.
     fn read_cells(&self, dead: char, indent: usize) -> Result<Board> {
         let (source, (width, height)) = (self.source, self.size);
-        let has_gaps = memchr::memchr2(b' ', b'\t', self.body.as_bytes()).is_some();
-        let is_margin = |c| self.is_margin(c);
+        let (has_gaps, is_margin) = (self.has_gaps(), |c| self.is_margin(c));
         let dead_byte = u8::try_from(dead).ok().filter(|_| self.body.is_ascii());
         check_room(width, height, self.request.max_memory)?;
         let mut board = Board::new_within(width, height, self.request.max_memory)?;
-        let (mut digits, mut first_width) = (Vec::new(), None);
+        let (mut states, mut first_width) = (Vec::new(), None);
         for (y, line) in self.rows().enumerate() {
             let row = if has_gaps { line.trim_matches(is_margin) } else { line };
             if has_gaps && !row.is_empty() && source.offset(row) != source.offset(line) + indent {
@@ -332,16 +345,16 @@ impl<'a> Drawing<'a> {
                 let why = "expected a cell, found a gap (if spaces are cells, use --alive)";
                 return Err(source.error(&row[at..], why));
             }
-            digits.clear();
+            states.clear();
             match dead_byte {
-                Some(dead) => digits.extend(row.bytes().map(|byte| b'0' + u8::from(byte != dead))),
-                None => digits.extend(cells(row).map(|c| b'0' + u8::from(c != dead))),
+                Some(dead) => states.extend(row.bytes().map(|byte| u8::from(byte != dead))),
+                None => states.extend(cells(row).map(|c| u8::from(c != dead))),
             }
-            let first = *first_width.get_or_insert(digits.len());
-            if digits.len() != first && dead != ' ' {
-                return Err(source.error(&row[row.len()..], ragged(first, digits.len())));
+            let first = *first_width.get_or_insert(states.len());
+            if states.len() != first && dead != ' ' {
+                return Err(source.error(&row[row.len()..], ragged(first, states.len())));
             }
-            board.edit_row(y, |words| pack(&digits, words).ok());
+            board.edit_row(y, |words| zip(words, packed(&states, 0)).for_each(|(to, it)| *to = it));
         }
         Ok(board)
     }
@@ -366,9 +379,7 @@ impl<'a> Drawing<'a> {
             let why = "this could be a row or an underline: remove it, or put an empty line above";
             return Err(source.error(first, why));
         }
-        let is_header = |line: &str| self.separator.and(digits::column_numbers(line)).is_some();
-        let titles = Source(self.above()).raw_lines().filter(|line| !is_header(line));
-        let skipped = titles.chain(Source(&source.0[source.end(self.body)..]).raw_lines());
+        let skipped = [self.above(), &source.0[source.end(self.body)..]];
         lines::check_skipped(source, skipped, (first, self.separator), &symbols)
     }
 

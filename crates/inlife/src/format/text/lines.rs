@@ -1,6 +1,6 @@
-//! Which lines may be skipped as titles or comments. A line that could be a row never is.
+//! Kinds of line, and which may be skipped as titles or comments. One that could be a row never is.
 
-use super::cells::{MOST_FILLER_BYTES, is_value};
+use super::cells::{MOST_FILLER_BYTES, cell, is_value};
 use crate::Result;
 use crate::format::pattern::plaintext;
 use crate::format::source::{Source, head};
@@ -12,6 +12,9 @@ pub type Span = std::ops::Range<usize>;
 
 /// A row is split by the first of these that it has.
 pub const SEPARATORS: [char; 5] = [';', '\t', ',', '|', ' '];
+
+/// The symbols of a grid that is not drawn.
+pub const DIGITS: &str = "01";
 
 /// The next line from byte `at` on that is neither blank nor a comment.
 pub fn next_filled(text: &str, at: usize) -> Option<Span> {
@@ -67,50 +70,101 @@ pub fn fields(line: &str, separator: char) -> impl Iterator<Item = &str> {
     fields.filter(move |field| separator != ' ' || !field.is_empty()).map(unquoted)
 }
 
-/// Fails if one of the `skipped` lines could be a row such as `row`, whose cells are in `symbols`.
+pub fn without_comment(line: &str) -> &str {
+    &line[..line.find('#').filter(|&at| is_comment(&line[at..])).unwrap_or(line.len())]
+}
+
+/// What stands between two cells in a row of 0s and 1s; `None` if nothing does.
+pub fn separator_of(line: &str) -> Option<char> {
+    let line = without_comment(line).trim_matches(is_filler);
+    let is_one_cell = line.len() > 1 && cell(line.as_bytes(), b".").is_some();
+    SEPARATORS.into_iter().find(|&c| line.contains(c)).or(is_one_cell.then_some(' '))
+}
+
+/// Whether `field` is this number. Some programs write it as they do cells: `2.0` or `2.00e+00`.
+pub fn is_index(field: &str, index: usize) -> bool {
+    field.parse() == Ok(index as f64)
+}
+
+/// How many columns `line` numbers, if it is a header such as `0,1,2` or `,0,1`.
+pub fn column_numbers(line: &str) -> Option<usize> {
+    // A long line may be a whole file, and a long header shows a 2 early.
+    head(line).find(if head(line).len() < line.len() { '2' } else { '0' })?;
+    let mut names =
+        fields(without_comment(line), separator_of(head(line)).unwrap_or(',')).peekable();
+    let corner = names.next_if(|name| name.parse::<f64>().is_err());
+    let count = names.try_fold(0, |count, name| is_index(name, count).then_some(count + 1))?;
+    (count >= 3 || corner == Some("") && count > 0).then_some(count)
+}
+
+/// Fails if a line `above` the rows, or a `#` comment `below`, looks like `row`.
+/// `symbols` are those of a drawing, or else [`DIGITS`].
 pub fn check_skipped<'a>(
     source: Source<'a>,
-    skipped: impl Iterator<Item = &'a str>,
+    [above, below]: [&'a str; 2],
     (row, separator): (&str, Option<char>),
     symbols: &str,
 ) -> Result<()> {
+    let has_comments = memchr::memchr(b'#', below.as_bytes()).is_some();
+    let comments = Source(if has_comments { below } else { "" }).raw_lines();
+    let comments = comments.filter(|line| is_comment(line.trim_start()));
+    let has_spaces = row.contains(' ');
+    // Among digits, `# ` can be a slip only below a row with spaces, and a list is commented out
+    // on purpose. In a drawing, `#` may be a cell.
+    let is_plain_comment = |line: &str| {
+        let may_be_slip = has_spaces && source.end(line) > source.end(above);
+        line.starts_with("# ") && !may_be_slip || is_comment(line) && line.contains('[')
+    };
+    let is_exempt = |line: &str| {
+        line.chars().all(is_blank)
+            || line.trim_start().starts_with("```")
+            || symbols == DIGITS && is_plain_comment(line.trim_start())
+            || separator.and(column_numbers(line)).is_some()
+    };
+    let looks_like_row = LazyCell::new(|| likeness_to(row, separator, symbols));
+    let mut skipped = Source(above).raw_lines().chain(comments);
+    let found = skipped.find(|line| !is_exempt(line) && looks_like_row(line));
+    let why = "this line could be a row: correct it, remove it, or make it a # comment in words";
+    found.map_or(Ok(()), |line| Err(source.error(line, why)))
+}
+
+/// A test of whether a line could be a row such as `row`, with a slip in it or a remark after it.
+fn likeness_to(row: &str, separator: Option<char>, symbols: &str) -> impl Fn(&str) -> bool {
+    let cells = without_comment(row);
+    let row = if has_words(&row[cells.len()..]) { cells } else { row };
     let (row_lengths, in_booleans) = (lengths(row), count_booleans(row) > 0);
-    let columns = LazyCell::new(|| separator.map_or(1, |c| fields(row, c).count()));
-    let is_cell = |c: char| c == ' ' || symbols.contains(c) || head(row).contains(c);
-    let has_shape = |line: &str| {
+    let columns = separator.map_or(1, |c| fields(row, c).count());
+    let is_cell = move |c: char| c == ' ' || symbols.contains(c) || head(row).contains(c);
+    let has_shape = move |line: &str| {
         let (is_worded, marks) = (has_words(line), line.chars().filter(|&c| !is_filler(c)));
         let is_half_cells = marks.clone().filter(|&c| is_cell(c)).count() * 2 >= marks.count();
+        let is_as_long = lengths(line).0 == row_lengths.0 || lengths(line).1 == row_lengths.1;
         match separator {
-            Some(c) if fields(line, c).count() == *columns => {
+            Some(c) if fields(line, c).count() == columns => {
                 let names = || fields(line, c).filter(|name| !name.is_empty());
                 let is_data = |it: &str| is_value(it) || !is_worded && it.chars().all(is_cell);
                 let repeats = HashSet::<_>::from_iter(names()).len() < names().count().min(3);
                 repeats || names().any(is_data) && !(is_worded && c == ' ')
             }
             // Where space is a cell, a row may have any length.
-            None if symbols.contains(' ') => is_half_cells && !is_worded,
+            None if symbols.contains(' ') => !is_worded && (is_half_cells || is_as_long),
             _ => {
-                (lengths(line).0 == row_lengths.0 || lengths(line).1 == row_lengths.1)
+                is_as_long
                     && (is_half_cells || !is_worded && separator.is_none_or(|c| line.contains(c)))
             }
         }
     };
-    // A row may have a remark after it.
-    let starts_with_row = |line: &str| match line.split_once(|c| !is_cell(c)) {
+    let starts_with_row = move |line: &str| match line.split_once(|c| !is_cell(c)) {
         Some((it, _)) => lengths(it.trim_end_matches(|c| !is_filler(c))).0 > row_lengths.1.max(2),
         None => lengths(line).1 == row_lengths.1,
     };
-    let could_be_row = |line: &&str| {
+    move |line| {
         has_shape(line)
             || starts_with_row(line.trim())
             || starts_with_row(line.trim_start_matches(['#', '/', ' ']))
-            || in_booleans && count_booleans(line) >= head(line).len().div_ceil(10).min(*columns)
+            || in_booleans && count_booleans(line) >= head(line).len().div_ceil(10).min(columns)
             || plaintext::is_row(line) && line.contains('.')
-    };
-    let is_exempt = |line: &str| line.chars().all(is_blank) || line.trim().starts_with("```");
-    let row = skipped.filter(|line| !is_exempt(line)).find(could_be_row);
-    let why = "this line could be a row: correct it, remove it, or make it a # comment in words";
-    row.map_or(Ok(()), |row| Err(source.error(row, why)))
+    }
 }
 
 /// The characters in `line`, with its margins and without.
