@@ -18,4 +18,5 @@ mod plane;
 mod rules;
 mod saved_files;
 mod soups;
+mod text_grids;
 mod texts;
