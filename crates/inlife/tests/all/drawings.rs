@@ -381,6 +381,14 @@ fn rows_of_spaces_count_and_a_size_line_restores_trimmed_ones() {
 }
 
 #[test]
+fn a_last_line_with_a_slash_that_could_be_a_drawn_row_is_refused() {
+    for text in ["*...\n*.*.\n#N/A\n", "../\n./.\n//a\n"] {
+        let error = format::read(text.as_bytes(), None).err().expect(text).to_string();
+        assert!(error.starts_with("3:"), "{text:?}: {error}");
+    }
+}
+
+#[test]
 fn stray_spaces_after_a_row_do_not_widen_a_ragged_board() {
     assert_refused(&[(" ##/#  # / ##", 2, "widen the board"), (" * /  * /*** ", 2, "widen")]);
     assert_read(&[
@@ -418,6 +426,7 @@ fn text_among_drawn_rows_is_refused() {
         ("# Glider/#/ #/  #/###", 2, "underline"),
     ]);
     assert_read(&[
+        ("#/  X/XXX", "001/111"),
         ("Tetromino//***/ *", "111/010"),
         ("Gen 1/...../.***.", "00000/01110"),
         (".O./..O/OOO/#----", "plane 010/001/111"),

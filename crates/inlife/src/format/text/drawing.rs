@@ -98,7 +98,12 @@ impl<'a> Drawing<'a> {
         let has_letters = LazyCell::new(|| plaintext::has_live_letters(start));
         // Where another symbol is the live one, a comment needs no words.
         let has_cells = |line: &str| line.contains(LIVE) || line.contains('.');
-        let is_rim = |line: &str| line.trim().starts_with('#') && !has_cells(line) && *has_letters;
+        let is_rim = |line: &str| {
+            line.trim().starts_with('#')
+                && lines::is_comment(line.trim())
+                && !has_cells(line)
+                && *has_letters
+        };
         let is_row = |line: &&str| !(is_blank(line) || is_rim(line) || is_comment(line));
         let is_spaces =
             |line: &&str| line.starts_with(' ') && line.bytes().all(|byte| byte == b' ');

@@ -97,7 +97,7 @@ pub fn column_numbers(line: &str) -> Option<usize> {
     (count >= 3 || corner == Some("") && count > 0).then_some(count)
 }
 
-/// Fails if a line `above` the rows, or a `#` comment `below`, looks like `row`.
+/// Fails if a line `above` the rows, or a comment `below`, looks like `row`.
 /// `symbols` are those of a drawing, or else [`DIGITS`].
 pub fn check_skipped<'a>(
     source: Source<'a>,
@@ -105,7 +105,8 @@ pub fn check_skipped<'a>(
     (row, separator): (&str, Option<char>),
     symbols: &str,
 ) -> Result<()> {
-    let has_comments = memchr::memchr(b'#', below.as_bytes()).is_some();
+    // Digits may have comments anywhere, so most files are spared a second walk over their lines.
+    let has_comments = symbols != DIGITS || memchr::memchr(b'#', below.as_bytes()).is_some();
     let comments = Source(if has_comments { below } else { "" }).raw_lines();
     let comments = comments.filter(|line| is_comment(line.trim_start()));
     let has_spaces = row.contains(' ');
@@ -138,7 +139,7 @@ fn likeness_to(row: &str, separator: Option<char>, symbols: &str) -> impl Fn(&st
     let has_shape = move |line: &str| {
         let (is_worded, marks) = (has_words(line), line.chars().filter(|&c| !is_filler(c)));
         let is_half_cells = marks.clone().filter(|&c| is_cell(c)).count() * 2 >= marks.count();
-        let is_as_long = lengths(line).0 == row_lengths.0 || lengths(line).1 == row_lengths.1;
+        let is_as_long = lengths(line).0 == row_lengths.0;
         match separator {
             Some(c) if fields(line, c).count() == columns => {
                 let names = || fields(line, c).filter(|name| !name.is_empty());
@@ -149,7 +150,7 @@ fn likeness_to(row: &str, separator: Option<char>, symbols: &str) -> impl Fn(&st
             // Where space is a cell, a row may have any length.
             None if symbols.contains(' ') => !is_worded && (is_half_cells || is_as_long),
             _ => {
-                is_as_long
+                (is_as_long || lengths(line).1 == row_lengths.1)
                     && (is_half_cells || !is_worded && separator.is_none_or(|c| line.contains(c)))
             }
         }
