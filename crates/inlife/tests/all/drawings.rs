@@ -170,6 +170,9 @@ fn cells_that_would_read_back_as_others_are_not_written() {
     let mut loaded = read("## /   ");
     loaded.pattern = read("000").pattern;
     assert!(next(loaded).unwrap_err().contains("would not read back"));
+    // Once the last `*` has died, the comment would be a row. Large boards are checked too.
+    let loaded = read(&format!("*..{}/#-", "/...".repeat(100_000)));
+    assert!(next(loaded).unwrap_err().contains("would not read back"));
 }
 
 #[test]

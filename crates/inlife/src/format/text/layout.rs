@@ -115,8 +115,8 @@ impl Layout {
     /// Whether `board` is sure to read back as it is, if it is more than a few cells.
     pub fn is_unambiguous(&self, board: &Board) -> bool {
         let is_usual = self.cells[0] == "." && "#Oo*Xx".contains(&self.cells[1]);
-        let is_bare =
-            self.row_start.is_empty() && self.before.trim().is_empty() && self.separator != " ";
+        let has_text = [&self.before, &self.after].iter().any(|text| !text.trim().is_empty());
+        let is_bare = self.row_start.is_empty() && !has_text && self.separator != " ";
         (!self.is_drawn || is_usual && is_bare) && !self.hides_dead_cells(board)
     }
 }
