@@ -109,17 +109,19 @@ pub fn check_skipped<'a>(
     let has_comments = symbols != DIGITS || memchr::memchr(b'#', below.as_bytes()).is_some();
     let comments = Source(if has_comments { below } else { "" }).raw_lines();
     let comments = comments.filter(|line| is_comment(line.trim_start()));
-    let has_spaces = row.contains(' ');
-    // Among digits, `# ` can be a slip only below a row with spaces, and a list is commented out
-    // on purpose. In a drawing, `#` may be a cell.
+    let (has_spaces, is_list) = (row.contains(' '), row.contains(']'));
+    // Among digits, `# ` can be a slip only below a row with spaces, and among lists, a list is
+    // commented out on purpose.
     let is_plain_comment = |line: &str| {
         let may_be_slip = has_spaces && source.end(line) > source.end(above);
-        line.starts_with("# ") && !may_be_slip || is_comment(line) && line.contains('[')
+        line.starts_with("# ") && !may_be_slip || is_list && is_comment(line) && line.contains('[')
     };
+    // A row such as `1 # #` may be a drawing's, with a slip.
+    let hash_may_be_cell = symbols != DIGITS || head(row).contains(" #") && !has_words(row);
     let is_exempt = |line: &str| {
         line.chars().all(is_blank)
             || line.trim_start().starts_with("```")
-            || symbols == DIGITS && is_plain_comment(line.trim_start())
+            || !hash_may_be_cell && is_plain_comment(line.trim_start())
             || separator.and(column_numbers(line)).is_some()
     };
     let looks_like_row = LazyCell::new(|| likeness_to(row, separator, symbols));
