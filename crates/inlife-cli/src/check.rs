@@ -4,6 +4,7 @@ use crate::failure::{Failure, InFile, Result};
 use crate::input::{Input, Reading, Resources, World};
 use crate::{numbers, progress};
 use inlife::BigUint;
+use inlife::Options;
 use std::io::Write;
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -28,19 +29,18 @@ pub struct Args {
     world: World,
 
     #[command(flatten)]
-    resources: Resources,
+    pub resources: Resources,
 }
 
-pub fn main(args: Args) -> Result<ExitCode> {
-    let options = args.resources.options();
+pub fn main(args: Args, options: &Options) -> Result<ExitCode> {
     let [before, after] =
         [args.before, args.after].map(|name| Input::new(name, args.reading.clone()));
     if before.path().or(after.path()).is_none() {
         return Err(Failure::new("only one of BEFORE and AFTER can be standard input"));
     }
-    let before = before.load(&args.world, &options)?.pattern;
-    let after = after.read(options.max_memory)?.pattern;
-    let verdict = progress::watch(&options, |options| {
+    let before = before.load(&args.world, options)?.pattern;
+    let after = after.read()?.pattern;
+    let verdict = progress::watch(options, |options| {
         inlife::check(&before, &after, args.generations, options)
     })?;
     // The exit status is the answer, even if nobody reads the report to its end.

@@ -1,7 +1,7 @@
 //! `inlife info --classify`: what a pattern turns into.
 
+use crate::fact::Fact;
 use crate::failure::Result;
-use crate::info::Fact;
 use crate::{numbers, progress};
 use inlife::{Classification, Kind, Options, Pattern};
 
@@ -38,7 +38,7 @@ impl Classify {
         let displacement = |(dx, dy)| Fact {
             key: "displacement",
             text: format!("({dx}, {dy})"),
-            json: format!("[{dx},{dy}]"),
+            json: [dx, dy].into(),
         };
         let facts = [
             Some(kind),

@@ -44,7 +44,7 @@ impl fmt::Display for Failure {
         let Self { place, cause } = self;
         let gap = if matches!(cause, Error::Syntax { .. }) { "" } else { " " };
         let message = printable(&format!("{place}:{gap}{cause}"));
-        let is_about_memory = matches!(cause, Error::TooBig(_)) && message.contains("memory limit");
+        let is_about_memory = matches!(cause, Error::OutOfMemory { limit: Some(_), .. });
         write!(f, "{message}{}", if is_about_memory { " (see --max-memory)" } else { "" })
     }
 }

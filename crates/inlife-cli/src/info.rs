@@ -1,11 +1,13 @@
 //! `inlife info`: facts about a pattern, for people or as JSON.
 
 use crate::classify::Classify;
+use crate::fact::{Fact, integer};
 use crate::failure::{InFile, Result, printable};
 use crate::input::{Input, Resources, World};
 use crate::{numbers, progress};
-use inlife::{BigUint, Bounds, Pattern, Rect};
-use std::fmt::Display;
+use inlife::Options;
+use inlife::{BigUint, Bounds, Pattern};
+use serde_json::{Map, Value, json};
 use std::io::Write;
 
 #[derive(clap::Args)]
@@ -29,44 +31,26 @@ pub struct Args {
     world: World,
 
     #[command(flatten)]
-    resources: Resources,
+    pub resources: Resources,
 }
 
-/// One line of the report, or one member of the JSON object.
-pub struct Fact {
-    pub key: &'static str,
-    pub text: String,
-    pub json: String,
-}
-
-impl Fact {
-    pub fn number(key: &'static str, value: impl Display) -> Self {
-        Self { key, text: value.to_string(), json: value.to_string() }
-    }
-
-    /// `value` must need no escapes in JSON.
-    pub fn word(key: &'static str, value: impl Display) -> Self {
-        Self { key, text: value.to_string(), json: format!("\"{value}\"") }
-    }
-}
-
-pub fn main(args: Args) -> Result {
-    let options = args.resources.options();
-    let mut pattern = args.input.load(&args.world, &options)?.pattern;
-    progress::watch(&options, |options| pattern.advance_with(args.generations, options))?;
+pub fn main(args: Args, options: &Options) -> Result {
+    let mut pattern = args.input.load(&args.world, options)?.pattern;
+    progress::watch(options, |options| pattern.advance_with(args.generations, options))?;
     let mut facts = facts(&pattern);
-    facts.extend(args.classify.facts(&pattern, &options)?);
-    let report = if args.json { json(&facts) } else { table(&pattern, &facts) };
+    facts.extend(args.classify.facts(&pattern, options)?);
+    let report = if args.json { object(facts) } else { table(&pattern, &facts) };
     std::io::stdout().write_all(report.as_bytes()).in_file("<stdout>")
 }
 
 fn facts(pattern: &Pattern) -> Vec<Fact> {
     let (text, json) = match pattern.bounding_box() {
-        Some(Rect { x, y, width, height }) => (
-            format!("{width}x{height} at ({x}, {y})"),
-            format!(r#"{{"x":{x},"y":{y},"width":{width},"height":{height}}}"#),
-        ),
-        None => ("none".into(), "null".into()),
+        Some(area) => {
+            let [x, y] = [&area.x, &area.y].map(integer);
+            let [width, height] = [&area.width, &area.height].map(integer);
+            (area.to_string(), json!({ "x": x, "y": y, "width": width, "height": height }))
+        }
+        None => ("none".into(), Value::Null),
     };
     vec![
         Fact::word("rule", pattern.rule()),
@@ -77,9 +61,9 @@ fn facts(pattern: &Pattern) -> Vec<Fact> {
     ]
 }
 
-fn json(facts: &[Fact]) -> String {
-    let members = facts.iter().map(|fact| format!("\"{}\":{}", fact.key, fact.json));
-    format!("{{{}}}\n", Vec::from_iter(members).join(","))
+fn object(facts: Vec<Fact>) -> String {
+    let members = Map::from_iter(facts.into_iter().map(|fact| (fact.key.into(), fact.json)));
+    format!("{}\n", Value::Object(members))
 }
 
 /// The facts, after the name, the author and the board's size where there are any.

@@ -2,11 +2,11 @@
 
 use crate::failure::{InFile, Result, printable};
 use crate::memory::Memory;
+use crate::names::one_of;
 use crate::numbers;
-use crate::output::format_names;
-use clap::builder::{NonEmptyStringValueParser, PossibleValuesParser, TypedValueParser};
+use clap::builder::NonEmptyStringValueParser;
 use inlife::format::{self, Format, Loaded, ReadOptions};
-use inlife::{BoundedRule, Device, Edges, Engine, Extent, Options};
+use inlife::{BoundedRule, Device, Engine, Extent, Options};
 use std::io::{self, IsTerminal, Write};
 use std::num::NonZero;
 use std::path::{Path, PathBuf};
@@ -31,7 +31,7 @@ pub struct Reading {
 
     /// Read this format, without guessing; life106 then needs no first line
     #[arg(long, value_name = "FORMAT", help_heading = "Reading")]
-    #[arg(ignore_case = true, value_parser = format_names())]
+    #[arg(ignore_case = true, value_parser = one_of(Format::NAMES))]
     from: Option<Format>,
 }
 
@@ -52,8 +52,8 @@ impl Input {
 
     /// Reads the input, and makes it ready to run in `world`.
     pub fn load(&self, world: &World, options: &Options) -> Result<Loaded> {
-        let mut loaded = self.read(options.max_memory)?;
-        world.apply(&mut loaded.pattern, options.max_memory).in_file(self.name())?;
+        let mut loaded = self.read()?;
+        world.apply(&mut loaded.pattern).in_file(self.name())?;
         if options.device == Device::Gpu && loaded.pattern.as_plane().is_none() {
             let _ = writeln!(io::stderr(), "Running on {}", inlife::gpu_adapter()?);
         }
@@ -61,9 +61,9 @@ impl Input {
     }
 
     /// Reads the input as it stands, and shows any warnings about it.
-    pub fn read(&self, max_memory: Option<usize>) -> Result<Loaded> {
+    pub fn read(&self) -> Result<Loaded> {
         let Reading { alive, from } = &self.reading;
-        let options = ReadOptions { format: *from, alive: alive.as_deref(), max_memory };
+        let options = ReadOptions { format: *from, alive: alive.as_deref(), max_memory: None };
         let loaded = match self.path() {
             Some(path) => inlife::builtin::load_with(path, &options),
             None => read_standard_input(&options),
@@ -93,11 +93,7 @@ pub struct World {
     rule: Option<BoundedRule>,
 
     /// What lies beyond the edges [default: dead for a grid, infinite for a pattern]
-    #[arg(long, ignore_case = true, value_parser = one_of(&[
-        ("dead", Extent::Bounded(Edges::Dead)),
-        ("torus", Extent::Bounded(Edges::Torus)),
-        ("infinite", Extent::Infinite),
-    ]))]
+    #[arg(long, ignore_case = true, value_parser = one_of(Extent::NAMES))]
     edges: Option<Extent>,
 
     /// Centre the cells on a board of this size
@@ -106,17 +102,17 @@ pub struct World {
 }
 
 impl World {
-    pub fn apply(&self, pattern: &mut inlife::Pattern, max_memory: Option<usize>) -> Result {
+    pub fn apply(&self, pattern: &mut inlife::Pattern) -> Result {
         if let Some(rule) = self.rule {
             rule.check_has_no_suffix_with(self.edges, self.size)?;
-            pattern.set_bounded_rule(rule, max_memory)?;
+            pattern.set_bounded_rule(rule, None)?;
         }
-        Ok(pattern.reshape(self.edges, self.size, max_memory)?)
+        Ok(pattern.reshape(self.edges, self.size, None)?)
     }
 }
 
 // The flags that never change a result.
-#[derive(clap::Args)]
+#[derive(Clone, Copy, clap::Args)]
 #[command(next_help_heading = "Resources")]
 pub struct Resources {
     /// The most threads to use [default: one a core]
@@ -127,39 +123,18 @@ pub struct Resources {
     memory: Memory,
 
     /// The algorithm for the infinite plane
-    #[arg(long, default_value = "auto", ignore_case = true, value_parser = one_of(&[
-        ("auto", Engine::Auto),
-        ("tiles", Engine::Tiles),
-        ("hashlife", Engine::HashLife),
-    ]))]
+    #[arg(long, default_value = "auto", ignore_case = true, value_parser = one_of(Engine::NAMES))]
     engine: Engine,
 
     /// Where bounded boards run
-    #[arg(long, default_value = "cpu", ignore_case = true, value_parser = one_of(&[
-        ("cpu", Device::Cpu),
-        ("gpu", Device::Gpu),
-    ]))]
+    #[arg(long, default_value = "cpu", ignore_case = true, value_parser = one_of(Device::NAMES))]
     device: Device,
 }
 
 impl Resources {
-    pub fn options(&self) -> Options<'static> {
-        Options {
-            threads: self.threads.map(usize::from),
-            max_memory: self.memory.limit(),
-            engine: self.engine,
-            device: self.device,
-            ..Options::default()
-        }
+    /// Calls `work` with these options, and within the memory limit as a whole.
+    pub fn run<T>(self, work: impl FnOnce(&Options) -> T) -> T {
+        let (threads, engine, device) = (self.threads.map(usize::from), self.engine, self.device);
+        self.memory.run(|options| work(&Options { threads, engine, device, ..*options }))
     }
-}
-
-/// A parser of one of several names, which help and completions list.
-fn one_of<T: Copy + Send + Sync>(
-    choices: &'static [(&str, T)],
-) -> impl TypedValueParser<Value = T> {
-    PossibleValuesParser::new(choices.iter().map(|choice| choice.0)).map(|name| {
-        let choice = choices.iter().find(|choice| choice.0.eq_ignore_ascii_case(&name));
-        choice.expect("clap has checked the name").1
-    })
 }

@@ -2,12 +2,14 @@
 
 mod check;
 mod classify;
+mod fact;
 mod failure;
 mod info;
 mod input;
 mod interrupt;
 mod list;
 mod memory;
+mod names;
 mod numbers;
 mod output;
 mod progress;
@@ -58,11 +60,11 @@ fn parse_and_run() -> Result<ExitCode> {
     inlife::Backend::from_env()?;
     interrupt::listen()?;
     match command {
-        Command::Run(args) => run::main(args)?,
-        Command::Info(args) => info::main(args)?,
-        Command::Random(args) => random::main(args)?,
-        Command::Check(args) => return check::main(args),
-        Command::View(args) => view::main(args)?,
+        Command::Run(args) => args.resources.run(|options| run::main(args, options))?,
+        Command::Info(args) => args.resources.run(|options| info::main(args, options))?,
+        Command::Random(args) => args.memory.run(|options| random::main(args, options))?,
+        Command::Check(args) => return args.resources.run(|options| check::main(args, options)),
+        Command::View(args) => args.resources.run(|options| view::main(args, options))?,
         Command::List => list::main()?,
         Command::Completions { shell } => {
             // The generator panics if it cannot write, as when a pipe is closed.

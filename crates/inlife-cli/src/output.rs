@@ -2,7 +2,7 @@
 
 use crate::failure::{Failure, InFile, Result, printable};
 use crate::interrupt;
-use clap::builder::{PossibleValuesParser, TypedValueParser};
+use crate::names::one_of;
 use inlife::format::{self, Format, Picture, Scale, Style};
 use inlife::{BigUint, Options, Pattern};
 use std::io::{self, IsTerminal};
@@ -15,17 +15,12 @@ pub struct Output {
     output: Option<PathBuf>,
 
     /// The format to write [default: the one that FILE's extension names, else the input's]
-    #[arg(long, ignore_case = true, value_parser = format_names())]
+    #[arg(long, ignore_case = true, value_parser = one_of(Format::NAMES))]
     format: Option<Format>,
 
     /// Pixels along a cell in a PNG or a GIF, such as 8; or 1/4, 1/64 and so on for densities
     #[arg(long, help_heading = "Pictures")]
     scale: Option<Scale>,
-}
-
-pub fn format_names() -> impl TypedValueParser<Value = Format> {
-    let names = Format::ALL.iter().map(|format| format.name());
-    PossibleValuesParser::new(names).try_map(|name| name.parse::<Format>())
 }
 
 impl Output {

@@ -29,16 +29,15 @@ pub struct Args {
     output: Output,
 
     #[command(flatten)]
-    memory: Memory,
+    pub memory: Memory,
 }
 
-pub fn main(args: Args) -> Result {
+pub fn main(args: Args, options: &Options) -> Result {
     let target = Target::new(
         args.output.path(),
         args.output.style(&Format::Json.into(), Picture::default())?,
     )?;
     let seed = args.seed.unwrap_or_else(|| RandomState::new().hash_one(()));
-    let options = Options { max_memory: args.memory.limit(), ..Options::default() };
-    let board = Board::random(args.size.0, args.size.1, args.density, seed, options.max_memory)?;
-    target.write(&mut board.into(), &options)
+    let board = Board::random(args.size.0, args.size.1, args.density, seed, None)?;
+    target.write(&mut board.into(), options)
 }

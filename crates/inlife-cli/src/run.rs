@@ -5,6 +5,7 @@ use crate::input::{Input, Resources, World};
 use crate::output::{Output, Target};
 use crate::{numbers, progress};
 use inlife::BigUint;
+use inlife::Options;
 use inlife::format::{Format, Loaded, Picture};
 use std::path::Path;
 
@@ -37,25 +38,24 @@ pub struct Args {
     world: World,
 
     #[command(flatten)]
-    resources: Resources,
+    pub resources: Resources,
 }
 
-pub fn main(args: Args) -> Result {
+pub fn main(args: Args, options: &Options) -> Result {
     if args.in_place && !args.input.path().is_some_and(Path::is_file) {
         return Err(Failure::new("--in-place needs an existing file as INPUT"));
     }
-    let options = args.resources.options();
-    let mut loaded = args.input.load(&args.world, &options)?;
+    let mut loaded = args.input.load(&args.world, options)?;
     let target = args.target(&loaded)?;
-    target.check(&loaded.pattern, &args.generations, &options)?;
+    target.check(&loaded.pattern, &args.generations, options)?;
     if target.style.format() == Format::Gif {
         // Here writing is running.
-        return progress::watch(&options, |options| target.write(&mut loaded.pattern, options));
+        return progress::watch(options, |options| target.write(&mut loaded.pattern, options));
     }
-    progress::watch(&options, |options| {
+    progress::watch(options, |options| {
         loaded.pattern.advance_with(args.generations.clone(), options)
     })?;
-    target.write(&mut loaded.pattern, &options)
+    target.write(&mut loaded.pattern, options)
 }
 
 impl Args {

@@ -76,7 +76,7 @@ pub fn classify_batch(
     let mut array = arrays::readable(boards)?;
     let (rule, edges) = arguments::rule_and_edges(rule, edges, arrays::board_size(&array))?;
     let (mut cells, options) = (arrays::cells(&mut array)?, arguments::options(threads, "cpu")?);
-    let found = running::detached(boards.py(), running::within(None, options), None, |options| {
+    let found = running::detached(boards.py(), options, None, |options| {
         cells.classify_each(limit.saturated(), rule, edges, options)
     })?;
     Ok(found.into_iter().map(Classification::from).collect())

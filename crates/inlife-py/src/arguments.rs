@@ -1,12 +1,13 @@
 //! The keyword arguments that several functions share.
 
 use crate::errors::OrRaise;
-use inlife::{BigInt, BigUint, BoundedRule, Device, Edges, Engine, Extent, Options, Rule};
+use inlife::{BigInt, BigUint, BoundedRule, Edges, Error, Extent, Options, Rule};
 use num_traits::FromPrimitive;
 use pyo3::exceptions::{PyOverflowError, PyTypeError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::types::PyFloat;
 use std::cell::RefCell;
+use std::str::FromStr;
 
 const LIFE: &str = "B3/S23";
 
@@ -53,19 +54,9 @@ impl Count {
     }
 }
 
-fn one_of<T: Copy>(argument: &str, name: &str, choices: &[(&str, T)]) -> PyResult<T> {
-    let found = choices.iter().find(|choice| choice.0.eq_ignore_ascii_case(name));
-    found.map(|choice| choice.1).ok_or_else(|| {
-        let names = Vec::from_iter(choices.iter().map(|choice| choice.0));
-        PyValueError::new_err(format!("{argument} must be one of {names:?}, not {name:?}"))
-    })
-}
-
-const EDGES: [(&str, Edges); 2] = [("dead", Edges::Dead), ("torus", Edges::Torus)];
-
-pub fn extent(name: &str) -> PyResult<Extent> {
-    let [dead, torus] = EDGES.map(|(name, edges)| (name, Extent::Bounded(edges)));
-    one_of("edges", name, &[dead, torus, ("infinite", Extent::Infinite)])
+/// The value that the keyword `argument` names.
+pub fn named<T: FromStr<Err = Error>>(argument: &str, name: &str) -> PyResult<T> {
+    name.parse().map_err(|error| PyValueError::new_err(format!("{argument}: {error}")))
 }
 
 /// The rule and the edges of an array whose boards are `size`: width, then height.
@@ -74,14 +65,12 @@ pub fn rule_and_edges(
     edges: Option<&str>,
     size: (usize, usize),
 ) -> PyResult<(Rule, Edges)> {
-    let edges = edges.map(|name| one_of("edges", name, &EDGES)).transpose()?;
+    let edges = edges.map(|name| named("edges", name)).transpose()?;
     let parsed = if rule == LIFE { BoundedRule::default() } else { parse(rule)? };
     parsed.check_has_no_suffix_with(edges.map(Extent::Bounded), None).or_raise()?;
     match parsed.bounds {
         None => Ok((parsed.rule, edges.unwrap_or(Edges::Dead))),
-        Some(bounds) if bounds.width.zip(bounds.height) == Some(size) => {
-            Ok((parsed.rule, bounds.edges))
-        }
+        Some(bounds) if bounds.size() == Some(size) => Ok((parsed.rule, bounds.edges)),
         Some(_) => Err(PyValueError::new_err(format!(
             "the rule {parsed} is not for a board of {}x{}",
             size.0, size.1
@@ -105,14 +94,6 @@ pub fn options(threads: Option<isize>, device: &str) -> PyResult<Options<'static
     if let Some(threads @ ..=0) = threads {
         return Err(PyValueError::new_err(format!("threads must be 1 or more, not {threads}")));
     }
-    let device = one_of("device", device, &[("cpu", Device::Cpu), ("gpu", Device::Gpu)])?;
+    let device = named("device", device)?;
     Ok(Options { threads: threads.map(isize::unsigned_abs), device, ..Options::default() })
-}
-
-pub fn engine(name: &str) -> PyResult<Engine> {
-    one_of(
-        "engine",
-        name,
-        &[("auto", Engine::Auto), ("tiles", Engine::Tiles), ("hashlife", Engine::HashLife)],
-    )
 }

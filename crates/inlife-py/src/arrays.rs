@@ -94,6 +94,7 @@ pub fn board_size(array: &Bound<PyUntypedArray>) -> (usize, usize) {
 /// A new array of `uint8`.
 pub fn from_board<'py>(py: Python<'py>, board: &Board) -> PyResult<Bound<'py, PyUntypedArray>> {
     let shape = (board.height(), board.width());
+    crate::running::check_memory(shape.0 as u128 * shape.1 as u128)?;
     let mut array = py.import("numpy")?.call_method1("empty", (shape, "uint8"))?.cast_into()?;
     let mut cells = cells(&mut array)?;
     py.detach(|| cells.copy_from(board)).or_raise()?;

@@ -31,7 +31,7 @@ pub fn exception(error: Error, path: Option<&Path>) -> PyErr {
         Error::Cell { board, row, column } => {
             bad_cell(message, &[&board[..], &[row, column]].concat())
         }
-        Error::TooBig(_) => PyMemoryError::new_err(message),
+        Error::OutOfMemory { .. } | Error::TooBig(_) => PyMemoryError::new_err(message),
         Error::Gpu(_) => PyRuntimeError::new_err(message),
         Error::Interrupted => PyKeyboardInterrupt::new_err(()),
         Error::Io(cause) => match cause.raw_os_error() {

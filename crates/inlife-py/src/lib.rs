@@ -18,6 +18,8 @@ mod _core {
     #[pymodule_export]
     use super::pattern::{Pattern, builtin_patterns, load, loads};
     #[pymodule_export]
+    use super::running::check_memory;
+    #[pymodule_export]
     use super::step::{gpu_adapter, step};
 
     /// An instruction set that cannot be had is refused here, once for every function.

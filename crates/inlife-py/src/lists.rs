@@ -2,6 +2,7 @@
 
 use crate::arrays::{not_in_place, wrong_type};
 use crate::errors::{bad_cell, exception};
+use crate::running::check_memory;
 use inlife::Error;
 use pyo3::prelude::*;
 use pyo3::types::{PyBool, PyFloat, PyInt, PyList};
@@ -41,6 +42,8 @@ impl<'py> Lists<'py> {
             return Err(not_in_place(format!("rows {first} and {second} are the same list")));
         }
         let [zero, one, no, yes] = usual_values(board.py());
+        // The next generation is a second copy.
+        check_memory(2 * (width * rows.len()) as u128)?;
         let mut cells = Vec::with_capacity(width * rows.len());
         for (y, row) in rows.iter().enumerate() {
             for x in 0..width {
@@ -64,7 +67,9 @@ impl<'py> Lists<'py> {
     pub fn write(&self, py: Python<'py>, next: &[bool]) -> PyResult<()> {
         let usual = usual_values(py);
         // Making a value can fail, so all are made before any is stored.
-        let mut changes = Vec::new();
+        let count = self.cells.iter().zip(next).filter(|(old, new)| old != new).count();
+        check_memory(count as u128 * 48)?;
+        let mut changes = Vec::with_capacity(count);
         let lines = self.cells.chunks(self.width.max(1)).zip(next.chunks(self.width.max(1)));
         for (row, (old, new)) in self.rows.iter().zip(lines) {
             for x in (0..self.width).filter(|&x| old[x] != new[x]) {

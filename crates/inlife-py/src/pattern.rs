@@ -11,6 +11,7 @@ use pyo3::exceptions::{PyUserWarning, PyValueError};
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyDict, PyString};
 use std::ffi::CString;
+use std::ops::Deref;
 use std::path::{Path, PathBuf};
 
 /// Cells with a rule, on the infinite plane or on a bounded grid.
@@ -22,11 +23,8 @@ pub struct Pattern(pub inlife::Pattern);
 
 /// What a pickle holds: a file in a public format, and what that may not hold exactly. That is the
 /// rule, edges and generation of a grid; and the name, author and comments.
-type Pickled = (Vec<u8>, Option<(String, BigUint)>, Option<String>, Option<String>, Vec<String>);
-
-fn usual_options() -> Options<'static> {
-    running::within(None, Options::default())
-}
+type Pickled<'py> =
+    (Bound<'py, PyBytes>, Option<(String, BigUint)>, Option<String>, Option<String>, Vec<String>);
 
 #[pymethods]
 impl Pattern {
@@ -34,19 +32,20 @@ impl Pattern {
     #[pyo3(signature = (board, *, rule="B3/S23", edges=None))]
     fn new(board: &Bound<PyAny>, rule: &str, edges: Option<&str>) -> PyResult<Self> {
         let mut array = arrays::readable(board)?;
-        let infinite = edges.map(arguments::extent).transpose()? == Some(Extent::Infinite);
+        let infinite = edges.map(|name| arguments::named("edges", name)).transpose()?
+            == Some(Extent::Infinite);
         let (rule, edges) = arguments::rule_and_edges(
             rule,
             if infinite { Some("dead") } else { edges },
             arrays::board_size(&array),
         )?;
         let mut cells = arrays::cells(&mut array)?;
-        running::detached(board.py(), usual_options(), None, |options| {
+        running::detached(board.py(), Options::default(), None, |options| {
             let mut board = cells.to_board(options)?;
             board.set_rule(rule);
             board.set_edges(edges)?;
             let mut pattern = inlife::Pattern::from(board);
-            pattern.reshape(infinite.then_some(Extent::Infinite), None, options.max_memory)?;
+            pattern.reshape(infinite.then_some(Extent::Infinite), None, None)?;
             Ok(Self(pattern))
         })
     }
@@ -68,11 +67,12 @@ impl Pattern {
         max_memory: Option<usize>,
         device: &str,
     ) -> PyResult<()> {
-        let options =
-            Options { engine: arguments::engine(engine)?, ..arguments::options(threads, device)? };
-        running::detached(py, running::within(max_memory, options), None, |options| {
-            self.0.advance_with(generations.0, options)
-        })
+        let options = Options {
+            engine: arguments::named("engine", engine)?,
+            max_memory,
+            ..arguments::options(threads, device)?
+        };
+        running::detached(py, options, None, |options| self.0.advance_with(generations.0, options))
     }
 
     /// Change the edges, the size (width, height) or both. With a new size the cells are centred.
@@ -84,10 +84,8 @@ impl Pattern {
         edges: Option<&str>,
         size: Option<(usize, usize)>,
     ) -> PyResult<()> {
-        let edges = edges.map(arguments::extent).transpose()?;
-        running::detached(py, usual_options(), None, |options| {
-            self.0.reshape(edges, size, options.max_memory)
-        })
+        let edges = edges.map(|name| arguments::named("edges", name)).transpose()?;
+        running::detached(py, Options::default(), None, |_| self.0.reshape(edges, size, None))
     }
 
     /// The number of live cells.
@@ -118,8 +116,10 @@ impl Pattern {
     }
 
     #[setter]
-    fn set_rule(&mut self, rule: &str) -> PyResult<()> {
-        self.0.set_bounded_rule(rule.parse().or_raise()?, usual_options().max_memory).or_raise()
+    fn set_rule(&mut self, py: Python, rule: &str) -> PyResult<()> {
+        running::detached(py, Options::default(), None, |_| {
+            self.0.set_bounded_rule(rule.parse()?, None)
+        })
     }
 
     /// The kind of grid: "infinite", "dead", "torus", "klein-bottle" and so on.
@@ -163,9 +163,7 @@ impl Pattern {
 
     /// The cells as a new uint8 array: the whole of a bounded grid, or the plane's bounding box.
     fn to_numpy<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyUntypedArray>> {
-        // The array takes eight times as much as the board.
-        let room = usual_options().max_memory.map(|bytes| bytes / 8);
-        let board = py.detach(|| self.0.to_grid(room)).or_raise()?;
+        let board = running::detached(py, Options::default(), None, |_| self.0.to_grid(None))?;
         arrays::from_board(py, &board)
     }
 
@@ -202,25 +200,25 @@ impl Pattern {
             frame_step: frame_step.map(|count| count.0),
             frame_rate: fps,
         });
-        running::detached(py, usual_options(), Some(&path), |options| {
+        running::detached(py, Options::default(), Some(&path), |options| {
             format::save(&self.0, &style, &path, options)
         })
     }
 
     /// The text of a file in `format`, such as "rle" or "json".
     #[pyo3(signature = (format="rle"))]
-    fn dumps(&self, py: Python, format: &str) -> PyResult<String> {
+    fn dumps<'py>(&self, py: Python<'py>, format: &str) -> PyResult<Bound<'py, PyString>> {
         let style = Style::from(format.parse::<Format>().or_raise()?);
         if style.is_binary() {
             return Err(PyValueError::new_err(format!("{format} is not text: use save")));
         }
-        Ok(String::from_utf8(self.file(py, &style)?)?)
+        PyString::from_bytes(py, &self.file(py, &style)?)
     }
 
     /// What the pattern does in the end, searching up to `limit` generations on a copy.
     #[pyo3(signature = (limit=Count(inlife::Classification::DEFAULT_LIMIT.into())), text_signature = "($self, limit=10000)")]
     fn classify(&self, py: Python, limit: Count) -> PyResult<Classification> {
-        running::detached(py, usual_options(), None, |options| {
+        running::detached(py, Options::default(), None, |options| {
             self.0.classify(limit.saturated(), options)
         })
         .map(Classification::from)
@@ -229,7 +227,7 @@ impl Pattern {
     /// Whether `after` is what this pattern becomes in `generations`; and if not, why not.
     #[pyo3(signature = (after, generations=Count(1u8.into())), text_signature = "($self, after, generations=1)")]
     fn check(&self, py: Python, after: &Self, generations: Count) -> PyResult<Verdict> {
-        running::detached(py, usual_options(), None, |options| {
+        running::detached(py, Options::default(), None, |options| {
             inlife::check(&self.0, &after.0, generations.0, options)
         })
         .map(Verdict::from)
@@ -237,7 +235,7 @@ impl Pattern {
 
     /// An independent copy.
     fn copy(&self, py: Python) -> PyResult<Self> {
-        py.detach(|| self.0.try_clone()).map(Self).or_raise()
+        running::detached(py, Options::default(), None, |_| self.0.try_clone().map(Self))
     }
 
     fn __copy__(&self, py: Python) -> PyResult<Self> {
@@ -252,18 +250,23 @@ impl Pattern {
         ([],)
     }
 
-    fn __getstate__(&self, py: Python) -> PyResult<Pickled> {
+    fn __getstate__<'py>(&self, py: Python<'py>) -> PyResult<Pickled<'py>> {
         let grid = self.0.is_grid().then(|| (self.0.bounded_rule().to_string(), self.generation()));
         let file =
             self.file(py, &if grid.is_some() { Format::Pbm } else { Format::Macrocell }.into())?;
         let Notes { name, author, comments } = self.0.notes().clone();
-        Ok((file, grid, name, author, comments))
+        let copy = |bytes: &mut [u8]| {
+            bytes.copy_from_slice(&file);
+            Ok(())
+        };
+        Ok((PyBytes::new_with(py, file.len(), copy)?, grid, name, author, comments))
     }
 
     fn __setstate__(&mut self, py: Python, state: Pickled) -> PyResult<()> {
         let (file, grid, name, author, comments) = state;
-        self.0 = running::detached(py, usual_options(), None, |options| {
-            let pattern = format::read(&file[..], options.max_memory)?.pattern;
+        let file = file.as_bytes();
+        self.0 = running::detached(py, Options::default(), None, |_| {
+            let pattern = format::read(file, None)?.pattern;
             let Some(((rule, generation), board)) = grid.zip(pattern.as_board()) else {
                 return Ok(pattern);
             };
@@ -289,17 +292,15 @@ impl Pattern {
 
     /// A picture, for notebooks.
     fn _repr_png_(&self, py: Python) -> PyResult<Vec<u8>> {
-        py.detach(|| self.0.thumbnail()).or_raise()
+        running::detached(py, Options::default(), None, |_| self.0.thumbnail())
     }
 }
 
 impl Pattern {
-    fn file(&self, py: Python, style: &Style) -> PyResult<Vec<u8>> {
-        let mut file = Vec::new();
-        running::detached(py, usual_options(), None, |options| {
-            format::write(&self.0, style, &mut file, options)
-        })?;
-        Ok(file)
+    fn file(&self, py: Python, style: &Style) -> PyResult<impl Deref<Target = [u8]> + use<>> {
+        running::detached(py, Options::default(), None, |options| {
+            format::to_bytes(&self.0, style, options)
+        })
     }
 }
 
@@ -346,7 +347,7 @@ fn read(
     reader: impl FnOnce(&ReadOptions) -> inlife::Result<Loaded> + Send,
 ) -> PyResult<Pattern> {
     let format = format.map(str::parse).transpose().or_raise()?;
-    let options = running::within(max_memory, Options::default());
+    let options = Options { max_memory, ..Options::default() };
     let loaded = running::detached(py, options, path, |options| {
         reader(&ReadOptions { format, alive, max_memory: options.max_memory })
     })?;

@@ -2,6 +2,7 @@
 
 use crate::errors::exception;
 use inlife::Options;
+use pyo3::exceptions::PyMemoryError;
 use pyo3::prelude::*;
 use std::cell::Cell;
 use std::ops::ControlFlow;
@@ -13,7 +14,10 @@ use std::time::{Duration, Instant};
 /// Milliseconds between looks for a signal. Each needs the GIL, which another thread may hold.
 const SIGNAL_INTERVAL: u64 = 100;
 
-/// Runs `work` without the GIL. If a signal handler raises, the work stops, and that is the error.
+/// Up to this size, an array is not worth asking the system about.
+const UNCHECKED_BYTES: u128 = 8 << 20;
+
+/// Runs `work` without the GIL, within the memory limit of `options` or else a safe one. If a signal handler raises, the work stops, and that is the error.
 /// Any other error is about the file at `path`, if there is one.
 pub fn detached<T: Send>(
     py: Python,
@@ -33,16 +37,28 @@ pub fn detached<T: Send>(
         }
         if raised.get().is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     };
-    let result = py.detach(|| work(&Options { progress: Some(&progress), ..options }));
+    let watched = Options { progress: Some(&progress), ..options };
+    // What is free does not include the cells that are already held, as the caller's own limit does.
+    let free = options.max_memory.map_or_else(safe_memory, |_| None);
+    let result = py.detach(|| inlife::with_memory_limit(free, || work(&watched)));
     match raised.into_inner() {
         Some(error) => Err(error),
         None => result.map_err(|error| exception(error, path)),
     }
 }
 
-/// `options`, with the caller's memory limit or else a safe one.
-pub fn within(max_memory: Option<usize>, options: Options) -> Options {
-    Options { max_memory: max_memory.or_else(safe_memory), ..options }
+/// Raises MemoryError if an array of this many bytes would not fit in a safe limit. NumPy would
+/// allocate it, and the system would end the process once it was filled.
+#[pyfunction]
+pub fn check_memory(bytes: u128) -> PyResult<()> {
+    match (bytes > UNCHECKED_BYTES).then(safe_memory).flatten() {
+        Some(limit) if bytes > limit as u128 => Err(PyMemoryError::new_err(format!(
+            "no room for {} MiB more within the memory limit of {} MiB",
+            bytes >> 20,
+            limit >> 20
+        ))),
+        _ => Ok(()),
+    }
 }
 
 /// Asking the system takes longer than a short call does, so the answer is kept for a second.

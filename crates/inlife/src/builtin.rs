@@ -9,7 +9,7 @@
 
 use crate::analysis::apgcode;
 use crate::format::{self, Format, Loaded, ReadOptions};
-use crate::quote::quoted;
+use crate::words::quoted;
 use crate::{Error, Pattern, Result};
 use std::io::{self, ErrorKind};
 use std::path::Path;

@@ -1,5 +1,7 @@
 //! Everything that can go wrong, as values whose messages say where and why.
 
+use crate::words::quoted;
+
 /// The result of anything here that can fail.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -37,10 +39,29 @@ pub enum Error {
         /// What was expected, and what was found.
         message: String,
     },
+    /// A word names no engine, device, format or kind of edges.
+    #[error("expected one of {}, found {}", .expected.join(", "), quoted(.found))]
+    Name {
+        /// The word.
+        found: String,
+        /// The names that there are.
+        expected: &'static [&'static str],
+    },
     /// An argument or a file asks for something that has no meaning, or that inlife does not do.
     #[error("{0}")]
     Invalid(String),
-    /// The job needs more memory than it may have, or passes a stated limit.
+    /// The job needs more memory than it may have. With more, it may succeed.
+    #[error("no room for {} {}", request(.purpose, *.bytes), source_of_memory(*.limit))]
+    #[non_exhaustive]
+    OutOfMemory {
+        /// What the memory was for, in words; it may be empty.
+        purpose: String,
+        /// The size of the request that was refused.
+        bytes: usize,
+        /// The limit that it would have passed, or `None` if the system refused it.
+        limit: Option<usize>,
+    },
+    /// The job passes a fixed limit, whatever memory there is.
     #[error("{0}")]
     TooBig(String),
     /// There is no GPU to be had, or it failed during the run. The cells are as they were.
@@ -54,6 +75,38 @@ pub enum Error {
     Io(#[from] std::io::Error),
 }
 
+impl Error {
+    #[cold]
+    pub(crate) fn out_of_memory(bytes: usize, limit: Option<usize>) -> Self {
+        Self::OutOfMemory { purpose: String::new(), bytes, limit }
+    }
+
+    /// The error itself, if it was wrapped to pass through a reader or a writer.
+    pub(crate) fn out_of_io(self) -> Self {
+        let Self::Io(cause) = self else { return self };
+        cause.downcast().unwrap_or_else(Self::Io)
+    }
+
+    /// Says what the memory was for, if this is for want of it.
+    pub(crate) fn for_purpose(self, purpose: impl ToString) -> Self {
+        let Self::OutOfMemory { bytes, limit, .. } = self else { return self };
+        Self::OutOfMemory { purpose: purpose.to_string(), bytes, limit }
+    }
+}
+
 fn board_name(index: &[usize]) -> String {
     if index.is_empty() { String::new() } else { format!("board {index:?}, ") }
+}
+
+fn request(purpose: &str, bytes: usize) -> String {
+    let more = format!("{} more", size(bytes));
+    if purpose.is_empty() { more } else { format!("{purpose} ({more})") }
+}
+
+fn source_of_memory(limit: Option<usize>) -> String {
+    limit.map_or("in the system".into(), |it| format!("within the memory limit of {}", size(it)))
+}
+
+fn size(bytes: usize) -> String {
+    if bytes < 1 << 20 { format!("{bytes} bytes") } else { format!("{} MiB", bytes >> 20) }
 }

@@ -28,37 +28,36 @@
 mod analysis;
 mod board;
 pub mod builtin;
-mod count;
-mod edges;
 mod error;
 pub mod format;
+mod geometry;
 mod grid;
 mod kernel;
-mod memory;
-mod options;
-mod parallel;
 mod pattern;
 mod plane;
-mod quote;
 pub mod reference;
 mod rule;
-#[cfg(feature = "system-memory")]
-mod system;
+mod run;
+mod words;
+
+use run::{context::Context, threads};
 
 pub use analysis::{Cause, Classification, Kind, Mistake, Verdict, WrongCell, check};
 pub use board::Board;
 pub use board::gpu::gpu_adapter;
-pub use edges::{Axis, Edges};
 pub use error::{Error, Result};
+pub use geometry::rect::Rect;
+pub use geometry::topology::{Axis, Bounds, Edges, Extent};
 pub use grid::{Array, Cell, Encoding, Grid, GridRow, step, step_with};
 pub use kernel::Backend;
 pub use num_bigint::{BigInt, BigUint};
-pub use options::{Device, Engine, Options};
-pub use pattern::{Extent, Notes, Pattern, Window};
-pub use plane::{Plane, Rect};
-pub use rule::{BoundedRule, Bounds, Rule};
+pub use pattern::{Notes, Pattern, Window};
+pub use plane::Plane;
+pub use rule::{BoundedRule, Rule};
+pub use run::budget::with_memory_limit;
+pub use run::options::{Device, Engine, Options};
 #[cfg(feature = "system-memory")]
-pub use system::safe_memory;
+pub use run::system::safe_memory;
 
 /// The Rust in the README and the manual runs as tests.
 #[cfg(doctest)]

@@ -38,7 +38,7 @@ pub struct Args {
     world: World,
 
     #[command(flatten)]
-    resources: Resources,
+    pub resources: Resources,
 }
 
 struct Viewer<'a> {
@@ -72,16 +72,15 @@ enum Mode {
     Done,
 }
 
-pub fn main(args: Args) -> Result {
+pub fn main(args: Args, options: &Options) -> Result {
     if !io::stdout().is_terminal() {
         return Err(Failure::new(
             "view needs a terminal; `inlife run -o out.gif` makes an animation",
         ));
     }
-    let mut options = args.resources.options();
-    // The start is kept as well, to go back to.
-    options.max_memory = options.max_memory.map(|bytes| bytes / 2);
+    let options = *options;
     let Loaded { pattern, style, .. } = args.input.load(&args.world, &options)?;
+    // The start is kept as well, to go back to.
     let start = pattern.try_clone()?;
     let _tidy = interrupt::defer_for_terminal();
     let screen = Screen::open()?;

@@ -124,7 +124,7 @@ fn an_error_is_one_line_that_names_the_place() {
         ("inlife random 5", "640x480"),
         ("inlife random 5x5 --density 2", "from 0 to 1"),
         ("inlife random 1000000000x1000000000", "memory limit"),
-        ("inlife random 9000x9000 --max-memory 1M", "memory limit is 1 MiB"),
+        ("inlife random 9000x9000 --max-memory 1M", "memory limit of 1 MiB"),
         ("inlife ifno", "'info'"),
     ] {
         folder.refuses(line, cause);

@@ -135,5 +135,5 @@ fn an_output_that_cannot_be_written_is_refused_before_the_run() {
 #[test]
 fn the_default_memory_limit_respects_ulimit() {
     Folder::new()
-        .refuses("ulimit -v 1048576; inlife random 100000x100000", "memory limit is 511 MiB");
+        .refuses("ulimit -v 1048576; inlife random 100000x100000", "memory limit of 511 MiB");
 }

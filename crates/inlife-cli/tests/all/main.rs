@@ -7,6 +7,7 @@ mod faults;
 mod files;
 mod gpu;
 mod manual;
+mod memory;
 mod shell;
 mod terminal;
 mod viewer;

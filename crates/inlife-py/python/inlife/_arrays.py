@@ -9,7 +9,7 @@ from typing import Any, cast
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ._core import Pattern, count, step
+from ._core import Pattern, check_memory, count, step
 
 # The containers in which boards, rows and cells are nested.
 _NESTING = (list, tuple, deque)
@@ -31,6 +31,7 @@ def evolve(
     It takes anything that NumPy can convert, and leaves it untouched. Otherwise it is like `step`.
     """
     array = as_array(board)
+    check_memory(array.nbytes)
     result = np.array(array, order="K" if array.ndim == 2 and 0 not in array.strides else "A")
     step(result, generations, rule=rule, edges=edges, threads=threads, device=device)
     return result
@@ -47,6 +48,7 @@ def history(
 ) -> NDArray[Any]:
     """Return the board and each of its next `generations`, in shape (generations + 1, *board.shape)."""
     first = evolve(board, 0, rule=rule, edges=edges, threads=threads, device=device)
+    check_memory((count(generations) + 1) * first.nbytes)
     frames = np.empty((count(generations) + 1, *first.shape), first.dtype)
     frames[0] = first
     for before, frame in itertools.pairwise(frames):
@@ -107,7 +109,10 @@ def _from_rows(rows: list[list[Any]]) -> NDArray[np.uint8]:
 def writable(board: ArrayLike) -> NDArray[Any]:
     """The board as an array that the native half can borrow."""
     array = as_array(board)
-    return array if array.flags.writeable and array.flags.forc else np.array(array, order="C")
+    if array.flags.writeable and array.flags.forc:
+        return array
+    check_memory(array.nbytes)
+    return np.array(array, order="C")
 
 
 def counts(generations: ArrayLike, batch: Sequence[int]) -> NDArray[np.uint64]:

@@ -6,10 +6,10 @@
 //! the shortest, and then the first in ASCII order.
 
 use super::Kind;
-use super::orientation::{Cell, Orientations};
+use crate::geometry::symmetry::Symmetry;
 use crate::plane::PlaneBuilder;
-use crate::quote::quoted;
-use crate::{BigInt, Error, Options, Pattern, Result};
+use crate::words::quoted;
+use crate::{Context, Error, Pattern, Result};
 
 const DIGITS: &[u8; 36] = b"0123456789abcdefghijklmnopqrstuvwxyz";
 
@@ -27,14 +27,14 @@ pub(super) fn encode(
     mut object: Pattern,
     kind: Kind,
     period: u64,
-    options: &Options,
+    context: &Context,
 ) -> Result<Option<String>> {
-    let orientations = Orientations::of(object.rule());
+    let symmetries = object.rule().symmetries();
     let (mut cells, mut keys) = (Vec::new(), Vec::new());
     let (mut best, mut code) = (Vec::new(), Vec::new());
     for phase in 0..period {
         if phase > 0 {
-            object.advance_with(1_u8, options)?;
+            object.run(1_u8, context)?;
         }
         if !is_small(&object) {
             return Ok(None);
@@ -44,12 +44,12 @@ pub(super) fn encode(
             cells.extend((x..x + length).map(|x| [x as i32, y as i32]));
             Ok(())
         })?;
-        orientations.for_each(&mut cells, |cells| {
-            spell(cells, &mut keys, &mut code);
+        for &symmetry in &symmetries {
+            spell(&cells, symmetry, &mut keys, &mut code);
             if best.is_empty() || (code.len(), &code) < (best.len(), &best) {
                 std::mem::swap(&mut best, &mut code);
             }
-        });
+        }
     }
     let code = String::from_utf8_lossy(&best);
     Ok(Some(match kind {
@@ -59,12 +59,14 @@ pub(super) fn encode(
     }))
 }
 
-/// Spells `cells` as they lie into `code`. `keys` is room to work in.
-fn spell(cells: &[Cell], keys: &mut Vec<u32>, code: &mut Vec<u8>) {
+/// Spells the image of `cells` under `symmetry` into `code`. `keys` is room to work in.
+fn spell(cells: &[[i32; 2]], symmetry: Symmetry, keys: &mut Vec<u32>, code: &mut Vec<u8>) {
+    let images = || cells.iter().map(|&cell| symmetry.apply(cell));
+    let [left, top] = images().fold([i32::MAX; 2], |[a, b], [x, y]| [a.min(x), b.min(y)]);
     // From the top bits down: the strip, the column, and the row within the strip.
-    let key = |&[x, y]: &Cell| (y as u32 / 5) << 19 | (x as u32) << 3 | (y as u32 % 5);
+    let key = |[x, y]: [i32; 2]| (y as u32 / 5) << 19 | (x as u32) << 3 | (y as u32 % 5);
     keys.clear();
-    keys.extend(cells.iter().map(key));
+    keys.extend(images().map(|[x, y]| key([x - left, y - top])));
     keys.sort_unstable();
     code.clear();
     let (mut strip, mut next_x) = (0, 0);
@@ -102,7 +104,7 @@ pub(crate) fn decode(code: &str) -> Option<Result<Pattern>> {
 }
 
 fn cells(strips: &str) -> Result<Pattern> {
-    let mut cells = PlaneBuilder::new(None);
+    let mut cells = PlaneBuilder::new();
     let (mut x, mut top) = (0, 0);
     let mut digits = strips.chars().map(|c| c.to_digit(36).map(i64::from).ok_or(c));
     let unexpected = |c| Error::Invalid(format!("expected a letter or a digit, found {c:?}"));
@@ -124,5 +126,5 @@ fn cells(strips: &str) -> Result<Pattern> {
             }
         }
     }
-    cells.finish(BigInt::ZERO, BigInt::ZERO).map(Pattern::from)
+    cells.finish(Default::default()).map(Pattern::from)
 }

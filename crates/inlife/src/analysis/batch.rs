@@ -1,6 +1,7 @@
 //! Classifying every board of a batch.
 
-use crate::{Array, Board, Classification, Edges, Options, Pattern, Result, Rule, parallel};
+use crate::run::budget::Reservation;
+use crate::{Array, Classification, Edges, Options, Pattern, Result, Rule};
 
 impl Array<'_> {
     /// As [`Pattern::classify`], for each board in the order of their indices, on all cores.
@@ -11,24 +12,24 @@ impl Array<'_> {
         edges: Edges,
         options: &Options,
     ) -> Result<Vec<Classification>> {
-        let (stacked, count) = (self.stacked(options)?, self.boards());
-        let (width, height) = (stacked.width(), stacked.height() / count.max(1));
-        let mut answers = vec![Classification::default(); count];
-        let each = answers.iter_mut().enumerate();
-        parallel::try_for_each_job(
-            options.threads_for(count),
-            each,
-            options,
-            |(index, answer), options| {
-                let mut board = Board::new(width, height)?;
-                let words = board.words_mut();
-                words.copy_from_slice(&stacked.words()[index * words.len()..][..words.len()]);
+        options.run(0, |context| {
+            let (stacked, count) = (self.stacked(context)?, self.boards());
+            let size = (stacked.width(), stacked.height() / count.max(1));
+            // An answer, and its code.
+            let _answers = Reservation::new(count.saturating_mul(2 * size_of::<Classification>()))?;
+            let mut answers = vec![Classification::default(); count];
+            // The search holds a few generations, and each has its engine's memory.
+            let (threads, bytes_each) =
+                (context.threads_for(count), 12 * stacked.bytes() / count.max(1));
+            let each = answers.iter_mut().enumerate();
+            context.try_for_each_job(threads, bytes_each, each, |(index, answer), context| {
+                let mut board = stacked.window([0, (index * size.1) as i64], size)?;
                 board.set_rule(rule);
                 board.set_edges(edges)?;
-                *answer = Pattern::from(board).classify(limit, options)?;
+                *answer = Pattern::from(board).classify_in(limit, context)?;
                 Ok(())
-            },
-        )?;
-        Ok(answers)
+            })?;
+            Ok(answers)
+        })
     }
 }

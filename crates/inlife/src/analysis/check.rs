@@ -1,12 +1,13 @@
 //! Checking what someone else's Life program made of a pattern.
 //!
-//! The given cells are put on the plane, whatever they came from, and compared with the right ones.
+//! The given cells are compared with the right ones, on the plane unless both are boards of one size.
 //! If they differ, they are compared with the result of each classic mistake.
 
 use super::verdict::{LONGEST_SIDE_DRAWN, MOST_CELLS_LISTED};
 use super::{Cause, Mistake, Verdict, WrongCell, later, mistakes, shape};
+use crate::geometry::rect::Point;
 use crate::pattern::flip_by_background;
-use crate::{BigInt, BigUint, Board, Edges, Options, Pattern, Plane, Rect, Result};
+use crate::{BigInt, BigUint, Board, Context, Edges, Options, Pattern, Plane, Rect, Result};
 use num_traits::Zero;
 
 /// The most cells in a frame on the plane in which wrong cells are looked for.
@@ -34,42 +35,55 @@ pub fn check(
     generations: impl Into<BigUint>,
     options: &Options,
 ) -> Result<Verdict> {
-    let framed = framed_like(after, before, options)?;
+    let held = before.bytes() + after.bytes();
+    options.run(held, |context| check_in(before, after, generations.into(), context))
+}
+
+fn check_in(
+    before: &Pattern,
+    after: &Pattern,
+    generations: BigUint,
+    context: &Context,
+) -> Result<Verdict> {
+    let framed = framed_like(after, before)?;
     let after = framed.as_ref().unwrap_or(after);
     let (size, other_size) = (before.size(), after.size());
     if let Some(((width, height), (columns, rows))) = size.zip(other_size).filter(|(a, b)| a != b) {
         let remark = format!("It has {rows} rows of {columns} cells, not {height} of {width}.");
         return Ok(Verdict { remarks: vec![remark], ..Verdict::default() });
     }
-    let generations = generations.into();
     let last_step = u8::from(!generations.is_zero());
-    let earlier = later(before, &generations - last_step, options)?;
-    let expected = later(&earlier, last_step, options)?;
+    let earlier = later(before, &generations - last_step, context)?;
+    let context = &context.part(1.0..1.0);
+    let expected = later(&earlier, last_step, context)?;
 
     // The given cells, meaning what the right ones do and, if on a board, lying where they do.
     let on_one_board = size.and(other_size).is_some();
     let given = match after.as_board().zip(if on_one_board { before } else { after }.board_rect()) {
         None => after.clone_cells()?,
-        Some((board, Rect { x, y, .. })) => {
+        Some((board, rect)) => {
             let mut board = board.try_clone()?;
             board.set_rule(expected.rule());
             board.set_generation(expected.generation().clone());
             if after.is_grid() != before.is_grid() {
                 flip_by_background(&mut board);
             }
-            Plane::from_board(&board, x, y)?.into()
+            match on_one_board {
+                true => Pattern::board_at(board, rect.corner()),
+                false => Plane::from_board(&board, rect.x, rect.y)?.into(),
+            }
         }
     };
     let floating = !on_one_board && (after.is_grid() || after.unplaced);
-    Case { before, earlier, expected, given, floating, generations, options }.judge()
+    Case { before, earlier, expected, given, floating, generations, context }.judge()
 }
 
 /// A plaintext `picture` as a grid, if it was drawn in a frame of the size of `other`.
-fn framed_like(picture: &Pattern, other: &Pattern, options: &Options) -> Result<Option<Pattern>> {
+fn framed_like(picture: &Pattern, other: &Pattern) -> Result<Option<Pattern>> {
     let size = other.size().map(|(width, height)| (width.into(), height.into()));
     let fits = |frame: &&Rect| Some((frame.width.clone(), frame.height.clone())) == size;
     let frame = picture.drawn_frame.as_ref().filter(fits);
-    frame.map(|frame| picture.cut_out(frame, options.max_memory).map(Pattern::from)).transpose()
+    frame.map(|frame| picture.cut_out(frame).map(Pattern::from)).transpose()
 }
 
 struct Case<'a> {
@@ -77,12 +91,12 @@ struct Case<'a> {
     /// The last generation but one.
     earlier: Pattern,
     expected: Pattern,
-    /// The cells to check, on the plane.
+    /// The cells to check.
     given: Pattern,
     /// Whether their position is unknown.
     floating: bool,
     generations: BigUint,
-    options: &'a Options<'a>,
+    context: &'a Context<'a>,
 }
 
 impl Case<'_> {
@@ -90,8 +104,8 @@ impl Case<'_> {
         let mut verdict = Verdict { on_grid: self.before.is_grid(), ..Verdict::default() };
         let offset = self.offset_from(&self.expected)?;
         verdict.right = self.allows(&offset);
-        verdict.remarks.extend(offset.filter(|offset| *offset != Default::default()).map(
-            |(x, y)| match self.floating {
+        verdict.remarks.extend(offset.filter(|offset| *offset != Point::default()).map(
+            |[x, y]| match self.floating {
                 true => "It gives no position, so only its shape was compared.".into(),
                 false => format!("Its shape is right, but it is moved by ({x}, {y})."),
             },
@@ -104,14 +118,17 @@ impl Case<'_> {
     }
 
     /// How far the given cells lie from those of `pattern`, if they have the same shape.
-    fn offset_from(&self, pattern: &Pattern) -> Result<Option<(BigInt, BigInt)>> {
+    fn offset_from(&self, pattern: &Pattern) -> Result<Option<Point>> {
         let Some((board, rect)) = pattern.as_board().zip(pattern.board_rect()) else {
-            return shape::offset(pattern, &self.given, self.options.max_memory);
+            return shape::offset(pattern, &self.given);
         };
         self.offset_from_board(board, &rect)
     }
 
-    fn offset_from_board(&self, board: &Board, at: &Rect) -> Result<Option<(BigInt, BigInt)>> {
+    fn offset_from_board(&self, board: &Board, at: &Rect) -> Result<Option<Point>> {
+        if self.given.as_board() == Some(board) && self.given.board_rect().as_ref() == Some(at) {
+            return Ok(Some(Point::default()));
+        }
         let (columns, rows) = board.bounding_box().unwrap_or_default();
         let given = self.given.bounding_box().unwrap_or_default();
         if (&given.width, &given.height) != (&columns.len().into(), &rows.len().into()) {
@@ -120,13 +137,13 @@ impl Case<'_> {
             return Ok(Some(Default::default()));
         }
         let (x, y) = (given.x - columns.start, given.y - rows.start);
-        let offset = (&x - &at.x, &y - &at.y);
-        let cells = self.given.cut_out(&Rect { x, y, ..at.clone() }, self.options.max_memory)?;
+        let offset = [&x - &at.x, &y - &at.y];
+        let cells = self.given.cut_out(&Rect { x, y, ..at.clone() })?;
         Ok((cells == *board).then_some(offset))
     }
 
-    fn allows(&self, offset: &Option<(BigInt, BigInt)>) -> bool {
-        offset.as_ref().is_some_and(|offset| self.floating || *offset == Default::default())
+    fn allows(&self, offset: &Option<Point>) -> bool {
+        offset.as_ref().is_some_and(|offset| self.floating || *offset == Point::default())
     }
 
     fn find_cells(&self, verdict: &mut Verdict) -> Result<()> {
@@ -151,7 +168,7 @@ impl Case<'_> {
             return Ok(());
         }
 
-        let cut = |pattern: &Pattern, frame| pattern.cut_out(frame, self.options.max_memory);
+        let cut = |pattern: &Pattern, frame| pattern.cut_out(frame);
         let own_frame = Rect { x: &frame.x + dx, y: &frame.y + dy, ..frame.clone() };
         let (expected, found) = (cut(&self.expected, &frame)?, cut(&self.given, &own_frame)?);
         for row in 0..expected.height() {
@@ -187,17 +204,17 @@ impl Case<'_> {
     }
 
     fn find_mistakes(&self, verdict: &mut Verdict) -> Result<()> {
-        let Self { before, generations, options, .. } = self;
+        let Self { before, generations, context, .. } = self;
         let mut found = Vec::new();
         if let Some((board, frame)) = self.board_to_err_on(verdict)? {
-            for (mistake, result) in mistakes::make(&board, generations, options)? {
+            for (mistake, result) in mistakes::make(&board, generations, context)? {
                 if self.allows(&self.offset_from_board(&result, &frame)?) {
                     found.push(mistake);
                 }
             }
         }
         if before.size().is_some() && before.bounds().is_some_and(|it| it.edges == Edges::Dead) {
-            match mistakes::wrap(before, generations, options)? {
+            match mistakes::wrap(before, generations, context)? {
                 Some(torus) if self.allows(&self.offset_from(&torus)?) => {
                     found.push(Mistake::Wrapped);
                 }
@@ -239,7 +256,7 @@ impl Case<'_> {
                 .push("Mistakes in counting are looked for only in smaller runs.".into());
             return Ok(None);
         }
-        let mut board = before.cut_out(&frame, self.options.max_memory)?;
+        let mut board = before.cut_out(&frame)?;
         board.set_edges(before.bounds().map_or(Edges::Dead, |bounds| bounds.edges))?;
         Ok(Some((board, frame)))
     }

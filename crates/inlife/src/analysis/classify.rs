@@ -5,11 +5,13 @@
 //! pattern repeats, some stride lands on a noted one. It tries this at once, and again later and
 //! with a larger n. A match of fingerprints is always confirmed cell by cell.
 //!
-//! A pattern that keeps spreading is dear to look at, and seldom repeats. It is only run, for as
+//! A pattern that keeps spreading is costly to look at, and seldom repeats. It is only run, for as
 //! long as that may settle the matter.
 
 use super::{apgcode, later, shape};
-use crate::{BigInt, BigUint, Board, Extent, Options, Pattern, Result};
+use crate::geometry::rect::Point;
+use crate::run::budget::Reservation;
+use crate::{BigUint, Board, Context, Extent, Options, Pattern, Result};
 use foldhash::HashMap;
 use std::fmt;
 
@@ -29,7 +31,8 @@ const EXPLOSION: (u32, u32) = (1 << 20, 16);
 const LONG_SEARCH: u64 = 1 << 16;
 
 /// What a pattern does in the end. It prints as one word in lower case.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum Kind {
     /// No live cell is left.
     Dies,
@@ -81,7 +84,9 @@ impl Classification {
 impl Board {
     /// As [`Pattern::classify`].
     pub fn classify(&self, limit: u64, options: &Options) -> Result<Classification> {
-        Pattern::from(self.try_clone()?).classify(limit, options)
+        options.run(self.bytes(), |context| {
+            Pattern::from(self.try_clone()?).classify_in(limit, context)
+        })
     }
 }
 
@@ -100,15 +105,18 @@ impl Pattern {
     /// # Ok::<(), inlife::Error>(())
     /// ```
     pub fn classify(&self, limit: u64, options: &Options) -> Result<Classification> {
+        options.run(self.bytes(), |context| self.classify_in(limit, context))
+    }
+
+    pub(super) fn classify_in(&self, limit: u64, context: &Context) -> Result<Classification> {
         // Even no generations at all trim a strip to its live cells.
-        let start = later(self, 0_u8, options)?;
+        let start = later(self, 0_u8, context)?;
         let most_cells = (start.population() * EXPLOSION.1).max(EXPLOSION.0.into());
         let mut advanced: Option<Pattern> = None;
         let (mut age, mut longest, mut spreading) = (0, FIRST_ROUND.min(limit), false);
         loop {
             let done = age as f64 / (2.0 * limit as f64).max(1.0);
-            let progress = |_| options.show(done);
-            let search = Search(Options { progress: Some(&progress), ..*options });
+            let search = Search(context.part(done..done));
             let (base, is_last) = (advanced.as_ref().unwrap_or(&start), age == limit);
             if spreading && is_last && limit >= LONG_SEARCH {
                 // Had it settled, each later shape would be one of the next `limit`.
@@ -146,17 +154,17 @@ impl Pattern {
 
 /// The longer side of the bounding box.
 fn side(pattern: &Pattern) -> BigUint {
-    pattern.bounding_box().map(|rect| rect.width.max(rect.height)).unwrap_or_default()
+    pattern.bounding_box().map(|rect| rect.longer_side().clone()).unwrap_or_default()
 }
 
 struct Repeat {
     period: u64,
-    displacement: (BigInt, BigInt),
+    displacement: Point,
     /// A number of generations after which the pattern is known to have settled.
     from: u64,
 }
 
-struct Search<'a>(Options<'a>);
+struct Search<'a>(Context<'a>);
 
 impl Search<'_> {
     /// A copy of `base`, which is of this `age`, at the age `end`, unless it explodes on the way.
@@ -173,7 +181,7 @@ impl Search<'_> {
         let (mut pattern, mut age) = (base.clone_cells()?, u128::from(age));
         while age < end {
             let step = age.max(FIRST_ROUND.into()).min(end - age);
-            pattern.advance_with(step, &self.0)?;
+            pattern.run(step, &self.0)?;
             age += step;
             if pattern.population() > *most_cells {
                 return Ok(None);
@@ -196,10 +204,11 @@ impl Search<'_> {
     /// A repeat. If `base` has settled, with a period of at most `longest`, that one is found.
     fn first_match(&self, base: &Pattern, longest: u64) -> Result<Option<Repeat>> {
         let stride = longest.isqrt().next_power_of_two().min(LONGEST_STRIDE);
+        let _noted = Reservation::new(stride as usize * 128)?;
         let mut noted = HashMap::<u64, Vec<u64>>::default();
         let (mut now, mut age) = (base.clone_cells()?, 0);
         loop {
-            self.0.report(0.0)?;
+            self.0.poll()?;
             let fingerprint = shape::fingerprint(&now)?;
             for &from in noted.get(&fingerprint).into_iter().flatten().rev() {
                 let earlier = (from > 0).then(|| later(base, from, &self.0)).transpose()?;
@@ -213,18 +222,18 @@ impl Search<'_> {
                 noted.entry(fingerprint).or_default().push(age);
             }
             let step = if age < stride { 1 } else { stride };
-            now.advance_with(step, &self.0)?;
+            now.run(step, &self.0)?;
             age += step;
         }
     }
 
     /// How far `to` has moved, if it is `from` again and so has the same future.
-    fn offset(&self, from: &Pattern, to: &Pattern) -> Result<Option<(BigInt, BigInt)>> {
+    fn offset(&self, from: &Pattern, to: &Pattern) -> Result<Option<Point>> {
         let background = |it: &Pattern| !it.is_grid() && it.rule().background(it.generation());
         if background(from) != background(to) {
             return Ok(None);
         }
-        shape::offset(from, to, self.0.max_memory)
+        shape::offset(from, to)
     }
 
     /// The first generation of `pattern` that comes again, and how far on it is: at most `settled`.
@@ -241,7 +250,7 @@ impl Search<'_> {
             if self.offset(&probed, &later(&probed, period, &self.0)?)?.is_some() {
                 settled = probe;
             } else {
-                probed.advance_with(1_u8, &self.0)?;
+                probed.run(1_u8, &self.0)?;
                 (pattern, age) = (probed, probe + 1);
             }
             probe = age.midpoint(settled);
@@ -250,7 +259,7 @@ impl Search<'_> {
     }
 
     fn describe(&self, settled: Pattern, repeat: Repeat) -> Result<Classification> {
-        let Repeat { period, displacement: (dx, dy), .. } = repeat;
+        let Repeat { period, displacement: [dx, dy], .. } = repeat;
         let settles_at = Some(settled.generation().clone());
         // Under B0, an empty grid may come alive.
         if settled.bounding_box().is_none() && (period == 1 || !settled.is_grid()) {
@@ -278,11 +287,11 @@ impl Search<'_> {
             settled.reshape(Some(Extent::Infinite), None, None)?;
             let mut free = settled.clone_cells()?;
             for _ in 0..period {
-                bounded.advance_with(1_u8, &self.0)?;
-                free.advance_with(1_u8, &self.0)?;
+                bounded.run(1_u8, &self.0)?;
+                free.run(1_u8, &self.0)?;
                 let rect = free.bounding_box().unwrap_or_default();
                 if bounded.bounding_box().as_ref() != Some(&rect)
-                    || bounded.cut_out(&rect, None)? != free.cut_out(&rect, None)?
+                    || bounded.cut_out(&rect)? != free.cut_out(&rect)?
                 {
                     return Ok(None);
                 }

@@ -1,7 +1,8 @@
 //! The classic mistakes of Life programs, each made on purpose to see what it gives.
 
 use crate::rule::Counts;
-use crate::{BigUint, Board, Edges, Extent, Options, Pattern, Result};
+use crate::run::budget::Reservation;
+use crate::{BigUint, Board, Context, Edges, Extent, Pattern, Result};
 use std::fmt;
 
 /// The most cells times generations on which mistakes are tried.
@@ -86,15 +87,16 @@ const PROGRAMS: [(Mistake, Program); 9] = [
 pub(super) fn make(
     board: &Board,
     generations: &BigUint,
-    options: &Options,
+    context: &Context,
 ) -> Result<Vec<(Mistake, Board)>> {
     let Some((rule, generations)) = board.rule().counts().zip(u64::try_from(generations).ok())
     else {
         return Ok(Vec::new());
     };
+    let _cells = Reservation::new(board.width() * board.height())?;
     let places = || (0..board.height()).flat_map(|y| (0..board.width()).map(move |x| (x, y)));
     let run = |(mistake, program): (Mistake, Program)| {
-        options.report(1.0)?;
+        context.poll()?;
         let mut cells = Vec::from_iter(places().map(|(x, y)| u8::from(board.get(x, y))));
         (0..generations).for_each(|_| program.step(&mut cells, board, rule));
         let mut result = Board::new(board.width(), board.height())?;
@@ -111,7 +113,7 @@ pub(super) fn make(
 pub(super) fn wrap(
     before: &Pattern,
     generations: &BigUint,
-    options: &Options,
+    context: &Context,
 ) -> Result<Option<Pattern>> {
     let mut torus = before.clone_cells()?;
     torus.reshape(Some(Extent::Bounded(Edges::Torus)), None, None)?;
@@ -120,12 +122,12 @@ pub(super) fn wrap(
     let limit = (MOST_TORUS_STEPS / cells).clamp(TORUS_GENERATIONS.0, TORUS_GENERATIONS.1);
     let mut generations = generations.clone();
     if generations > limit.into() {
-        let found = torus.classify(limit, options)?;
+        let found = torus.classify_in(limit, context)?;
         let Some(settles_at) = found.settles_at else { return Ok(None) };
         let delay = settles_at - torus.generation();
         generations = (generations - &delay) % found.period.unwrap_or(1) + delay;
     }
-    torus.advance_with(generations, options)?;
+    torus.run(generations, context)?;
     Ok(Some(torus))
 }
 

@@ -5,7 +5,6 @@ mod batch;
 mod check;
 mod classify;
 mod mistakes;
-mod orientation;
 mod shape;
 mod verdict;
 
@@ -14,11 +13,11 @@ pub use classify::{Classification, Kind};
 pub use mistakes::Mistake;
 pub use verdict::{Cause, Verdict, WrongCell};
 
-use crate::{BigUint, Options, Pattern, Result};
+use crate::{BigUint, Context, Pattern, Result};
 
 /// A copy of `pattern`, some generations on.
-fn later(pattern: &Pattern, generations: impl Into<BigUint>, options: &Options) -> Result<Pattern> {
+fn later(pattern: &Pattern, generations: impl Into<BigUint>, context: &Context) -> Result<Pattern> {
     let mut copy = pattern.clone_cells()?;
-    copy.advance_with(generations, options)?;
+    copy.run(generations, context)?;
     Ok(copy)
 }

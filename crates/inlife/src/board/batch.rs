@@ -1,14 +1,14 @@
 //! Many packed boards of one size. Small ones share a panel: each has a lane to itself, or
 //! a share of one if it is narrow.
 
-use super::advance::threads_for_board;
 use super::gpu;
 use super::layout::{Layout, Shape};
 use super::panel::Panel;
 use super::{Board, last_word_mask};
+use crate::board::Job;
 use crate::kernel::Kernel;
-use crate::options::Job;
-use crate::{Device, Result, parallel};
+use crate::run::budget::Reservation;
+use crate::{Device, Result, threads};
 
 /// Boards of more words than this fill the lanes well enough by themselves.
 pub const LARGEST_SHARING: usize = 1024;
@@ -21,9 +21,6 @@ const SMALLEST_ALONE: usize = 256;
 const LONGEST_SHARED: u64 = 1 << 16;
 const MOST_SHARED_WORK: u64 = 1 << 22;
 
-/// The words times generations that earn back the time that it takes to start a thread.
-const WORK_A_THREAD: u64 = 1 << 18;
-
 /// The words times generations that a thread does between reports of progress.
 const ROUND: u64 = 1 << 26;
 
@@ -35,12 +32,12 @@ pub struct Batch<'a> {
 }
 
 /// One board, and how far it is to go.
-struct Run<'a> {
+struct Member<'a> {
     words: &'a mut [u64],
     generations: u64,
 }
 
-impl Run<'_> {
+impl Member<'_> {
     /// In words times generations. Moving the words in and out costs about eight generations.
     fn work(&self) -> u64 {
         (self.words.len() as u64).saturating_mul(self.generations.saturating_add(8))
@@ -51,7 +48,8 @@ impl Batch<'_> {
     /// Advances the boards that lie end to end in `words`. After an error, those mean nothing.
     pub fn advance(&self, words: &mut [u64], job: &Job) -> Result<()> {
         let words_each = self.width.div_ceil(64) * self.height;
-        if job.options.device == Device::Gpu && !words.is_empty() {
+        let _members = Reservation::new(2 * size_of::<Member>() * (words.len() / words_each))?;
+        if job.context.device == Device::Gpu && !words.is_empty() {
             let counts = self.generations.iter().copied().cycle().take(words.len() / words_each);
             return gpu::advance(
                 (self.width, self.height),
@@ -63,23 +61,28 @@ impl Batch<'_> {
         let mut boards: Vec<_> = words
             .chunks_exact_mut(words_each)
             .zip(self.generations.iter().copied().cycle())
-            .map(|(words, generations)| Run { words, generations })
+            .map(|(words, generations)| Member { words, generations })
             .collect();
         // Boards that share a panel should finish at about the same time.
         boards.sort_by_key(|board| board.generations);
-        let shape = Shape::of(self.width, self.height, job.edges);
-        let lanes = job.options.backend.lanes();
-        let sharing = if shape.is_some() { Self::sharing(&boards, words_each, lanes) } else { 0 };
-        let (shared, alone) = boards.split_at_mut(sharing);
-        if let Some(shape) = shape.filter(|_| sharing > 0) {
+        let (lanes, all) = (job.context.backend.lanes(), boards.len() as f64);
+        let sharing =
+            Self::sharing(&boards, words_each, lanes) * usize::from(job.edges.are_untwisted());
+        let ((shared, alone), share) = (boards.split_at_mut(sharing), sharing as f64 / all);
+        if sharing > 0 {
+            let shape = Shape::of(self.width, self.height, job.edges);
             let layout = Layout::separate(shape, lanes, sharing.div_ceil(lanes));
-            Self::advance_in_lanes(shared, &layout, job)?;
+            Self::advance_in_lanes(
+                shared,
+                &layout,
+                &Job { context: &job.context.part(0.0..share), ..*job },
+            )?;
         }
-        self.advance_one_by_one(alone, job)
+        self.advance_one_by_one(alone, &Job { context: &job.context.part(share..1.0), ..*job })
     }
 
     /// How many of the first runs are best done a board to a lane.
-    fn sharing(runs: &[Run], words_each: usize, lanes: usize) -> usize {
+    fn sharing(runs: &[Member], words_each: usize, lanes: usize) -> usize {
         let longest = LONGEST_SHARED.min(MOST_SHARED_WORK / words_each as u64);
         let short = runs.partition_point(|run| run.generations <= longest);
         if words_each > LARGEST_SHARING {
@@ -91,39 +94,36 @@ impl Batch<'_> {
         }
     }
 
-    fn advance_in_lanes(mut boards: &mut [Run], layout: &Layout, job: &Job) -> Result<()> {
-        let kernel = Kernel::new(&job.rule, job.options.backend);
+    fn advance_in_lanes(mut boards: &mut [Member], layout: &Layout, job: &Job) -> Result<()> {
+        let kernel = Kernel::new(&job.rule, job.context.backend);
         let together = layout.lanes * layout.abreast;
-        let (total, mut done) = (boards.iter().map(Run::work).sum::<u64>(), 0);
-        let threads = job
-            .options
-            .threads_for(boards.len().div_ceil(together).min((total / WORK_A_THREAD) as usize));
-        let tools = |_| Ok((Panel::new(layout, kernel.backend)?, vec![0; boards[0].words.len()]));
-        let mut tools = (0..threads).map(tools).collect::<Result<Vec<_>>>()?;
-        while let Some(first) = boards.first() {
-            job.options.report(done as f64 / total as f64)?;
+        let total: u64 = boards.iter().map(Member::work).sum();
+        let threads = job.context.threads_to_wake(total, boards.len().div_ceil(together));
+        let scratch = |_| Ok((Panel::new(layout, kernel.backend)?, vec![0; boards[0].words.len()]));
+        let mut scratch = (0..threads).map(scratch).collect::<Result<Vec<_>>>()?;
+        job.context.drive(total, |_, _| {
             // The boards are sorted, so look at the end of the round for how slow they can be.
-            let count = |board: &Run| {
+            let count = |board: &Member| {
                 (ROUND / board.work()).max(1).next_multiple_of(together as u64) as usize * threads
             };
-            let count = count(&boards[count(first).min(boards.len()) - 1]).min(boards.len());
-            let round = boards.split_off_mut(..count).unwrap_or_default();
-            done += round.iter().map(Run::work).sum::<u64>();
-            parallel::for_each_with(
-                &mut tools,
+            let count = count(&boards[count(&boards[0]).min(boards.len()) - 1]).min(boards.len());
+            let round;
+            (round, boards) = std::mem::take(&mut boards).split_at_mut(count);
+            threads::for_each_with(
+                &mut scratch,
                 round.chunks_mut(together),
                 |(panel, lane), group| {
                     Self::advance_together(group, layout, &kernel, panel, lane);
                 },
             );
-        }
-        Ok(())
+            Ok(round.iter().map(Member::work).sum::<u64>())
+        })
     }
 
     /// Runs one panel's worth of boards, taking each out when its time is up. `lane_words` has room
     /// for one board.
     fn advance_together(
-        group: &mut [Run],
+        group: &mut [Member],
         layout: &Layout,
         kernel: &Kernel,
         panel: &mut Panel,
@@ -161,21 +161,27 @@ impl Batch<'_> {
     }
 
     /// Threads share out the boards, unless one board can keep more of them busy.
-    fn advance_one_by_one(&self, boards: &mut [Run], job: &Job) -> Result<()> {
+    fn advance_one_by_one(&self, boards: &mut [Member], job: &Job) -> Result<()> {
         let Some(longest) = boards.last() else { return Ok(()) };
-        let work = boards.iter().map(Run::work).fold(0, u64::saturating_add);
-        let among =
-            job.options.threads_for((work / WORK_A_THREAD).min(boards.len() as u64) as usize);
-        let within = threads_for_board(longest.words.len(), longest.generations, job.options);
+        let work = boards.iter().map(Member::work).fold(0, u64::saturating_add);
+        let among = job.context.threads_to_wake(work, boards.len());
+        let within = job.context.threads_for_panels(longest.words.len(), longest.generations);
         let threads = if among >= within { among } else { 1 };
+        // A copy, a panel, and an earlier generation to compare with.
+        let bytes_each = 4 * size_of_val(longest.words);
         // The longest first, so that the threads finish together.
-        parallel::try_for_each_job(threads, boards.iter_mut().rev(), job.options, |run, options| {
-            let mut board = Board::new(self.width, self.height)?;
-            board.words.copy_from_slice(run.words);
-            (board.rule, board.edges) = (job.rule, job.edges);
-            board.advance_with(run.generations, options)?;
-            run.words.copy_from_slice(&board.words);
-            Ok(())
-        })
+        job.context.try_for_each_job(
+            threads,
+            bytes_each,
+            boards.iter_mut().rev(),
+            |run, context| {
+                let mut board = Board::new(self.width, self.height)?;
+                board.words.copy_from_slice(run.words);
+                (board.rule, board.edges) = (job.rule, job.edges);
+                board.run(run.generations.into(), context)?;
+                run.words.copy_from_slice(&board.words);
+                Ok(())
+            },
+        )
     }
 }

@@ -16,6 +16,7 @@
 
 use super::link::{CellLink, Link};
 use super::segment::Segment;
+use crate::Edges;
 
 /// The widest board that is narrow.
 const WIDEST_NARROW: usize = 128;
@@ -30,6 +31,11 @@ pub struct Shape {
 }
 
 impl Shape {
+    /// The shape of a board whose edges are untwisted.
+    pub fn of(width: usize, height: usize, edges: Edges) -> Self {
+        Self { width, height, wraps_x: edges == Edges::Torus, wraps_y: edges == Edges::Torus }
+    }
+
     /// The number of words in a row.
     pub fn stride(&self) -> usize {
         self.width.div_ceil(64)

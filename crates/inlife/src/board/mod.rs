@@ -6,13 +6,13 @@
 mod advance;
 mod band;
 pub(crate) mod batch;
-mod census;
 mod columns;
 pub(crate) mod gpu;
 mod halo;
 mod layout;
 mod link;
 mod panel;
+mod queries;
 mod random;
 pub(crate) mod row_ends;
 mod segment;
@@ -20,12 +20,17 @@ mod short_rows;
 mod single;
 pub(crate) mod stream;
 mod sweep;
+#[cfg(test)]
+#[path = "../../tests/unit/routes.rs"]
+mod tests;
 mod tiling;
+mod window;
 
 pub(crate) use layout::Shape;
 
-use crate::memory::Zeroed;
-use crate::{BigUint, Edges, Error, Result, Rule};
+use crate::geometry::bits::last_word_mask;
+use crate::run::buffer::Buffer;
+use crate::{BigUint, Context, Edges, Error, Result, Rule, with_memory_limit};
 use single::SingleSteps;
 use std::fmt;
 
@@ -45,7 +50,7 @@ use std::fmt;
 /// # Ok::<(), inlife::Error>(())
 /// ```
 pub struct Board {
-    words: Zeroed<u64>,
+    words: Buffer<u64>,
     width: usize,
     height: usize,
     rule: Rule,
@@ -58,23 +63,16 @@ pub struct Board {
 impl Board {
     /// A board of dead cells at generation 0, under Life's rule, with dead edges.
     pub fn new(width: usize, height: usize) -> Result<Self> {
-        Self::new_within(width, height, None)
+        let purpose =
+            |error: Error| error.for_purpose(format!("a board of {width}x{height} cells"));
+        let words = Buffer::zeroed(width.div_ceil(64).saturating_mul(height)).map_err(purpose)?;
+        let (rule, edges, generation) = Default::default();
+        Ok(Self { words, width, height, rule, edges, generation, single_steps: None })
     }
 
     /// The same, but a board of more than `max_memory` bytes is refused before it is allocated.
     pub fn new_within(width: usize, height: usize, max_memory: Option<usize>) -> Result<Self> {
-        let bytes = width.div_ceil(64) as u128 * height as u128 * 8;
-        let limit = max_memory.unwrap_or(isize::MAX as usize);
-        if bytes > limit as u128 {
-            return Err(Error::TooBig(format!(
-                "a board of {width}x{height} cells needs {} MiB, and the memory limit is {} MiB",
-                bytes.div_ceil(1 << 20),
-                limit >> 20
-            )));
-        }
-        let words = Zeroed::new(bytes as usize / 8)?;
-        let (rule, edges, generation) = Default::default();
-        Ok(Self { words, width, height, rule, edges, generation, single_steps: None })
+        with_memory_limit(max_memory, || Self::new(width, height))
     }
 
     /// A board on which the cell in column `x` of row `y` is `alive(x, y)`.
@@ -95,7 +93,7 @@ impl Board {
 
     /// A copy, if there is memory for one.
     pub fn try_clone(&self) -> Result<Self> {
-        let (words, generation) = (self.words.try_clone()?, self.generation.clone());
+        let (words, generation) = (Buffer::copy_of(&self.words)?, self.generation.clone());
         Ok(Self { words, generation, single_steps: None, ..*self })
     }
 
@@ -185,6 +183,19 @@ impl Board {
         result
     }
 
+    /// Turns every cell over.
+    pub(crate) fn invert(&mut self) {
+        for y in 0..self.height {
+            self.edit_row(y, |words| words.iter_mut().for_each(|word| *word = !*word));
+        }
+    }
+
+    /// What it takes of the memory limit.
+    #[inline]
+    pub(crate) fn bytes(&self) -> usize {
+        self.words.bytes()
+    }
+
     /// All the rows, end to end.
     pub(crate) fn words(&self) -> &[u64] {
         &self.words
@@ -208,10 +219,19 @@ impl Board {
     }
 }
 
-/// The bits of a row's last word that hold cells.
-#[inline(always)]
-pub(crate) fn last_word_mask(width: usize) -> u64 {
-    u64::MAX >> (width.wrapping_neg() % 64)
+/// All that a run of bounded boards needs to know but the cells and the number of generations.
+#[derive(Clone, Copy)]
+pub struct Job<'a> {
+    pub rule: Rule,
+    pub edges: Edges,
+    pub context: &'a Context<'a>,
+}
+
+/// It panics if there is no memory for the copy; [`Board::try_clone`] does not.
+impl Clone for Board {
+    fn clone(&self) -> Self {
+        self.try_clone().expect("there is memory for a copy of the board")
+    }
 }
 
 /// Boards are equal if their cells are, whatever their rules, edges and generations.

@@ -4,7 +4,7 @@
 use super::layout::Layout;
 use super::{last_word_mask, segment, sweep};
 use crate::kernel::{CacheLine, Cpu, Kernel, MOST_LANES, Stored, with_cpu};
-use crate::memory::Zeroed;
+use crate::run::buffer::Buffer;
 use crate::{Backend, Result};
 use bytemuck::cast_slice_mut;
 use std::ops::Range;
@@ -12,7 +12,7 @@ use std::ops::Range;
 pub struct Panel {
     backend: Backend,
     layout: Layout,
-    memory: Zeroed<CacheLine>,
+    memory: Buffer<CacheLine>,
     /// The index of the vector in row 0, column 0.
     origin: usize,
     /// For each word of a piece's row, how many words into the panel's row it is copied.
@@ -27,7 +27,7 @@ impl Panel {
     }
 
     pub fn with_capacity(layout: &Layout, backend: Backend, lines: usize) -> Result<Self> {
-        let (memory, offsets, interleaved) = (Zeroed::new(lines)?, Vec::new(), Vec::new());
+        let (memory, offsets, interleaved) = (Buffer::zeroed(lines)?, Vec::new(), Vec::new());
         let mut panel =
             Self { backend, layout: layout.clone(), memory, origin: 0, offsets, interleaved };
         panel.clear();

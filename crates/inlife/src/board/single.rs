@@ -8,12 +8,9 @@ use super::row_ends::Beyond;
 use super::stream::{self, Rows, Sides, Stream};
 use super::{Board, short_rows};
 use crate::kernel::{CacheLine, Kernel};
-use crate::memory::Zeroed;
-use crate::{Backend, Edges, Options, Result, parallel};
+use crate::run::buffer::Buffer;
+use crate::{Backend, Context, Edges, Result, threads};
 use std::ops::Range;
-
-/// A thread needs this many words to earn back the time that it takes to wake.
-const WORDS_A_THREAD: usize = 1 << 15;
 
 /// The words in a band. With its copy in the buffer, it stays in the L1 cache.
 const BAND_WORDS: usize = 1024;
@@ -28,7 +25,7 @@ pub struct SingleSteps {
     /// Only edges that twist have one.
     halo: Option<Halo>,
     /// One for each thread.
-    buffers: Vec<Zeroed<CacheLine>>,
+    buffers: Vec<Buffer<CacheLine>>,
     /// The first and the last row of each slab.
     slab_ends: Vec<u64>,
 }
@@ -42,10 +39,10 @@ impl SingleSteps {
     }
 
     #[inline]
-    pub fn step(&mut self, words: &mut [u64], options: &Options) -> Result<()> {
-        self.kernel.backend = options.backend;
-        let threads = options.threads_for((words.len() / WORDS_A_THREAD).min(self.height / 8));
-        let is_short = short_rows::suit(self.width, options.backend);
+    pub fn step(&mut self, words: &mut [u64], context: &Context) -> Result<()> {
+        self.kernel.backend = context.backend;
+        let threads = context.threads_for_work(words.len() as u64, self.height / 8);
+        let is_short = short_rows::suit(self.width, context.backend);
         if is_short && threads == 1 && matches!(self.edges, Edges::Dead) {
             short_rows::step(&self.kernel, self.width, None, words);
             return Ok(());
@@ -58,7 +55,8 @@ impl SingleSteps {
         let Self { width, height, edges, .. } = *self;
         let stride = width.div_ceil(64);
         while self.buffers.len() < threads {
-            self.buffers.push(Zeroed::new(Stream::new(width, height, BAND_WORDS).buffer_length())?);
+            self.buffers
+                .push(Buffer::zeroed(Stream::new(width, height, BAND_WORDS).buffer_length())?);
         }
         if let Some(halo) = &mut self.halo {
             halo.copy_from(words);
@@ -80,7 +78,7 @@ impl SingleSteps {
             None => (Sides::Dead, None, None),
         };
         let slabs = words.chunks_mut(slab_rows * stride).zip(&mut self.buffers).enumerate();
-        parallel::for_each(threads, slabs, |(index, (cells, buffer))| {
+        threads::for_each(threads, slabs, |(index, (cells, buffer))| {
             let rows = index * slab_rows..height.min((index + 1) * slab_rows);
             let above = if index > 0 { Some(&ends[(2 * index - 1) * stride..]) } else { north };
             let below =

@@ -6,8 +6,11 @@
 
 use super::layout::{Layout, Shape};
 use super::panel::Panel;
+use crate::geometry::bits::word_at;
 use crate::kernel::{AnyCircuit, CacheLine, Kernel};
-use crate::{Backend, Result, parallel};
+use crate::run::budget::Reservation;
+use crate::run::buffer::HUGE_PAGE;
+use crate::{Backend, Result, threads};
 use std::ops::Range;
 use std::sync::Mutex;
 
@@ -32,6 +35,7 @@ pub struct Tiling {
     slab_rows: usize,
     tiles: Vec<Tile>,
     panels: Vec<Panel>,
+    _halos: Reservation,
 }
 
 struct Tile {
@@ -78,11 +82,16 @@ impl Tiling {
         let capacity =
             tiles.iter().map(|tile| Panel::capacity_for(&tile.layout)).max().unwrap_or(0);
         // Panels of a fair size are rounded up to huge pages, which each thread clears for itself.
-        let page = (2 << 20) / size_of::<CacheLine>();
+        let page = HUGE_PAGE / size_of::<CacheLine>();
         let capacity = if capacity > page / 4 { capacity.next_multiple_of(page) } else { capacity };
         let panels = (0..threads.min(tiles.len()))
             .map(|_| Panel::with_capacity(&tiles[0].layout, backend, capacity));
-        Ok(Self { shape, slab_rows, panels: panels.collect::<Result<_>>()?, tiles })
+        let halo_words = tiles.iter().map(|tile| {
+            tile.padded_rows.len() * tile.padded_words.len()
+                - tile.rows.len() * tile.direct_words(shape).len()
+        });
+        let _halos = Reservation::new(8 * halo_words.sum::<usize>())?;
+        Ok(Self { shape, slab_rows, panels: panels.collect::<Result<_>>()?, tiles, _halos })
     }
 
     /// The width that wastes least on margins and on idle lanes.
@@ -111,15 +120,15 @@ impl Tiling {
             _ => (SLOW_PASS * threads as u64 / words.len() as u64).clamp(8, MARGIN as u64),
         };
         let generations = generations.min(longest);
-        parallel::for_each(threads, self.tiles.iter_mut(), |tile| tile.save_margin(shape, words));
+        threads::for_each(threads, self.tiles.iter_mut(), |tile| tile.save_margin(shape, words));
         let slabs: Vec<_> = words.chunks_mut(slab_rows * shape.stride()).map(Mutex::new).collect();
-        parallel::for_each_with(&mut self.panels, self.tiles.iter(), |panel, tile| {
+        threads::for_each_with(&mut self.panels, self.tiles.iter(), |panel, tile| {
             let slab = &slabs[tile.rows.start / slab_rows];
             panel.reshape(&tile.layout);
             tile.load_ends(panel);
-            tile.load(shape, &parallel::lock(slab), panel);
+            tile.load(shape, &threads::lock(slab), panel);
             panel.advance(kernel, generations);
-            tile.store(shape, &mut parallel::lock(slab), panel);
+            tile.store(shape, &mut threads::lock(slab), panel);
         });
         generations
     }
@@ -132,7 +141,7 @@ impl Tiling {
             self.tiles.iter_mut().for_each(|tile| tile.save_margin(shape, words));
             let slabs = words.chunks_mut(self.slab_rows * shape.stride());
             let work = self.tiles.iter().zip(&mut self.panels).zip(slabs);
-            parallel::for_each(threads, work, |((tile, panel), slab)| {
+            threads::for_each(threads, work, |((tile, panel), slab)| {
                 if done == 0 {
                     panel.reshape(&tile.layout);
                     tile.load(shape, slab, panel);
@@ -263,14 +272,8 @@ fn prefetch_ahead(words: &[u64], stride: usize) {
 /// Word `x` of a row that repeats in both directions; `x` is at most one word outside it.
 #[inline]
 fn wrapped_word(row: &[u64], width: usize, x: isize) -> u64 {
-    let (whole, rest) = (width / 64, width % 64);
-    let join = |low: u64, high: u64, from: usize| {
-        ((u128::from(high) << 64 | u128::from(low)) >> from) as u64
-    };
-    match usize::try_from(x) {
-        Ok(x) if x < whole => row[x],
-        Ok(x) if x == whole => row.get(whole).unwrap_or(&0) | row[0] << rest,
-        Ok(_) => join(row[0], row[1], 64 - rest),
-        Err(_) => join(row[whole - 1], row[row.len() - 1], rest),
-    }
+    let (x, width) = (64 * x as i64, width as i64);
+    let wrapped =
+        if (0..=width - 64).contains(&x) { 0 } else { word_at(row, x - x.signum() * width) };
+    word_at(row, x) | wrapped
 }

@@ -5,9 +5,10 @@
 
 use super::lzw;
 use super::picture::{self, Picture, Scale};
-use crate::{BigUint, Error, Options, Pattern, Result};
+use crate::run::budget::Reservation;
+use crate::run::context::roughly;
+use crate::{BigUint, Context, Error, Pattern, Result};
 use ::gif::{DisposalMethod, Encoder, EncodingError, Frame, Repeat};
-use num_traits::ToPrimitive;
 use std::io::Write;
 use std::ops::Range;
 
@@ -29,9 +30,9 @@ pub(super) fn write(
     pattern: &Pattern,
     picture: &Picture,
     out: &mut dyn Write,
-    options: &Options,
+    context: &Context,
 ) -> Result<()> {
-    let run = Run::new(pattern, picture, options)?;
+    let run = Animation::new(pattern, picture, context)?;
     let mut area = pattern.scene();
     let mut share_done = 0.0;
     if pattern.frame().is_none() {
@@ -44,6 +45,9 @@ pub(super) fn write(
     let area = area.unwrap_or_else(picture::one_cell);
     let scale = picture.scale.unwrap_or_else(|| Scale::fitting(&area, LONGEST_SIDE, LONGEST_SIDE));
     let window = picture::window(pattern, &area, scale)?;
+    // Beside the drawing: the last frame, this one magnified, and its codes.
+    let _frames =
+        Reservation::new(window.bytes() + 3 * window.width * window.height * scale.pixels.pow(2))?;
     // Few colours pack better: two for whole cells, and 16 for densities.
     let bits = if scale.zoom == 0 { 1 } else { lzw::MOST_BITS };
     let darkest = (1 << bits) - 1;
@@ -77,33 +81,25 @@ pub(super) fn write(
     gif.into_inner().map(drop).map_err(fault)
 }
 
-struct Run<'a> {
+struct Animation<'a> {
     start: &'a Pattern,
     generations: &'a BigUint,
     step: BigUint,
-    steps: u32,
-    options: Options<'a>,
+    context: Context<'a>,
 }
 
-impl<'a> Run<'a> {
-    fn new(start: &'a Pattern, picture: &'a Picture, options: &Options<'a>) -> Result<Self> {
+impl<'a> Animation<'a> {
+    fn new(start: &'a Pattern, picture: &'a Picture, context: &Context<'a>) -> Result<Self> {
         let generations = &picture.generations;
         let usual = || (generations + (USUAL_STEPS - 1)) / USUAL_STEPS;
         let step = picture.frame_step.clone().unwrap_or_else(usual).max(1u8.into());
         let steps = (generations + &step - 1u8) / &step;
-        let Some(steps) = steps.to_u32().filter(|&steps| steps <= MOST_STEPS) else {
+        if steps > MOST_STEPS.into() {
             let message =
                 format!("{steps} frames are over {MOST_STEPS}: choose a longer frame step");
             return Err(Error::TooBig(message));
-        };
-        if let Some(board) = start.as_board() {
-            // The copy that runs must fit beside it.
-            let bytes = board.stride() * board.height() * 8;
-            if options.max_memory.is_some_and(|most| bytes > most / 2) {
-                return Err(Error::TooBig("a GIF needs two boards within the memory limit".into()));
-            }
         }
-        Ok(Self { start, generations, step, steps, options: *options })
+        Ok(Self { start, generations, step, context: *context })
     }
 
     /// Runs a copy of the pattern, as the part `shares` of the whole job. The last frame is the
@@ -113,20 +109,13 @@ impl<'a> Run<'a> {
         shares: Range<f64>,
         mut visit: impl FnMut(&Pattern) -> Result<()>,
     ) -> Result<()> {
-        let mut pattern = self.start.try_clone()?;
-        let end = pattern.generation() + self.generations;
+        let mut pattern = self.start.clone_cells()?;
         visit(&pattern)?;
-        for step in 0..self.steps {
-            let report = |share_of_step: f64| {
-                let share = (f64::from(step) + share_of_step) / f64::from(self.steps);
-                self.options.show(shares.start + share * (shares.end - shares.start))
-            };
-            let options = Options { progress: Some(&report), ..self.options };
-            options.report(0.0)?;
-            pattern.advance_with((&end - pattern.generation()).min(self.step.clone()), &options)?;
-            visit(&pattern)?;
-        }
-        Ok(())
+        self.context.part(shares).drive(self.generations.clone(), |left, context| {
+            let step = left.min(&self.step);
+            pattern.run(step.clone(), &context.part(0.0..roughly(step) / roughly(left)))?;
+            visit(&pattern).map(|()| step.clone())
+        })
     }
 }
 

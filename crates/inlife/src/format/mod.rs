@@ -15,6 +15,7 @@
 //! # Ok::<(), inlife::Error>(())
 //! ```
 
+mod comments;
 mod gif;
 mod gzip;
 mod lzw;
@@ -35,7 +36,7 @@ pub use output::check_target;
 pub use picture::{Picture, Scale};
 pub use reading::{ReadOptions, load, load_with, read, read_with};
 pub use style::{Format, Style};
-pub use writing::{check_writable, save, write};
+pub use writing::{check_writable, save, to_bytes, write};
 
 use crate::{Error, Pattern};
 use reading::Request;
@@ -45,6 +46,7 @@ use style::Layout;
 const BUFFER_BYTES: usize = 256 << 10;
 
 /// What a file held.
+#[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Loaded {
     /// The cells, and what the file said about them.
@@ -61,16 +63,6 @@ impl Loaded {
     pub(crate) fn new(pattern: impl Into<Pattern>, style: impl Into<Style>) -> Self {
         Self { pattern: pattern.into(), style: style.into(), lost: None, warnings: Vec::new() }
     }
-}
-
-/// Text may take half of the memory. The other half is for the cells.
-fn most_text_bytes(max_memory: Option<usize>) -> u64 {
-    max_memory.map_or(u64::MAX, |bytes| (bytes as u64 / 2).max(4 << 20))
-}
-
-fn too_long(most_bytes: u64) -> Error {
-    let most = most_bytes >> 20;
-    Error::TooBig(format!("the file is longer than the {most} MiB that the memory limit allows it"))
 }
 
 /// An error at byte `at` of `text`. It counts the lines above, so make one only to return it.

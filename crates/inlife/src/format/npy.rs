@@ -23,7 +23,7 @@ impl Default for Layout {
     }
 }
 
-pub(super) fn read(input: &mut dyn BufRead, max_memory: Option<usize>) -> Result<Loaded> {
+pub(super) fn read(input: &mut dyn BufRead) -> Result<Loaded> {
     let header = read_header(input)?;
     let dtype = value(&header, "descr", [',', '}'])?.trim_matches(['\'', '"']);
     let encoding = encoding(dtype)?;
@@ -39,11 +39,8 @@ pub(super) fn read(input: &mut dyn BufRead, max_memory: Option<usize>) -> Result
         return Err(Error::Invalid(message));
     };
     let Some((width, height)) = width.zip(height) else { return Err(damaged("shape")) };
-    let mut board = match fortran_order {
-        // Turning it takes a second board.
-        true => rows::board(height, width, max_memory.map(|bytes| bytes / 2))?,
-        false => rows::board(width, height, max_memory)?,
-    };
+    let mut board =
+        if fortran_order { rows::board(height, width) } else { rows::board(width, height) }?;
     let pack = |bytes: &[u8], words: &mut [u64]| encoding.pack(bytes, words);
     rows::read(&mut board, input, encoding.size() * 8, pack).map_err(|error| match error {
         Error::Cell { board, row, column } if fortran_order => {
@@ -53,7 +50,7 @@ pub(super) fn read(input: &mut dyn BufRead, max_memory: Option<usize>) -> Result
     })?;
     rows::expect_end(input)?;
     if fortran_order {
-        board = transposed(&board, max_memory.map(|bytes| bytes / 2))?;
+        board = board.transposed()?;
     }
     let layout = super::Layout::Npy(Layout { dtype: dtype.into(), fortran_order });
     Ok(Loaded::new(board, Style::new(Format::Npy, layout)))
@@ -119,25 +116,7 @@ pub(super) fn write(board: &Board, layout: &Layout, out: &mut dyn Write) -> Resu
     out.write_all(&[MAGIC, &[1, 0], &(length as u16).to_le_bytes()].concat())?;
     writeln!(out, "{header:0$}", length - 1)?;
     let encoding = encoding(&layout.dtype)?;
-    let columns = layout.fortran_order.then(|| transposed(board, None)).transpose()?;
+    let columns = layout.fortran_order.then(|| board.transposed()).transpose()?;
     let unpack = |words: &[u64], bytes: &mut [u8]| encoding.unpack(words, bytes);
     rows::write(columns.as_ref().unwrap_or(board), out, encoding.size() * 8, unpack)
-}
-
-/// The board whose rows are the columns of `board`.
-fn transposed(board: &Board, max_memory: Option<usize>) -> Result<Board> {
-    let mut turned = Board::new_within(board.height(), board.width(), max_memory)?;
-    for top in (0..board.height()).step_by(64) {
-        for left in (0..board.width()).step_by(64) {
-            let mut square = [0; 64];
-            for (word, y) in square.iter_mut().zip(top..board.height()) {
-                *word = board.row(y)[left / 64];
-            }
-            crate::kernel::transpose(&mut square);
-            for (word, y) in square.into_iter().zip(left..board.width()) {
-                turned.edit_row(y, |row| row[top / 64] = word);
-            }
-        }
-    }
-    Ok(turned)
 }

@@ -2,7 +2,7 @@
 //! not at all.
 
 use super::BUFFER_BYTES;
-use crate::{Error, Options, Result};
+use crate::{Context, Error, Result};
 use flate2::{Compression, write::GzEncoder};
 use std::fs::{self, File, Metadata};
 use std::io::{self, BufWriter, ErrorKind, Write};
@@ -13,11 +13,11 @@ use tempfile::NamedTempFile;
 pub(super) fn stream(
     out: &mut dyn Write,
     gzip: bool,
-    options: &Options,
+    context: &Context,
     write: impl FnOnce(&mut dyn Write) -> Result<()>,
 ) -> Result<()> {
     let buffered = |out: &mut dyn Write| {
-        let mut out = BufWriter::with_capacity(BUFFER_BYTES, Stoppable { out, options });
+        let mut out = BufWriter::with_capacity(BUFFER_BYTES, Stoppable { out, context });
         write(&mut out)?;
         Ok(out.flush()?)
     };
@@ -28,20 +28,17 @@ pub(super) fn stream(
     } else {
         buffered(out)
     };
-    written.map_err(|error| match error {
-        Error::Io(cause) => cause.downcast().unwrap_or_else(Error::Io),
-        error => error,
-    })
+    written.map_err(Error::out_of_io)
 }
 
 struct Stoppable<'a> {
     out: &'a mut dyn Write,
-    options: &'a Options<'a>,
+    context: &'a Context<'a>,
 }
 
 impl Write for Stoppable<'_> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.options.report(1.0).map_err(io::Error::other)?;
+        self.context.poll().map_err(io::Error::other)?;
         self.out.write(bytes)
     }
 
@@ -59,15 +56,19 @@ pub fn check_target(path: impl AsRef<Path>) -> Result<()> {
     Ok(())
 }
 
-/// Lets `write` fill a new file, which then takes the place of `path` in one step.
-pub(super) fn replace(path: &Path, write: impl FnOnce(&mut File) -> Result<()>) -> Result<()> {
+/// Lets `write` fill a new file, which then takes the place of `path` in one step. `write` is
+/// also given the new file's own path, unless `path` is a device or a pipe.
+pub(super) fn replace(
+    path: &Path,
+    write: impl FnOnce(&mut File, Option<&Path>) -> Result<()>,
+) -> Result<()> {
     let Target::File { path, old } = Target::find(path)? else {
         let mut stream = File::options().append(true).open(path)?;
-        write(&mut stream)?;
+        write(&mut stream, None)?;
         return Ok(close(stream)?);
     };
     let (mut file, draft) = draft_beside(&path, old.as_ref())?.into_parts();
-    write(&mut file)?;
+    write(&mut file, Some(&draft))?;
     sync(&file)?;
     close(file)?;
     draft.persist(path).map_err(|failure| failure.error)?;

@@ -1,16 +1,14 @@
 //! Netpbm's bitmap: `P4`, the width and the height, then eight cells a byte with the leftmost in
 //! the top bit. The plain form, `P1`, has a digit a cell instead.
 
-use super::{Format, Layout, Loaded, Request, Style, most_text_bytes, rows, too_long};
+use super::comments::Comments;
+use super::{Format, Layout, Loaded, Request, Style, rows};
 use crate::kernel::with_cpu;
 use crate::{Backend, Board, Encoding, Error, Notes, Result};
 use std::io::{self, BufRead, BufReader, Read, Take, Write};
 
 /// The longest header, comments and all.
 const MOST_HEADER_BYTES: u64 = 16 << 20;
-
-/// What a comment counts for, beyond its text, towards the length of a file.
-const COMMENT_BYTES: u64 = 64;
 
 /// The longest line that the plain form allows.
 const LINE_CELLS: usize = 70;
@@ -23,8 +21,9 @@ pub(super) fn begins(head: &[u8]) -> bool {
 }
 
 pub(super) fn read(input: &mut dyn BufRead, request: Request) -> Result<Loaded> {
-    let (max_memory, colour) = (request.max_memory, request.colour()?);
-    let mut header = Header { input: &mut input.take(MOST_HEADER_BYTES), comments: Vec::new() };
+    let colour = request.colour()?;
+    let mut header =
+        Header { input: &mut input.take(MOST_HEADER_BYTES), comments: Comments::default() };
     let plain = match header.word()?.as_str() {
         "P1" => true,
         "P4" => false,
@@ -34,14 +33,10 @@ pub(super) fn read(input: &mut dyn BufRead, request: Request) -> Result<Loaded> 
         }
     };
     let (width, height) = (header.number("width")?, header.number("height")?);
-    let most_bytes = most_text_bytes(max_memory);
-    if plain && (width as u64).saturating_mul(height as u64) > most_bytes {
-        return Err(too_long(most_bytes));
-    }
-    let mut board = rows::board(width, height, max_memory)?;
+    let mut board = rows::board(width, height)?;
     let mut comments = header.comments;
     if plain {
-        read_digits(&mut board, input, &mut comments, most_bytes)?;
+        read_digits(&mut board, input, &mut comments)?;
     } else {
         rows::read(&mut board, input, 1, |bytes, words| {
             pack(bytes, words);
@@ -51,16 +46,16 @@ pub(super) fn read(input: &mut dyn BufRead, request: Request) -> Result<Loaded> 
     }
     let style = Style::new(Format::Pbm, Layout::Pbm { plain }).with_alive(Some(colour));
     if style.is_white_alive() {
-        (0..height).for_each(|y| board.edit_row(y, |row| row.iter_mut().for_each(|it| *it = !*it)));
+        board.invert();
     }
     let mut loaded = Loaded::new(board, style);
-    loaded.pattern.notes_mut().comments = comments;
+    loaded.pattern.notes_mut().comments = comments.into_lines();
     Ok(loaded)
 }
 
 struct Header<'a> {
     input: &'a mut dyn BufRead,
-    comments: Vec<String>,
+    comments: Comments,
 }
 
 impl Header<'_> {
@@ -70,7 +65,7 @@ impl Header<'_> {
         while let Some(&byte) = self.input.fill_buf()?.first() {
             self.input.consume(1);
             match byte {
-                b'#' => self.comments.push(comment(self.input)?),
+                b'#' => self.comments.push(comment(self.input)?)?,
                 _ if byte.is_ascii_whitespace() => {}
                 _ if word.len() < 24 => {
                     word.push(byte.into());
@@ -109,22 +104,16 @@ fn comment(input: &mut dyn BufRead) -> io::Result<String> {
     Ok(String::from_utf8_lossy(line.trim_ascii()).into())
 }
 
-fn read_digits(
-    board: &mut Board,
-    input: &mut dyn BufRead,
-    comments: &mut Vec<String>,
-    most_bytes: u64,
-) -> Result<()> {
+fn read_digits(board: &mut Board, input: &mut dyn BufRead, comments: &mut Comments) -> Result<()> {
     let (width, height) = (board.width(), board.height());
     // Blanks and comments may be anywhere, but not without end.
     let enough = (width as u64 * height as u64).saturating_mul(8) + MOST_HEADER_BYTES;
-    let input = input.take(enough.min(most_bytes));
+    let input = input.take(enough);
     let mut digits = BufReader::with_capacity(super::BUFFER_BYTES, Digits { input, comments });
     let outcome =
         rows::read(board, &mut digits, 8, |bytes, words| Encoding::DIGITS.pack(bytes, words))
             .and_then(|()| rows::expect_end(&mut digits));
     match digits.get_ref().input.limit() {
-        0 if enough > most_bytes => Err(too_long(most_bytes)),
         0 => Err(Error::TooBig(format!("the file is far too long for {width}x{height} cells"))),
         _ => outcome,
     }
@@ -133,7 +122,7 @@ fn read_digits(
 /// The body of a plain file, without its blanks and comments.
 struct Digits<'a, R> {
     input: Take<R>,
-    comments: &'a mut Vec<String>,
+    comments: &'a mut Comments,
 }
 
 impl<R: BufRead> Read for Digits<'_, R> {
@@ -152,8 +141,7 @@ impl<R: BufRead> Read for Digits<'_, R> {
             }
             self.input.consume(used.max(1));
             if used == 0 {
-                self.comments.push(comment(&mut self.input)?);
-                self.input.set_limit(self.input.limit().saturating_sub(COMMENT_BYTES));
+                self.comments.push(comment(&mut self.input)?).map_err(io::Error::other)?;
             }
         }
         Ok(count)

@@ -1,6 +1,6 @@
 //! What PNG and GIF share: the choice of a scale, and of the part of the pattern that is shown.
 
-use crate::quote::quoted;
+use crate::words::quoted;
 use crate::{BigUint, Error, Pattern, Rect, Result, Window};
 use num_traits::ToPrimitive;
 use std::fmt;
@@ -24,7 +24,7 @@ const MOST_PIXELS: u64 = 1 << 26;
 /// format::write(&blinker, &Style::from(Format::Gif).with_picture(picture), &mut gif, &Default::default())?;
 /// # Ok::<(), inlife::Error>(())
 /// ```
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Picture {
     /// The size of a cell.
     pub scale: Option<Scale>,
@@ -51,7 +51,7 @@ impl Scale {
     /// A scale for `area`: whole cells if no side is longer than `whole_side`, and else densities
     /// in at most `dense_side` pixels.
     pub(super) fn fitting(area: &Rect, whole_side: u32, dense_side: u32) -> Self {
-        let side = (&area.width).max(&area.height);
+        let side = area.longer_side();
         match side.to_u32().filter(|&side| side <= whole_side) {
             Some(side) => {
                 Self { pixels: (PLEASANT_SIDE / side).clamp(1, MOST_MAGNIFIED) as usize, zoom: 0 }
@@ -90,7 +90,7 @@ impl fmt::Display for Scale {
 
 /// A picture cannot be empty, so that of nothing shows one dead cell.
 pub(super) fn one_cell() -> Rect {
-    Rect { width: 1u8.into(), height: 1u8.into(), ..Rect::default() }
+    Rect::new(0, 0, 1u8, 1u8)
 }
 
 /// The window that shows `area`, before it is magnified, unless the picture would be too large.

@@ -5,7 +5,9 @@
 
 use super::picture::{self, Picture, Scale};
 use super::{Format, Loaded, Request, Style, pbm, rows};
-use crate::{Board, Error, Notes, Options, Pattern, Rect, Result};
+use crate::run::budget::{self, Reservation};
+use crate::run::buffer::Buffer;
+use crate::{Board, Error, Notes, Pattern, Rect, Result};
 use ::png::{BitDepth, ColorType, Decoder, Encoder, Info, Reader, Transformations};
 use std::io::{self, Cursor, Write};
 
@@ -21,6 +23,9 @@ const THUMBNAIL_SIDE: u32 = 768;
 /// The limits of a picture of whole cells, which is made a row at a time. The side is libpng's.
 const LONGEST_SIDE: u32 = 1_000_000;
 const MOST_PIXELS: u64 = 1 << 32;
+
+/// What the decoder may always take.
+const DECODER_BYTES: usize = 1 << 20;
 
 impl Pattern {
     /// A PNG file that shows the whole pattern in under 800 pixels a side, as a notebook wants.
@@ -38,12 +43,12 @@ impl Pattern {
 }
 
 /// Fails if a grid, whose size no run changes, cannot be drawn.
-pub(super) fn check(pattern: &Pattern, picture: &Picture, read_limit: Option<usize>) -> Result<()> {
-    pattern.size().map_or(Ok(()), |_| plan(pattern, picture, read_limit).map(drop))
+pub(super) fn check(pattern: &Pattern, picture: &Picture) -> Result<()> {
+    pattern.size().map_or(Ok(()), |_| plan(pattern, picture).map(drop))
 }
 
 /// The cells to draw and their scale, unless the picture would be too large.
-fn plan(pattern: &Pattern, picture: &Picture, read_limit: Option<usize>) -> Result<(Rect, Scale)> {
+pub(super) fn plan(pattern: &Pattern, picture: &Picture) -> Result<(Rect, Scale)> {
     let area = pattern.scene().unwrap_or_else(picture::one_cell);
     let whole_side = if pattern.frame().is_some() { WHOLE_BOARD_SIDE } else { DENSE_SIDE };
     let scale = picture.scale.unwrap_or_else(|| Scale::fitting(&area, whole_side, DENSE_SIDE));
@@ -53,10 +58,6 @@ fn plan(pattern: &Pattern, picture: &Picture, read_limit: Option<usize>) -> Resu
     pattern.check_grid_can_hold(pattern.generation())?;
     let (width, height) = (&area.width * scale.pixels, &area.height * scale.pixels);
     picture::check_size(width.clone(), height.clone(), LONGEST_SIDE, MOST_PIXELS)?;
-    if read_limit.is_some_and(|most| (width + 63u8) / 64u8 * height * 8u8 > (most / 2).into()) {
-        let why = "the picture could not be read back within the memory limit";
-        return Err(Error::TooBig(format!("{why}: choose a smaller scale")));
-    }
     Ok((area, scale))
 }
 
@@ -65,20 +66,18 @@ pub(super) fn write(
     picture: &Picture,
     is_white_alive: bool,
     out: &mut dyn Write,
-    options: &Options,
-    read_limit: Option<usize>,
 ) -> Result<()> {
-    let (area, scale) = plan(pattern, picture, read_limit)?;
+    let (area, scale) = plan(pattern, picture)?;
     if scale.zoom > 0 {
         return write_shades(pattern, &area, scale, out);
     }
     // Of a strip or the plane, only the part with live cells is shown.
     let (whole, part);
     let board = if pattern.frame().as_ref() == Some(&area) {
-        whole = pattern.to_grid(options.max_memory)?;
+        whole = pattern.to_grid(None)?;
         &*whole
     } else {
-        part = pattern.cut_out(&area, options.max_memory)?;
+        part = pattern.cut_out(&area)?;
         &part
     };
     let (times, flip) = (scale.pixels, if is_white_alive { 0 } else { u8::MAX });
@@ -95,6 +94,8 @@ pub(super) fn write(
 
 fn write_shades(pattern: &Pattern, area: &Rect, scale: Scale, out: &mut dyn Write) -> Result<()> {
     let window = picture::window(pattern, area, scale)?;
+    let _pixels =
+        Reservation::new(window.bytes() + window.width * window.height * scale.pixels.pow(2))?;
     let mut pixels = picture::magnified(pattern.draw(&window).chunks(window.width), scale.pixels);
     pixels.iter_mut().for_each(|shade| *shade = !*shade);
     let size = (window.width * scale.pixels, window.height * scale.pixels);
@@ -150,12 +151,11 @@ fn widened<'a>(row: &'a [u64], times: usize, wide: &'a mut [u64]) -> &'a [u64] {
 }
 
 pub(super) fn read(file: &[u8], request: Request) -> Result<Loaded> {
-    let max_memory = request.max_memory;
     let style = Style::from(Format::Png).with_alive(Some(request.colour()?));
     let live = if style.is_white_alive() { u8::MAX } else { 0 };
-    let most_bytes = max_memory.map_or(usize::MAX, |bytes| (bytes / 4).max(1 << 20));
-    let mut decoder =
-        Decoder::new_with_limits(Cursor::new(file), ::png::Limits { bytes: most_bytes });
+    // The decoder's own memory is for rows and for text.
+    let bytes = DECODER_BYTES.max(budget::room() / 2);
+    let mut decoder = Decoder::new_with_limits(Cursor::new(file), ::png::Limits { bytes });
     let header = decoder.read_header_info().map_err(damaged)?;
     let (width, height) = (header.width as usize, header.height as usize);
     picture::check_size(width.into(), height.into(), LONGEST_SIDE, MOST_PIXELS)?;
@@ -167,9 +167,10 @@ pub(super) fn read(file: &[u8], request: Request) -> Result<Loaded> {
     let mut png = decoder.read_info().map_err(damaged)?;
     recorded_scale(png.info())?;
     let (colour, depth) = png.output_color_type();
+    let _rows = Reservation::new(4 * png.output_line_size(width as u32).unwrap_or(0))?;
     let clear = png.info().trns.as_ref().filter(|_| is_bitmap).and_then(|it| it.last().copied());
-    let mut pixels = rows::board(width, height, max_memory.map(|bytes| bytes / 2))?;
-    for_each_row(&mut png, most_bytes, |y, bytes| {
+    let mut pixels = rows::board(width, height)?;
+    for_each_row(&mut png, |y, bytes| {
         if clear == Some(live & 1) {
             return Ok(());
         }
@@ -225,13 +226,10 @@ fn shrunk(pixels: &Board, times: usize) -> Result<Board> {
 
 fn for_each_row(
     png: &mut Reader<Cursor<&[u8]>>,
-    most_bytes: usize,
     mut visit: impl FnMut(usize, &[u8]) -> Result<()>,
 ) -> Result<()> {
     if png.info().interlaced {
-        let length = png.output_buffer_size().filter(|&length| length <= most_bytes);
-        let mut bytes =
-            vec![0; length.ok_or_else(|| damaged(::png::DecodingError::LimitsExceeded))?];
+        let mut bytes = Buffer::zeroed(png.output_buffer_size().unwrap_or(usize::MAX))?;
         let row_bytes = png.next_frame(&mut bytes).map_err(damaged)?.line_size;
         bytes.chunks(row_bytes).enumerate().try_for_each(|(y, row)| visit(y, row))?;
     } else {
@@ -292,7 +290,7 @@ fn pack_pixels<const N: usize, const COLOUR: usize>(
 fn damaged(error: ::png::DecodingError) -> Error {
     match error {
         ::png::DecodingError::LimitsExceeded => {
-            Error::TooBig("the picture is too large for the memory limit".into())
+            Error::out_of_memory(budget::room(), budget::limit()).for_purpose("the picture")
         }
         error => Error::Invalid(format!("the PNG file is cut short or damaged ({error})")),
     }

@@ -2,9 +2,11 @@
 
 use super::gzip::{self, Unpacker};
 use super::source::Source;
-use super::{BUFFER_BYTES, Format, Layout, Loaded, most_text_bytes, too_long};
+use super::{BUFFER_BYTES, Format, Layout, Loaded};
 use super::{npy, pattern, pbm, png, text};
-use crate::quote::quoted;
+use crate::run::budget::{Reservation, Scope};
+use crate::run::buffer::Buffer;
+use crate::words::quoted;
 use crate::{BoundedRule, Error, Result};
 use std::fs::File;
 use std::io::{BufRead, BufReader, Cursor, Read};
@@ -39,16 +41,10 @@ pub struct ReadOptions<'a> {
 pub(super) struct Request<'a> {
     pub format: Option<Format>,
     pub alive: Option<&'a str>,
-    pub max_memory: Option<usize>,
     pub is_named_cells: bool,
 }
 
 impl<'a> Request<'a> {
-    fn new(options: &ReadOptions<'a>, is_named_cells: bool) -> Self {
-        let ReadOptions { format, alive, max_memory } = *options;
-        Self { format, alive, max_memory, is_named_cells }
-    }
-
     /// Whether the file may be taken for one of this format.
     pub fn allows(&self, format: Format) -> bool {
         self.format.is_none_or(|asked| asked == format)
@@ -78,7 +74,7 @@ pub fn load(path: impl AsRef<Path>, max_memory: Option<usize>) -> Result<Loaded>
 pub fn load_with(path: impl AsRef<Path>, options: &ReadOptions) -> Result<Loaded> {
     let name = path.as_ref().to_string_lossy().to_lowercase();
     let is_named_cells = name.trim_end_matches(".gz").ends_with(".cells");
-    read_file(File::open(path)?, Request::new(options, is_named_cells))
+    read_file(File::open(path)?, options, is_named_cells)
 }
 
 /// Reads any format, plain or gzipped. What needs more than `max_memory` bytes is refused.
@@ -88,18 +84,21 @@ pub fn read(input: impl Read, max_memory: Option<usize>) -> Result<Loaded> {
 
 /// Reads a plain or gzipped file as `options` say.
 pub fn read_with(input: impl Read, options: &ReadOptions) -> Result<Loaded> {
-    read_file(input, Request::new(options, false))
+    read_file(input, options, false)
 }
 
-fn read_file(input: impl Read, request: Request) -> Result<Loaded> {
+fn read_file(input: impl Read, options: &ReadOptions, is_named_cells: bool) -> Result<Loaded> {
+    let ReadOptions { format, alive, max_memory } = *options;
+    let (request, _scope) =
+        (Request { format, alive, is_named_cells }, Scope::enter(max_memory, 0));
     if request.alive == Some("") {
         return Err(Error::Invalid("expected at least one symbol for live cells".into()));
     }
     let (head, mut input) = peek(input)?;
     let mut loaded = match head.starts_with(gzip::MAGIC) {
-        true => read_packed(input, request)?,
-        false => read_unpacked(&head, &mut input, request)?,
-    };
+        true => read_packed(input, request),
+        false => read_unpacked(&head, &mut input, request).map_err(Error::out_of_io),
+    }?;
     if request.alive.is_some() && loaded.style.alive.is_none() {
         loaded.warnings.push("--alive is ignored: this file says which cells are alive".into());
     }
@@ -109,7 +108,7 @@ fn read_file(input: impl Read, request: Request) -> Result<Loaded> {
 fn read_packed(input: impl BufRead, request: Request) -> Result<Loaded> {
     let unpack = || {
         let (head, mut input) = peek(Unpacker::new(input))?;
-        read_unpacked(&head, &mut input, request)
+        read_unpacked(&head, &mut input, request).map_err(Error::out_of_io)
     };
     match unpack() {
         Ok(loaded) => Ok(Loaded { style: loaded.style.gzipped(true), ..loaded }),
@@ -138,7 +137,7 @@ fn read_unpacked(head: &[u8], input: &mut dyn BufRead, request: Request) -> Resu
     ];
     let binary = signatures.iter().find(|&&(format, found)| found && request.allows(format));
     match (binary.map(|it| it.0), request.format) {
-        (Some(Format::Npy), _) => return npy::read(input, request.max_memory),
+        (Some(Format::Npy), _) => return npy::read(input),
         (Some(Format::Pbm), _) => return pbm::read(input, request),
         (Some(_), _) => {}
         (None, Some(Format::Gif)) => {
@@ -149,27 +148,32 @@ fn read_unpacked(head: &[u8], input: &mut dyn BufRead, request: Request) -> Resu
         }
         (None, _) => check_is_text(head)?,
     }
-    let most_bytes = most_text_bytes(request.max_memory);
-    let mut bytes = Vec::new();
-    if input.take(most_bytes).read_to_end(&mut bytes)? as u64 == most_bytes {
-        return Err(too_long(most_bytes));
-    }
+    let bytes = read_whole(input).map_err(|error| error.for_purpose("the whole file"))?;
     if binary.is_some() {
         return png::read(&bytes, request);
     }
     // Decoding makes a copy that may be three times as long.
-    if bytes.len() as u64 > most_bytes / 4 && str::from_utf8(&bytes).is_err() {
-        return Err(too_long(most_bytes / 4));
-    }
-    let (text, encoding, malformed) = encoding_rs::UTF_8.decode(&bytes);
+    let is_utf8 = encoding_rs::Encoding::utf8_valid_up_to(&bytes) == bytes.len();
+    let _copy = Reservation::new(if is_utf8 { 0 } else { 3 * bytes.len() })?;
+    let (text, ..) = encoding_rs::UTF_8.decode(&bytes);
     let mut loaded = read_text(&text, request)?;
     if let Layout::Text(layout) = &mut loaded.style.layout {
         layout.has_mark = bytes.starts_with("\u{feff}".as_bytes());
     }
-    if encoding != encoding_rs::UTF_8 || malformed {
+    if !is_utf8 {
         loaded.lost = Some("its text encoding, which is not UTF-8");
     }
     Ok(loaded)
+}
+
+fn read_whole(input: &mut dyn BufRead) -> Result<Buffer<u8>> {
+    let mut whole = Buffer::small(0);
+    while let bytes @ [_, ..] = input.fill_buf()? {
+        let length = bytes.len();
+        whole.append(bytes)?;
+        input.consume(length);
+    }
+    Ok(whole)
 }
 
 /// Refuses, by name where it can, a file that begins as no text does.
@@ -189,7 +193,7 @@ fn read_text(text: &str, request: Request) -> Result<Loaded> {
     if let Some(format) =
         format.filter(|it| !matches!(it, Format::Json | Format::Csv | Format::Txt))
     {
-        return pattern::read(text, format, request.max_memory);
+        return pattern::read(text, format);
     }
     let mut loaded = text::read(text, request)?;
     if let Layout::Text(layout) = &loaded.style.layout

@@ -11,11 +11,11 @@ const PIECE_WORDS: usize = 1024;
 const LONGEST_EMPTY_SIDE: usize = 1 << 20;
 
 /// A board of the size that a header claims, unless that is absurd.
-pub(super) fn board(width: usize, height: usize, max_memory: Option<usize>) -> Result<Board> {
+pub(super) fn board(width: usize, height: usize) -> Result<Board> {
     if width.min(height) == 0 && width.max(height) > LONGEST_EMPTY_SIDE {
         return Err(Error::TooBig(format!("the header claims {width}x{height} cells")));
     }
-    Board::new_within(width, height, max_memory)
+    Board::new(width, height)
 }
 
 /// Fills `board` from rows of `cell_bits` bits a cell, each padded to a whole byte. `pack` turns

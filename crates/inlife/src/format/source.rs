@@ -1,8 +1,9 @@
 //! The text of a file: its lines, its large numbers, and errors that point into it.
 
 use crate::format::error_at;
-use crate::quote::quoted;
-use crate::{BigInt, BigUint, Error, Result};
+use crate::geometry::rect::Point;
+use crate::words::quoted;
+use crate::{BigUint, Error, Result};
 use std::str::FromStr;
 
 /// The most digits of a coordinate or a generation. Reading one takes time in their square.
@@ -64,9 +65,9 @@ impl<'a> Source<'a> {
     }
 
     /// Two coordinates, parted by a comma or blanks.
-    pub fn point(self, part: &str) -> Result<(BigInt, BigInt)> {
+    pub fn point(self, part: &str) -> Result<Point> {
         let (x, y) = split_point(part);
-        Ok((self.number(x, "an x coordinate")?, self.number(y, "a y coordinate")?))
+        Ok([self.number(x, "an x coordinate")?, self.number(y, "a y coordinate")?])
     }
 
     fn number<T: FromStr>(self, part: &str, expected: &str) -> Result<T> {

@@ -1,10 +1,10 @@
 //! The names of the formats, and the choices that a format leaves to its writer.
 
 use super::{Picture, npy, text};
-use crate::{Error, Pattern, Result};
+use crate::Pattern;
+use crate::words::names;
 use std::fmt;
 use std::path::Path;
-use std::str::FromStr;
 
 /// Extensions of pictures and videos that cannot be written. Cells under such a name would mislead.
 const OTHER_MEDIA: &[&str] = &[
@@ -15,7 +15,7 @@ const OTHER_MEDIA: &[&str] = &[
 ];
 
 /// A file format. It parses from, and prints as, its [`name`](Format::name).
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Format {
     /// A list of rows, each a list of cells.
@@ -53,42 +53,19 @@ impl Format {
 
     /// Its short name, which also serves as a file extension.
     pub fn name(self) -> &'static str {
-        match self {
-            Self::Json => "json",
-            Self::Csv => "csv",
-            Self::Txt => "txt",
-            Self::Npy => "npy",
-            Self::Pbm => "pbm",
-            Self::Png => "png",
-            Self::Gif => "gif",
-            Self::Rle => "rle",
-            Self::Cells => "cells",
-            Self::Life105 => "life105",
-            Self::Life106 => "life106",
-            Self::Macrocell => "mc",
-        }
-    }
-
-    /// Every name, as a message lists them.
-    pub(super) fn names() -> String {
-        Vec::from_iter(Self::ALL.iter().map(|format| format.name())).join(", ")
+        Self::NAMES[self as usize].0
     }
 }
+
+names!(Format {
+    "json": Self::Json, "csv": Self::Csv, "txt": Self::Txt, "npy": Self::Npy, "pbm": Self::Pbm,
+    "png": Self::Png, "gif": Self::Gif, "rle": Self::Rle, "cells": Self::Cells,
+    "life105": Self::Life105, "life106": Self::Life106, "mc": Self::Macrocell,
+});
 
 impl fmt::Display for Format {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         f.write_str(self.name())
-    }
-}
-
-impl FromStr for Format {
-    type Err = Error;
-
-    fn from_str(name: &str) -> Result<Self> {
-        let found = Self::ALL.iter().find(|format| format.name().eq_ignore_ascii_case(name));
-        found.copied().ok_or_else(|| {
-            Error::Invalid(format!("expected one of {}, found {name:?}", Self::names()))
-        })
     }
 }
 

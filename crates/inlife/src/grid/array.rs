@@ -3,8 +3,8 @@
 use super::raw::Span;
 use super::view::{Memory, Strides, View};
 use super::{Cell, Encoding, Grid, Job, sealed};
-use crate::board::Shape;
 use crate::{Board, Edges, Error, Options, Result, Rule};
+use std::fmt;
 
 /// One board, or a batch of boards of one size, in a slice that the caller owns.
 ///
@@ -185,13 +185,13 @@ impl<'a> Array<'a> {
                 generations.len()
             )));
         }
-        self.advance(generations, Job { rule, edges, options })
+        options.run(0, |context| self.advance(generations, Job { rule, edges, context }))
     }
 
     /// A packed copy of an array that is one board.
     pub fn to_board(&mut self, options: &Options) -> Result<Board> {
         self.only_board()?;
-        self.stacked(options)
+        options.run(0, |context| self.stacked(context))
     }
 
     /// Overwrites an array that is one board with the cells of a board of the same size.
@@ -203,7 +203,7 @@ impl<'a> Array<'a> {
             )));
         }
         if width > 0 && height > 0 {
-            self.geometry.view(&mut self.bytes, 0).copy_from(board, &Options::default());
+            self.geometry.view(&mut self.bytes, 0).copy_from(board, &(&Options::default()).into());
         }
         Ok(())
     }
@@ -226,7 +226,7 @@ impl<'a> Array<'a> {
         if width == 0 || height == 0 || self.boards() == 0 {
             return Ok(());
         }
-        if Shape::of(width, height, job.edges).is_some() {
+        if job.edges.are_untwisted() {
             geometry.follow_memory(&mut job.rule);
         }
         let result = if self.boards() == 1 {
@@ -242,6 +242,14 @@ impl<'a> Array<'a> {
         } else {
             result
         }
+    }
+}
+
+/// The size and the type, without the cells.
+impl fmt::Debug for Array<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let Geometry { width, height, encoding, .. } = self.geometry;
+        write!(f, "Array of {} boards of {width}x{height}, {encoding:?}", self.boards())
     }
 }
 

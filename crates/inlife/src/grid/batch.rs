@@ -7,20 +7,17 @@
 use super::array::{Array, Geometry};
 use super::chunk::{CHUNK_WORDS, evenly_spaced, indices, offset};
 use super::ribbon::{self, Ribbon};
-use super::view::BYTES_A_THREAD;
 use super::{Encoding, Job, in_place, integers};
 use crate::board::Shape;
 use crate::board::batch::Batch;
 use crate::kernel::Kernel;
-use crate::{Backend, Board, Device, Error, Options, Result, parallel};
+use crate::run::route::byte_work;
+use crate::{Backend, Board, Context, Device, Error, Result, threads};
 use std::iter::repeat;
 use std::ops::Range;
 
 /// The most cells times generations in a short job: a few hundredths of a second.
 const SHORT_JOB: u128 = 1 << 33;
-
-/// A thread needs this many cells times generations to earn back the time that it takes to start.
-const WORK_A_THREAD: u128 = 1 << 24;
 
 /// The counts for these boards, out of one count for all boards or one for each.
 fn counts_for(generations: &[u64], boards: Range<usize>) -> &[u64] {
@@ -29,12 +26,12 @@ fn counts_for(generations: &[u64], boards: Range<usize>) -> &[u64] {
 
 impl Array<'_> {
     pub(super) fn advance_batch(&mut self, generations: &[u64], job: &Job) -> Result<()> {
-        self.check_batch(job.options)?;
+        self.check_batch(job.context)?;
         let (words, longest) = (self.geometry.words(), *generations.iter().max().unwrap_or(&0));
         let work = longest as u128 * (64 * words * self.boards()) as u128;
         let plain = self.geometry.view(&mut self.bytes, 0).can_stream(job);
         let short = match longest {
-            0 | 1 => job.options.device == Device::Cpu,
+            0 | 1 => job.context.device == Device::Cpu,
             _ => plain && work <= SHORT_JOB && self.boards_lie_in_order(),
         };
         if plain && generations == [1] && self.step_adjacent_boards(job) {
@@ -44,8 +41,8 @@ impl Array<'_> {
         } else if let Some(shape) = self.ribbon_shape(generations, job).filter(|_| plain) {
             self.advance_ribbons(shape, job)
         } else if short && words <= CHUNK_WORDS {
-            let threads = job.options.threads_for((work / WORK_A_THREAD) as usize);
-            self.advance_chunks(threads.max(self.threads(job.options)), generations, job)
+            let threads = job.context.threads_to_wake((work / 64) as u64, usize::MAX);
+            self.advance_chunks(threads.max(self.threads(job.context)), generations, job)
         } else {
             self.advance_copy(generations, job)
         }
@@ -60,13 +57,13 @@ impl Array<'_> {
 
     /// No generation or one, on large boards. Threads share out the boards, or else their rows.
     fn stream_each(&mut self, generations: &[u64], job: &Job) -> Result<()> {
-        let threads = self.threads(job.options);
+        let threads = self.threads(job.context);
         let by_board = self.boards() >= threads && self.boards_lie_in_order();
-        let options = if by_board { job.options.on_one_thread() } else { *job.options };
+        let context = if by_board { job.context.on_one_thread() } else { *job.context };
         self.try_chunks(if by_board { threads } else { 1 }, repeat(()), |chunk, ()| {
             for board in chunk.boards.clone() {
                 if counts_for(generations, board..board + 1) == [1] {
-                    in_place::step(&mut chunk.view(board), &Job { options: &options, ..*job });
+                    in_place::step(&mut chunk.view(board), &Job { context: &context, ..*job });
                 }
             }
             Ok(())
@@ -81,15 +78,15 @@ impl Array<'_> {
             && self.boards_lie_in_order()
             && self.geometry.view(&mut self.bytes, 0).rows_touch();
         let suits = generations == [1] && width * height <= ribbon::LENGTH / 2;
-        Shape::of(width, height, job.edges)
-            .filter(|_| end_to_end && suits && cells >= 4 * ribbon::LENGTH)
+        (end_to_end && suits && cells >= 4 * ribbon::LENGTH)
+            .then(|| Shape::of(width, height, job.edges))
     }
 
     fn advance_ribbons(&mut self, shape: Shape, job: &Job) -> Result<()> {
-        let (ribbon, kernel) = (Ribbon::new(shape), Kernel::new(&job.rule, job.options.backend));
-        let (threads, encoding) = (self.threads(job.options), self.geometry.encoding);
+        let (ribbon, kernel) = (Ribbon::new(shape), Kernel::new(&job.rule, job.context.backend));
+        let (threads, encoding) = (self.threads(job.context), self.geometry.encoding);
         let share = self.boards().div_ceil(threads) * shape.width * shape.height * encoding.size();
-        parallel::for_each(
+        threads::for_each(
             threads,
             self.bytes.cells_mut(0..self.bytes.len()).chunks_mut(share),
             |bytes| ribbon.advance(&kernel, &encoding, bytes),
@@ -98,68 +95,69 @@ impl Array<'_> {
     }
 
     fn advance_chunks(&mut self, threads: usize, generations: &[u64], job: &Job) -> Result<()> {
-        let (geometry @ Geometry { width, height, .. }, options) =
-            (self.geometry, job.options.on_one_thread());
+        let (geometry @ Geometry { width, height, .. }, context) =
+            (self.geometry, job.context.on_one_thread());
         self.try_chunks(threads, repeat(()), |chunk, ()| {
             let mut words = vec![0; chunk.boards.len() * geometry.words()];
-            chunk.pack(options.backend, &mut words);
+            chunk.pack(context.backend, &mut words);
             let generations = counts_for(generations, chunk.boards.clone());
             Batch { width, height, generations }
-                .advance(&mut words, &Job { options: &options, ..*job })?;
-            chunk.unpack(options.backend, &words);
+                .advance(&mut words, &Job { context: &context, ..*job })?;
+            chunk.unpack(context.backend, &words);
             Ok(())
         })
     }
 
     fn advance_copy(&mut self, generations: &[u64], job: &Job) -> Result<()> {
         let Geometry { width, height, .. } = self.geometry;
-        let mut packed = self.pack_batch(job.options)?;
+        let mut packed = self.pack_batch(job.context)?;
         Batch { width, height, generations }.advance(packed.words_mut(), job)?;
         let parts = packed.words().chunks(self.together() * self.geometry.words());
-        self.try_chunks(self.threads(job.options), parts, |chunk, words| {
-            chunk.unpack(job.options.backend, words);
+        self.try_chunks(self.threads(job.context), parts, |chunk, words| {
+            chunk.unpack(job.context.backend, words);
             Ok(())
         })
     }
 
     /// A packed copy of all the boards, each below the one before.
-    pub(crate) fn stacked(&mut self, options: &Options) -> Result<Board> {
+    pub(crate) fn stacked(&mut self, context: &Context) -> Result<Board> {
         let Geometry { width, height, .. } = self.geometry;
         if [width, height, self.boards()].contains(&0) {
             return Board::new(width, height.saturating_mul(self.boards()));
         }
-        self.check_batch(options).or_else(|_| self.find_fault())?;
-        self.pack_batch(options)
+        self.check_batch(context).or_else(|_| self.find_fault())?;
+        self.pack_batch(context)
     }
 
     /// Fails at some cell that is neither 0 nor 1; [`Array::find_fault`] says where.
-    fn check_batch(&mut self, options: &Options) -> Result<()> {
+    fn check_batch(&mut self, context: &Context) -> Result<()> {
         if self.geometry.encoding == Encoding::BOOL {
             return Ok(());
         }
-        let threads = self.threads(options);
+        let threads = self.threads(context);
         self.in_memory_order().try_chunks(threads, repeat(()), |chunk, ()| {
             let mut valid = true;
-            chunk.for_each_view(|view, _| valid &= view.is_valid(options.backend));
+            chunk.for_each_view(|view, _| valid &= view.is_valid(context.backend));
             valid.then_some(()).ok_or(Error::Cell { board: Vec::new(), row: 0, column: 0 })
         })
     }
 
-    fn pack_batch(&mut self, options: &Options) -> Result<Board> {
+    fn pack_batch(&mut self, context: &Context) -> Result<Board> {
         let Geometry { width, height, .. } = self.geometry;
-        let mut packed = Board::new_within(width, height * self.boards(), options.max_memory)?;
+        let mut packed = Board::new(width, height * self.boards())?;
         let parts = packed.words_mut().chunks_mut(self.together() * self.geometry.words());
-        self.try_chunks(self.threads(options), parts, |chunk, words| {
-            chunk.pack(options.backend, words);
+        self.try_chunks(self.threads(context), parts, |chunk, words| {
+            chunk.pack(context.backend, words);
             Ok(())
         })?;
         Ok(packed)
     }
 
     /// The number of threads that it pays to pack and unpack with.
-    fn threads(&self, options: &Options) -> usize {
+    fn threads(&self, context: &Context) -> usize {
         let Geometry { width, height, encoding, .. } = self.geometry;
-        options.threads_for(self.boards() * width * height * encoding.size() / BYTES_A_THREAD)
+        let work = byte_work(self.boards() * width * height * encoding.size());
+        context.threads_for_work(work, usize::MAX)
     }
 
     /// Fails at the first cell that is neither 0 nor 1, by the caller's own indices.

@@ -6,7 +6,7 @@ use super::raw::Span;
 use super::view::View;
 use crate::board::batch::LARGEST_SHARING;
 use crate::kernel::MOST_LANES;
-use crate::{Backend, Result, parallel};
+use crate::{Backend, Result, threads};
 use std::ops::Range;
 use std::sync::OnceLock;
 
@@ -145,7 +145,7 @@ impl Array<'_> {
         let stretches =
             (0..count).step_by(each).map(|_| Vec::from_iter(chunks.by_ref().take(each)));
         let failure = OnceLock::new();
-        parallel::for_each(threads.min(stretches.len()), stretches, |stretch| {
+        threads::for_each(threads.min(stretches.len()), stretches, |stretch| {
             let outcome =
                 stretch.into_iter().try_for_each(|(mut chunk, extra)| work(&mut chunk, extra));
             drop(outcome.map_err(|error| failure.set(error)));

@@ -9,12 +9,12 @@
 //! has read them. On a torus the first column waits for the last strip in the same way.
 
 use super::buffer::{BUFFER_LINES, with_buffer};
-use super::view::{BYTES_A_THREAD, View};
+use super::view::View;
 use super::{Job, integers};
 use crate::board::row_ends::{self, Beyond};
 use crate::board::stream::{self, Rows, Sides, Stream};
 use crate::kernel::Kernel;
-use crate::{Backend, Edges, parallel};
+use crate::{Backend, Edges, threads};
 use std::ops::Range;
 
 /// The most cells in a row of a strip.
@@ -31,11 +31,12 @@ pub fn step(view: &mut View, job: &Job) {
     if integers::step(view, 1, job) {
         return;
     }
-    let kernel = Kernel::new(&job.rule, job.options.backend);
+    let kernel = Kernel::new(&job.rule, job.context.backend);
     let wraps = job.edges == Edges::Torus;
     let width = view.width;
     // The threads start afresh on each strip.
-    let rows = view.band_rows(BYTES_A_THREAD * width.div_ceil(WIDEST), job.options);
+    let work = view.work() / width.div_ceil(WIDEST) as u64;
+    let rows = view.band_rows(job.context.threads_for_work(work, view.height));
     for start in (0..width).step_by(WIDEST) {
         let strip = Strip { columns: start..width.min(start + WIDEST), wraps };
         match rows {
@@ -68,7 +69,7 @@ impl Strip {
     fn step_bands(&self, kernel: &Kernel, bands: &mut [View]) {
         let ends: Vec<_> = bands.iter_mut().map(|band| self.save_ends(kernel, band)).collect();
         let count = bands.len();
-        parallel::for_each(count, bands.iter_mut().enumerate(), |(index, band)| {
+        threads::for_each(count, bands.iter_mut().enumerate(), |(index, band)| {
             let above = (index > 0 || self.wraps).then(|| &ends[(index + count - 1) % count][1]);
             let below = (index + 1 < count || self.wraps).then(|| &ends[(index + 1) % count][0]);
             self.step(kernel, band, above, below);

@@ -4,9 +4,10 @@ use super::Job;
 use super::buffer::{BUFFER_LINES, with_buffer};
 use super::eight_rows::ByteRows;
 use super::raw::Span;
-use super::view::{BYTES_A_THREAD, Memory, View};
+use super::view::{Memory, View};
 use crate::kernel::Kernel;
-use crate::{Edges, parallel};
+use crate::run::route::byte_work;
+use crate::{Edges, threads};
 use bytemuck::cast_slice_mut;
 
 /// The longest line with its halo. The buffer holds five with their padding, the last for a copy of
@@ -23,7 +24,7 @@ pub fn step(view: &mut View, boards: usize, job: &Job) -> bool {
     else {
         return false;
     };
-    let (size, vector_bytes) = (encoding.size(), 8 * job.options.backend.lanes());
+    let (size, vector_bytes) = (encoding.size(), 8 * job.context.backend.lanes());
     // Packing one board row by row is faster if its cells are wide, or on AVX-512, which gathers
     // bits in one instruction.
     if boards == 1 && (size > 1 || vector_bytes == 64) || height > 1 && down < across {
@@ -62,8 +63,8 @@ pub fn step(view: &mut View, boards: usize, job: &Job) -> bool {
 /// Steps the rows, in a band for each thread that they are worth.
 fn step_bands(rows: ByteRows, span: &mut Span, job: &Job) {
     let (kernel, length, height) =
-        (&Kernel::new(&job.rule, job.options.backend), rows.line_bytes(), rows.height);
-    let threads = job.options.threads_for((length * height / BYTES_A_THREAD).min(height / 8));
+        (&Kernel::new(&job.rule, job.context.backend), rows.line_bytes(), rows.height);
+    let threads = job.context.threads_for_work(byte_work(length * height), height / 8);
     // Row `y`, where those beyond the board are at `usize::MAX` and `height`.
     let copy_row = |span: &mut Span, y: usize, line: &mut [u8]| match y < height || rows.wraps {
         true => rows.copy_row(span, if y == height { 0 } else { y.min(height - 1) }, line),
@@ -87,7 +88,7 @@ fn step_bands(rows: ByteRows, span: &mut Span, job: &Job) {
     rest.split_off_front(rows.first);
     let bands =
         tops.map(|top| (band_rows.min(height - top), rest.split_off_front(band_rows * rows.down)));
-    parallel::for_each(
+    threads::for_each(
         threads,
         bands.zip(neighbours.chunks(2 * length)),
         |((height, mut span), lines)| {

@@ -35,7 +35,7 @@ pub use cell::Cell;
 pub use encoding::Encoding;
 pub use nested::GridRow;
 
-use crate::options::Job;
+use crate::board::Job;
 use crate::{Edges, Options, Result, Rule};
 
 /// Cells that can be stepped where they are: a `Vec`, slice or array of [rows](GridRow), or an
@@ -87,5 +87,5 @@ pub fn step_with(
     edges: Edges,
     options: &Options,
 ) -> Result<()> {
-    grid.run(generations, Job { rule, edges, options })
+    options.run(0, |context| grid.run(generations, Job { rule, edges, context }))
 }

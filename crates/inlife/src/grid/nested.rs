@@ -36,7 +36,7 @@ fn run<R: GridRow>(rows: &mut [R], generations: u64, job: &Job) -> Result<()> {
         return Err(Error::Ragged { row, length, expected: width });
     }
     let ordinary =
-        generations == 1 && job.edges == Edges::Dead && job.options.device == Device::Cpu;
+        generations == 1 && job.edges == Edges::Dead && job.context.device == Device::Cpu;
     if ordinary
         && (1..=tiny::MOST_CELLS).contains(&(width * height))
         && tiny::step(&mut rows, &R::Cell::ENCODING, height, &job.rule)

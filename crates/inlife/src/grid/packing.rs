@@ -2,7 +2,7 @@
 
 use super::Encoding;
 use crate::Backend;
-use crate::board::last_word_mask;
+use crate::geometry::bits::last_word_mask;
 use crate::kernel::{Cpu, prefetch, with_cpu};
 use fearless_simd::{prelude::*, u8x16, u8x64, u16x32, u32x16, u64x8};
 

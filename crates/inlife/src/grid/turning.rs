@@ -6,6 +6,7 @@ use super::array::{Array, Geometry};
 use super::chunk::offset;
 use super::view::Strides;
 use crate::Rule;
+use crate::geometry::symmetry::Symmetry;
 use std::borrow::Cow;
 use std::cmp::Reverse;
 
@@ -15,17 +16,17 @@ impl Geometry {
         let Strides { origin, down, across } = &mut self.strides;
         if *across < 0 {
             reverse(origin, self.width, across);
-            turn(rule, |x, y| (2 - x, y));
+            *rule = rule.seen_through(Symmetry::FLIP_X);
         }
         if *down < 0 {
             reverse(origin, self.height, down);
-            turn(rule, |x, y| (x, 2 - y));
+            *rule = rule.seen_through(Symmetry::FLIP_Y);
         }
         if self.height > 1 && (down < across || self.width == 1) {
             (*down, *across) =
                 (if self.width == 1 { *down * self.height as isize } else { *across }, *down);
             (self.width, self.height) = (self.height, self.width);
-            turn(rule, |x, y| (y, x));
+            *rule = rule.seen_through(Symmetry::TRANSPOSE);
         }
     }
 }
@@ -75,19 +76,4 @@ fn sort_axes(origin: &mut usize, axes: &mut [(usize, isize)]) {
 fn reverse(origin: &mut usize, length: usize, stride: &mut isize) {
     *origin -= (length - 1) * stride.unsigned_abs();
     *stride = -*stride;
-}
-
-/// Changes a rule to suit a board that has been mirrored as `mirror` mirrors a 3×3 square.
-fn turn(rule: &mut Rule, mirror: impl Fn(usize, usize) -> (usize, usize)) {
-    // A rule that only counts neighbours is the same any way round.
-    if *rule != Rule::LIFE && rule.counts().is_none() {
-        let moved = |bit: usize| {
-            let (x, y) = mirror(bit % 3, bit / 3);
-            3 * y + x
-        };
-        let old = *rule;
-        *rule = Rule::from_fn(|square| {
-            old.next_state((0..9).map(|bit| (square >> bit & 1) << moved(bit)).sum())
-        });
-    }
 }

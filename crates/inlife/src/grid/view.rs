@@ -2,15 +2,10 @@
 
 use super::raw::Span;
 use super::{Encoding, Job, in_place};
-use crate::board::Shape;
-use crate::{Backend, Board, Device, Error, Options, Result, parallel};
+use crate::run::route::byte_work;
+use crate::{Backend, Board, Context, Device, Error, Result, threads};
 use std::ops::Range;
 use std::sync::atomic::{AtomicBool, Ordering};
-
-/// A thread needs this many bytes of cells to earn back the time that it takes to start on them;
-/// and more where it will have gone to sleep since its last job.
-pub const BYTES_A_THREAD: usize = 1 << 19;
-const BYTES_A_SLEEPING_THREAD: usize = 1 << 22;
 
 pub struct View<'a> {
     pub encoding: &'a Encoding,
@@ -77,16 +72,20 @@ impl View<'_> {
             return Ok(());
         }
         let streams = generations == 1 && self.can_stream(job);
-        self.check(if streams { BYTES_A_THREAD } else { BYTES_A_SLEEPING_THREAD }, job.options)?;
+        let threads = match streams {
+            true => job.context.threads_for_work(self.work(), self.height),
+            false => job.context.threads_to_wake(self.work(), self.height),
+        };
+        self.check(threads, job.context)?;
         match generations {
             0 => {}
             _ if streams => in_place::step(self, job),
             _ => {
-                let mut board = self.packed(job.options)?;
+                let mut board = self.packed(job.context)?;
                 board.set_rule(job.rule);
                 board.set_edges(job.edges)?;
-                board.advance_with(generations, job.options)?;
-                self.copy_from(&board, job.options);
+                board.run(generations.into(), job.context)?;
+                self.copy_from(&board, job.context);
             }
         }
         Ok(())
@@ -94,18 +93,18 @@ impl View<'_> {
 
     /// Whether one generation can be done without a packed copy.
     pub fn can_stream(&self, job: &Job) -> bool {
-        Shape::of(self.width, self.height, job.edges).is_some() && job.options.device == Device::Cpu
+        job.edges.are_untwisted() && job.context.device == Device::Cpu
     }
 
     /// Fails at the first cell that is neither 0 nor 1.
-    fn check(&mut self, bytes_a_thread: usize, options: &Options) -> Result<()> {
+    fn check(&mut self, threads: usize, context: &Context) -> Result<()> {
         let valid = AtomicBool::new(true);
         if *self.encoding != Encoding::BOOL {
-            match self.band_rows(bytes_a_thread, options) {
-                None => valid.store(self.is_valid(options.backend), Ordering::Relaxed),
+            match self.band_rows(threads) {
+                None => valid.store(self.is_valid(context.backend), Ordering::Relaxed),
                 Some(rows) => self.with_bands(rows, &mut |bands| {
-                    parallel::for_each(bands.len(), bands.iter_mut(), |band| {
-                        valid.fetch_and(band.is_valid(options.backend), Ordering::Relaxed);
+                    threads::for_each(bands.len(), bands.iter_mut(), |band| {
+                        valid.fetch_and(band.is_valid(context.backend), Ordering::Relaxed);
                     });
                 }),
             }
@@ -125,27 +124,24 @@ impl View<'_> {
     }
 
     /// A packed copy of cells that have been checked.
-    fn packed(&mut self, options: &Options) -> Result<Board> {
-        let mut board = Board::new_within(self.width, self.height, options.max_memory)?;
-        let (rows, stride) = (
-            self.band_rows(BYTES_A_SLEEPING_THREAD, options).unwrap_or(self.height),
-            board.stride(),
-        );
+    fn packed(&mut self, context: &Context) -> Result<Board> {
+        let mut board = Board::new(self.width, self.height)?;
+        let (rows, stride) = (self.rows_to_copy(context), board.stride());
         self.with_bands(rows, &mut |bands| {
             let (threads, words) = (bands.len(), board.words_mut().chunks_mut(rows * stride));
-            parallel::for_each(threads, bands.iter_mut().zip(words), |(band, words)| {
-                band.pack(options.backend, words);
+            threads::for_each(threads, bands.iter_mut().zip(words), |(band, words)| {
+                band.pack(context.backend, words);
             });
         });
         Ok(board)
     }
 
-    pub fn copy_from(&mut self, board: &Board, options: &Options) {
-        let rows = self.band_rows(BYTES_A_SLEEPING_THREAD, options).unwrap_or(self.height);
+    pub fn copy_from(&mut self, board: &Board, context: &Context) {
+        let rows = self.rows_to_copy(context);
         self.with_bands(rows, &mut |bands| {
             let (threads, words) = (bands.len(), board.words().chunks(rows * board.stride()));
-            parallel::for_each(threads, bands.iter_mut().zip(words), |(band, words)| {
-                band.unpack(options.backend, words);
+            threads::for_each(threads, bands.iter_mut().zip(words), |(band, words)| {
+                band.unpack(context.backend, words);
             });
         });
     }
@@ -182,11 +178,20 @@ impl View<'_> {
 
 /// Sharing the rows out among threads.
 impl View<'_> {
-    /// The number of rows for each thread, if it pays to use more than one.
+    /// The work of one pass over the cells.
     #[inline]
-    pub fn band_rows(&self, bytes_a_thread: usize, options: &Options) -> Option<usize> {
-        let bytes = self.width * self.height * self.encoding.size();
-        let threads = options.threads_for((bytes / bytes_a_thread).min(self.height));
+    pub fn work(&self) -> u64 {
+        byte_work(self.width * self.height * self.encoding.size())
+    }
+
+    /// The number of rows for each thread that packs or unpacks.
+    fn rows_to_copy(&self, context: &Context) -> usize {
+        self.band_rows(context.threads_to_wake(self.work(), self.height)).unwrap_or(self.height)
+    }
+
+    /// The number of rows for each thread, if there are several and the rows can be shared out.
+    #[inline]
+    pub fn band_rows(&self, threads: usize) -> Option<usize> {
         let divisible = match self.memory {
             Memory::Strided(_, strides) => 0 < strides.across && strides.across < strides.down,
             Memory::Nested(_) => true,

@@ -1,7 +1,7 @@
 //! Choosing an instruction set at run time, and compiling a piece of code for each.
 
 use super::cpu::Cpu;
-use crate::quote::quoted;
+use crate::words::quoted;
 use crate::{Error, Result};
 use fearless_simd::Level;
 use std::ffi::OsString;

@@ -4,11 +4,11 @@
 //! the background: that is alive in odd generations, or always if the rule has S8 as well. Beyond
 //! dead edges a grid has dead cells, and a pattern has the background.
 
-use super::bounded::{Bounded, share};
-use super::watch::Watch;
+use super::bounded::Bounded;
 use super::{Pattern, World};
-use crate::count::at_most;
-use crate::{BigUint, Board, Edges, Error, Options, Result, Rule};
+use crate::run::context::at_most;
+use crate::run::repeats::RepeatFinder;
+use crate::{BigUint, Board, Context, Edges, Error, Result, with_memory_limit};
 use std::ops::Deref;
 
 /// A value of the pattern's own, or a copy that was made for the occasion.
@@ -28,42 +28,31 @@ impl<T> Deref for Held<'_, T> {
     }
 }
 
-impl Rule {
-    /// The rule without B0 that takes the cells that differ from the background of `generation` to
-    /// those that differ from the next.
-    pub(crate) fn against_background(&self, generation: &BigUint) -> Rule {
-        let now = if self.background(generation) { 511 } else { 0 };
-        Rule::from_fn(|square| self.next_state(square ^ now) != self.next_state(now))
-    }
-}
-
 /// Turns literal cells into those that differ from the background, and back.
 pub(crate) fn flip_by_background(board: &mut Board) {
     if board.rule().background(board.generation()) {
-        for y in 0..board.height() {
-            board.edit_row(y, |words| words.iter_mut().for_each(|word| *word = !*word));
-        }
+        board.invert();
     }
 }
 
 impl Bounded {
     /// Advances the board as it stands, whatever its cells mean.
-    pub fn advance_board(&mut self, generations: BigUint, options: &Options) -> Result<()> {
+    pub fn run_board(&mut self, generations: BigUint, context: &Context) -> Result<()> {
         let (rule, board) = (self.board.rule(), &mut self.board);
         if self.literal || !rule.has_b0() {
-            return board.advance_with(generations, options);
+            return board.run(generations, context);
         }
         if board.edges() != Edges::Dead {
             flip_by_background(board);
-            let outcome = board.advance_with(generations, options);
+            let outcome = board.run(generations, context);
             flip_by_background(board);
             return outcome;
         }
         let outcome = if rule.strobes() {
-            advance_by_turns(board, &generations, options)
+            run_by_turns(board, generations, context)
         } else {
             board.set_rule(rule.against_background(board.generation()));
-            board.advance_with(generations, options)
+            board.run(generations, context)
         };
         board.set_rule(rule);
         outcome
@@ -72,27 +61,22 @@ impl Bounded {
 
 /// Advances with one rule for even generations and another for odd ones, and skips ahead once the
 /// board repeats.
-fn advance_by_turns(board: &mut Board, total: &BigUint, options: &Options) -> Result<()> {
+fn run_by_turns(board: &mut Board, generations: BigUint, context: &Context) -> Result<()> {
     /// Even, so that boards are compared against the same background.
-    const LEG: u64 = 64;
+    const COMPARE_EVERY: u64 = 64;
     let rules = [0_u8, 1].map(|parity| board.rule().against_background(&parity.into()));
-    let quiet = Options { progress: None, ..*options };
-    let target = board.generation() + total;
-    let has_room = options.max_memory.is_none_or(|most| size_of_val(board.words()) <= most / 3);
-    let mut watch = Watch::default();
-    while *board.generation() < target {
-        let left = &target - board.generation();
-        let share_done = 1.0 - share(&left, total);
-        for _ in 0..at_most(&left, LEG) {
-            options.report(share_done)?;
+    let (mut repeats, mut now) = (RepeatFinder::default(), 0);
+    context.drive(generations, |left, context| {
+        let stepped = at_most(left, COMPARE_EVERY);
+        for _ in 0..stepped {
             board.set_rule(rules[usize::from(board.generation().bit(0))]);
-            board.advance_with(1_u8, &quiet)?;
+            board.run(1_u8.into(), context)?;
         }
-        if has_room {
-            watch.skip_repeats(board, &mut Default::default(), &target)?;
-        }
-    }
-    Ok(())
+        now += stepped;
+        let skipped = repeats.skip(board.words(), now, &(left - stepped));
+        board.set_generation(board.generation() + &skipped);
+        Ok(skipped + stepped)
+    })
 }
 
 impl Pattern {
@@ -105,7 +89,7 @@ impl Pattern {
             World::Bounded(bounded @ Bounded { endless: None, literal: false, .. })
                 if self.rule().has_b0() =>
             {
-                let mut board = bounded.board.try_clone()?;
+                let mut board = with_memory_limit(max_memory, || bounded.board.try_clone())?;
                 flip_by_background(&mut board);
                 Ok(Held::Made(board))
             }

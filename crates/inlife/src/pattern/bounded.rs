@@ -1,12 +1,15 @@
 //! A board with a place in the plane's coordinates.
 
-use crate::{Axis, BigInt, BigUint, Board, Bounds, Options, Rect, Result};
+use crate::geometry::bits::word_at;
+use crate::geometry::rect::Point;
+use crate::{Axis, BigInt, Board, Bounds, Rect, Result};
 use std::ops::Range;
 
+#[derive(Clone, Debug)]
 pub(super) struct Bounded {
     pub board: Board,
     /// Where the board's top left cell lies.
-    pub corner: (BigInt, BigInt),
+    pub corner: Point,
     /// The direction in which the grid has no end. The board then covers the live cells.
     pub endless: Option<Axis>,
     /// Whether this is a grid as arrays are, and not as Golly's are: see [`super::Pattern`].
@@ -39,8 +42,7 @@ impl Bounded {
     }
 
     fn rect_of(&self, (columns, rows): (Range<usize>, Range<usize>)) -> Rect {
-        let (x, y) = (&self.corner.0 + columns.start, &self.corner.1 + rows.start);
-        Rect { x, y, width: columns.len().into(), height: rows.len().into() }
+        Rect::new(columns.start, rows.start, columns.len(), rows.len()).shifted(&self.corner)
     }
 
     pub fn is_alive_at(&self, x: BigInt, y: BigInt) -> bool {
@@ -49,22 +51,24 @@ impl Bounded {
             let beyond = i64::from(*endless != Some(axis));
             i64::try_from(at).ok().filter(|at| (-beyond..side as i64 + beyond).contains(at))
         };
-        let x = within(x - &corner.0, board.width(), Axis::X);
-        let y = within(y - &corner.1, board.height(), Axis::Y);
+        let x = within(x - &corner[0], board.width(), Axis::X);
+        let y = within(y - &corner[1], board.height(), Axis::Y);
         let cell =
             x.zip(y).and_then(|(x, y)| board.edges().cell_at(x, y, board.width(), board.height()));
         cell.is_some_and(|(x, y)| board.get(x, y))
     }
 
-    pub fn advance(&mut self, generations: BigUint, options: &Options) -> Result<()> {
-        match self.endless {
-            Some(axis) => self.advance_strip(axis, generations, options),
-            None => self.advance_board(generations, options),
-        }
+    /// Whether the same cells are alive on both, however much empty space a strip's board covers.
+    pub fn has_cells_of(&self, other: &Self) -> bool {
+        let [own, theirs] = [self, other].map(|it| it.board.bounding_box().unwrap_or_default());
+        let word = |it: &Self, (columns, rows): &(Range<usize>, Range<usize>), x, y| {
+            word_at(it.board.row(rows.start + y), (columns.start + x) as i64)
+        };
+        let is_same_row = |y| {
+            (0..own.0.len())
+                .step_by(64)
+                .all(|x| word(self, &own, x, y) == word(other, &theirs, x, y))
+        };
+        self.bounding_box() == other.bounding_box() && (0..own.1.len()).all(is_same_row)
     }
-}
-
-/// `part / whole`, which is at most 1, for numbers of any size.
-pub(super) fn share(part: &BigUint, whole: &BigUint) -> f64 {
-    f64::from(u32::try_from((part << 20_u8) / whole).unwrap_or(u32::MAX)) / f64::from(1 << 20)
 }

@@ -1,7 +1,7 @@
 //! Any part of a pattern as shades of grey, at any distance, for pictures and the viewer.
 
 use crate::kernel::with_cpu;
-use crate::{Backend, BigInt, BigUint, Board, Pattern, Plane, Rect};
+use crate::{Backend, BigInt, BigUint, Board, Pattern, Rect};
 use num_traits::{Signed, ToPrimitive};
 
 /// The shade of a pixel with very few live cells: faint, but plain to see.
@@ -22,6 +22,13 @@ pub struct Window {
     pub height: usize,
 }
 
+impl Window {
+    /// What drawing it takes.
+    pub(crate) fn bytes(&self) -> usize {
+        self.width * self.height * (size_of::<f32>() + size_of::<u8>())
+    }
+}
+
 impl Pattern {
     /// The window's pixels, row by row: 0 if all cells are dead, 255 if all are alive, and between
     /// those by density. The time follows the window and what is in it, not the whole pattern.
@@ -35,7 +42,7 @@ impl Pattern {
     pub fn draw(&self, window: &Window) -> Vec<u8> {
         let Window { x, y, zoom, width, height } = window;
         let shares = match (self.as_plane(), self.as_board().zip(self.board_rect())) {
-            (Some(plane), _) => plane.density((x, y), *zoom, (*width, *height)),
+            (Some(plane), _) => plane.density([x.clone(), y.clone()], *zoom, (*width, *height)),
             (_, Some((board, rect))) => board.density([x - rect.x, y - rect.y], window),
             (None, None) => unreachable!("a pattern is on the plane or on a board"),
         };
@@ -45,16 +52,13 @@ impl Pattern {
 
     /// The cells that a picture shows: the whole of a finite grid, or else the bounding box.
     pub fn scene(&self) -> Option<Rect> {
-        let has_cells = |area: &Rect| area.width.bits() > 0 && area.height.bits() > 0;
-        self.frame().filter(has_cells).or_else(|| self.bounding_box())
+        self.frame().filter(|frame| !frame.is_empty()).or_else(|| self.bounding_box())
     }
 
     /// The pixels that `area` touches at this zoom, as a rectangle of pixels whose corner is a cell.
     pub(crate) fn pixels_over(&self, area: &Rect, zoom: u32) -> Rect {
-        let (x, y) = match self.as_plane() {
-            Some(_) => Plane::pixel_corner(&area.x, &area.y, zoom),
-            None => (area.x.clone(), area.y.clone()),
-        };
+        let [x, y] =
+            self.as_plane().map_or(area.corner(), |it| it.pixel_corner(area.corner(), zoom));
         // A strip's board moves as it runs, and its pixels with it.
         let slack = if self.as_plane().is_none() && self.frame().is_none() { 1u8 } else { 0 };
         let count = |skipped: BigInt, length: &BigUint| {

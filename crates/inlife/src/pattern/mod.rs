@@ -12,21 +12,18 @@ mod draw;
 mod reshape;
 mod runs;
 mod strip;
-mod watch;
-mod window;
 
 pub(crate) use background::flip_by_background;
 pub use draw::Window;
-pub use reshape::Extent;
-pub(crate) use reshape::centred;
 
+use crate::geometry::rect::Point;
 use crate::{
-    BigInt, BigUint, Board, BoundedRule, Bounds, Edges, Options, Plane, Rect, Result, Rule,
+    BigInt, BigUint, Board, BoundedRule, Bounds, Context, Options, Plane, Rect, Result, Rule,
 };
 use bounded::Bounded;
 
 /// What a file says about its pattern.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Notes {
     /// The pattern's name.
     pub name: Option<String>,
@@ -42,6 +39,8 @@ pub struct Notes {
 /// literally. Any other follows Golly: a bounded grid is centred on (0, 0), and under B0 a cell
 /// counts as alive if it differs from the background.
 ///
+/// `clone` panics if there is no memory for the copy; [`Pattern::try_clone`] does not.
+///
 /// ```
 /// use inlife::{Board, Extent, Pattern};
 ///
@@ -53,6 +52,7 @@ pub struct Notes {
 /// assert_eq!(blinker.bounding_box().unwrap().y, (-1).into());
 /// # Ok::<(), inlife::Error>(())
 /// ```
+#[derive(Clone, Debug)]
 pub struct Pattern {
     world: World,
     notes: Notes,
@@ -62,6 +62,7 @@ pub struct Pattern {
     pub(crate) drawn_frame: Option<Rect>,
 }
 
+#[derive(Clone, Debug)]
 #[allow(clippy::large_enum_variant, reason = "patterns are few, and their cells are on the heap")]
 enum World {
     Plane(Plane),
@@ -80,9 +81,29 @@ impl From<Plane> for Pattern {
     }
 }
 
+/// Patterns are equal if the same cells are alive under the same rule and bounds, whatever their
+/// notes and generations.
+impl PartialEq for Pattern {
+    fn eq(&self, other: &Self) -> bool {
+        self.bounded_rule() == other.bounded_rule()
+            && match (&self.world, &other.world) {
+                (World::Plane(own), World::Plane(other)) => own == other,
+                (World::Bounded(own), World::Bounded(other)) => own.has_cells_of(other),
+                _ => false,
+            }
+    }
+}
+
+impl Eq for Pattern {}
+
 impl Pattern {
     fn new(world: World) -> Self {
         Self { world, notes: Notes::default(), unplaced: false, drawn_frame: None }
+    }
+
+    /// A grid whose top left cell lies at `corner`.
+    pub(crate) fn board_at(board: Board, corner: Point) -> Self {
+        Self::new(World::Bounded(Bounded { corner, ..Bounded::grid(board) }))
     }
 
     /// A copy, if there is memory for one.
@@ -139,18 +160,7 @@ impl Pattern {
     /// The kind of grid, in a word: `infinite`, `dead`, `torus`, `shifted-torus`, `klein-bottle`,
     /// `cross-surface`, `sphere`, `strip` or `cylinder`.
     pub fn edges_name(&self) -> &'static str {
-        let Some(Bounds { edges, width, height }) = self.bounds() else { return "infinite" };
-        let finite = width.and(height).is_some();
-        match edges {
-            Edges::Dead if finite => "dead",
-            Edges::Dead => "strip",
-            Edges::Torus if finite => "torus",
-            Edges::Torus => "cylinder",
-            Edges::ShiftedTorus { .. } => "shifted-torus",
-            Edges::Klein { .. } => "klein-bottle",
-            Edges::CrossSurface => "cross-surface",
-            Edges::Sphere => "sphere",
-        }
+        self.bounds().map_or("infinite", |bounds| bounds.name())
     }
 
     /// The number of the generation that the pattern is in.
@@ -196,10 +206,25 @@ impl Pattern {
         generations: impl Into<BigUint>,
         options: &Options,
     ) -> Result<()> {
+        options.run(self.bytes(), |context| self.run(generations, context))
+    }
+
+    pub(crate) fn run(&mut self, generations: impl Into<BigUint>, context: &Context) -> Result<()> {
         self.drawn_frame = None;
         match &mut self.world {
-            World::Plane(plane) => plane.advance_with(generations, options),
-            World::Bounded(bounded) => bounded.advance(generations.into(), options),
+            World::Plane(plane) => plane.run(generations.into(), context),
+            World::Bounded(bounded) => match bounded.endless {
+                Some(axis) => bounded.run_strip(axis, generations.into(), context),
+                None => bounded.run_board(generations.into(), context),
+            },
+        }
+    }
+
+    /// What it takes of the memory limit.
+    pub(crate) fn bytes(&self) -> usize {
+        match &self.world {
+            World::Plane(plane) => plane.bytes(),
+            World::Bounded(bounded) => bounded.board.bytes(),
         }
     }
 
@@ -224,7 +249,7 @@ impl Pattern {
 
     /// The width and the height of the grid, if it has four sides.
     pub(crate) fn size(&self) -> Option<(usize, usize)> {
-        self.bounds().and_then(|bounds| bounds.width.zip(bounds.height))
+        self.bounds().and_then(|bounds| bounds.size())
     }
 
     /// The whole grid, if it has four sides.

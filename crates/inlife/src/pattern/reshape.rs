@@ -2,36 +2,12 @@
 
 use super::bounded::Bounded;
 use super::{Pattern, World};
-use crate::{Axis, BigInt, BigUint, Board, BoundedRule, Bounds, Edges, Error, Plane, Rect, Result};
-use num_traits::{ToPrimitive, Zero};
-
-/// Whether a pattern has edges, and where they lead.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Extent {
-    /// The plane.
-    Infinite,
-    /// A board.
-    Bounded(Edges),
-}
-
-/// Where `length` cells begin if they are centred on 0, as Golly centres them.
-pub(crate) fn centred(length: impl Into<BigUint>) -> BigInt {
-    -BigInt::from(length.into() / 2_u8)
-}
-
-impl Rect {
-    /// The smallest rectangle that holds the cells of both.
-    pub(crate) fn union(&self, other: &Self) -> Self {
-        if self.width.is_zero() || other.width.is_zero() {
-            return if self.width.is_zero() { other } else { self }.clone();
-        }
-        let end = |start: &BigInt, length: &BigUint| start + BigInt::from(length.clone());
-        let (x, y) = ((&self.x).min(&other.x).clone(), (&self.y).min(&other.y).clone());
-        let width = end(&self.x, &self.width).max(end(&other.x, &other.width)) - &x;
-        let height = end(&self.y, &self.height).max(end(&other.y, &other.height)) - &y;
-        Self { x, y, width: width.into_parts().1, height: height.into_parts().1 }
-    }
-}
+use crate::geometry::rect::{Point, centred, offset};
+use crate::run::budget::Scope;
+use crate::{
+    Axis, BigInt, BigUint, Board, BoundedRule, Bounds, Edges, Error, Extent, Plane, Rect, Result,
+};
+use num_traits::ToPrimitive;
 
 impl Pattern {
     /// Changes the edges, the size or both; `None` keeps what the pattern has. With a new size the
@@ -48,6 +24,7 @@ impl Pattern {
         size: Option<(usize, usize)>,
         max_memory: Option<usize>,
     ) -> Result<()> {
+        let _scope = Scope::enter(max_memory, self.bytes());
         let invalid = |why: &str| Err(Error::Invalid(why.into()));
         let present = self.bounds();
         let edges = match (edges, size) {
@@ -62,23 +39,23 @@ impl Pattern {
                 Bounds { edges, width: Some(width), height: Some(height) }
             }
             (None, Some(present)) => Bounds { edges, ..present },
-            (None, None) => return self.enter_drawn_frame(edges, max_memory),
+            (None, None) => return self.enter_drawn_frame(edges),
         };
-        self.set_bounds(bounds, max_memory)
+        self.set_bounds(bounds)
     }
 
     /// Changes the rule and, if it has a suffix, the bounds. If that fails, nothing changes.
     pub fn set_bounded_rule(&mut self, new: BoundedRule, max_memory: Option<usize>) -> Result<()> {
-        let old = self.rule();
+        let (old, _scope) = (self.rule(), Scope::enter(max_memory, self.bytes()));
         self.set_rule(new.rule);
         let Some(bounds) = new.bounds else { return Ok(()) };
-        self.set_bounds(bounds, max_memory).inspect_err(|_| self.set_rule(old))
+        self.set_bounds(bounds).inspect_err(|_| self.set_rule(old))
     }
 
-    fn enter_drawn_frame(&mut self, edges: Edges, max_memory: Option<usize>) -> Result<()> {
+    fn enter_drawn_frame(&mut self, edges: Edges) -> Result<()> {
         let why = "a pattern from the plane needs a size to have edges";
         let frame = self.drawn_frame.as_ref().ok_or_else(|| Error::Invalid(why.into()))?;
-        let board = self.cut_out(frame, max_memory)?;
+        let board = self.cut_out(frame)?;
         let bounds = Bounds { edges, width: Some(board.width()), height: Some(board.height()) };
         self.settle_on(board, bounds, Default::default(), true)
     }
@@ -86,49 +63,32 @@ impl Pattern {
     /// The cells of `board` as a grid of these bounds, which is centred as Golly's are.
     pub(crate) fn on_grid(board: Board, bounds: Bounds) -> Result<Self> {
         let mut pattern = Self::from(Plane::default());
-        let corner = (centred(board.width()), centred(board.height()));
+        let corner = [centred(board.width()), centred(board.height())];
         pattern.settle_on(board, bounds, corner, false)?;
         Ok(pattern)
     }
 
     /// The cells of `plane`, where they lie, on such a grid if there are bounds.
-    pub(crate) fn placed(
-        plane: Plane,
-        bounds: Option<Bounds>,
-        max_memory: Option<usize>,
-    ) -> Result<Self> {
+    pub(crate) fn placed(plane: Plane, bounds: Option<Bounds>) -> Result<Self> {
         let mut pattern = Self::from(plane);
         let Some(bounds) = bounds else { return Ok(pattern) };
         let cells = pattern.bounding_box().unwrap_or_default();
         let frame = frame(bounds, &cells)?;
-        let inside = |start: &BigInt, length: &BigUint, first: &BigInt, most: &BigUint| {
-            start >= first && start - first <= (most - length).into()
-        };
-        if !inside(&cells.x, &cells.width, &frame.x, &frame.width)
-            || !inside(&cells.y, &cells.height, &frame.y, &frame.height)
-        {
+        if !frame.contains(&cells) {
             return Err(Error::Invalid(format!(
-                "the {}x{} pattern at ({}, {}) reaches beyond the {}x{} grid at ({}, {})",
-                cells.width,
-                cells.height,
-                cells.x,
-                cells.y,
-                frame.width,
-                frame.height,
-                frame.x,
-                frame.y
+                "the pattern of {cells} reaches beyond the grid of {frame}"
             )));
         }
-        let board = pattern.cut_out(&frame, max_memory)?;
-        pattern.settle_on(board, bounds, (frame.x, frame.y), false)?;
+        let board = pattern.cut_out(&frame)?;
+        pattern.settle_on(board, bounds, frame.corner(), false)?;
         Ok(pattern)
     }
 
-    fn set_bounds(&mut self, bounds: Bounds, max_memory: Option<usize>) -> Result<()> {
-        let finite = bounds.width.and(bounds.height).is_some();
-        if bounds.width.or(bounds.height).is_none() {
+    fn set_bounds(&mut self, bounds: Bounds) -> Result<()> {
+        let finite = bounds.size().is_some();
+        if bounds.is_plane() {
             return self.unbound();
-        } else if !finite && !matches!(bounds.edges, Edges::Dead | Edges::Torus) {
+        } else if !finite && !bounds.edges.are_untwisted() {
             return Err(Error::Invalid("these edges need two finite sides".into()));
         } else if !finite {
             self.check_background_is_dead()?;
@@ -150,15 +110,15 @@ impl Pattern {
         if bounds.height.is_some() {
             source.y += kept.y - centred(kept.height);
         }
-        let board = self.cut_out(&source, max_memory)?;
+        let board = self.cut_out(&source)?;
         let literal = finite && self.is_grid();
-        let corner = if literal { Default::default() } else { (frame.x, frame.y) };
+        let corner = if literal { Default::default() } else { frame.corner() };
         self.settle_on(board, bounds, corner, literal)
     }
 
     fn unbound(&mut self) -> Result<()> {
         self.check_background_is_dead()?;
-        if let Some(Bounded { board, corner: (x, y), .. }) = self.bounded() {
+        if let Some(Bounded { board, corner: [x, y], .. }) = self.bounded() {
             self.world = World::Plane(Plane::from_board(board, x.clone(), y.clone())?);
         }
         Ok(())
@@ -177,15 +137,14 @@ impl Pattern {
     }
 
     /// A copy of the cells in `rect`.
-    pub(crate) fn cut_out(&self, rect: &Rect, max_memory: Option<usize>) -> Result<Board> {
+    pub(crate) fn cut_out(&self, rect: &Rect) -> Result<Board> {
         match &self.world {
-            World::Plane(plane) => plane.to_board(rect, max_memory),
+            World::Plane(plane) => plane.to_board(rect, None),
             World::Bounded(Bounded { board, corner, .. }) => {
-                let offset =
-                    |at: &BigInt, corner: &BigInt| (at - corner).to_i64().unwrap_or(i64::MIN);
                 let length = |length: &BigUint| length.to_usize().unwrap_or(usize::MAX);
-                let corner = (offset(&rect.x, &corner.0), offset(&rect.y, &corner.1));
-                board.window(corner, (length(&rect.width), length(&rect.height)), max_memory)
+                let corner =
+                    offset(corner, &rect.corner()).map(|at| at.to_i64().unwrap_or(i64::MIN));
+                board.window(corner, (length(&rect.width), length(&rect.height)))
             }
         }
     }
@@ -194,7 +153,7 @@ impl Pattern {
         &mut self,
         mut board: Board,
         bounds: Bounds,
-        corner: (BigInt, BigInt),
+        corner: Point,
         literal: bool,
     ) -> Result<()> {
         board.set_edges(bounds.edges)?;

@@ -1,5 +1,6 @@
 //! A square of 32×32 cells: the unit that both engines store.
 
+use crate::geometry::bits::shifted;
 use bytemuck::{Pod, Zeroable};
 
 /// The side of a leaf is 2 to this power.
@@ -69,9 +70,8 @@ impl Leaf {
 /// Brings to life the cells of `target` that lie under live cells of `source`, whose corner is at
 /// `(x, y)` in it. The two squares must overlap.
 pub fn overlay(target: &mut Rows, source: &Rows, x: i64, y: i64) {
-    let (left, right) = (x.max(0), (-x).max(0));
     for (to, from) in target[y.max(0) as usize..].iter_mut().zip(&source[(-y).max(0) as usize..]) {
-        *to |= from << left >> right;
+        *to |= shifted((*from).into(), x) as u32;
     }
 }
 

@@ -1,58 +1,39 @@
 //! The infinite plane.
 //!
-//! Inside this module y is one less than callers see it. That is where macrocell files put the
-//! centre of their root, so they load and save without a single square being moved.
+//! The pattern is held as a [`tree`] or on [`tiles`]. Both count coordinates from the plane's
+//! *origin*, which may be any cell, so that placing a pattern moves none of its nodes.
+//!
+//! | module | job |
+//! |---|---|
+//! | [`leaf`], [`block`] | the square that both engines store, and the one that both step |
+//! | [`tiles`], [`hashlife`] | the two engines |
+//! | [`advance`], [`policy`] | running, and choosing between them |
+//! | [`runs`], [`nodes`], [`window`] | cells in and out: as runs, as macrocell nodes, as rectangles |
 
+mod advance;
 mod block;
 mod hashlife;
-mod intern;
 mod leaf;
-mod lockstep;
-mod memo;
-mod mosaic;
 mod nodes;
-mod race;
-mod run;
+mod policy;
 mod runs;
-mod survey;
 #[cfg(test)]
+#[path = "../../tests/unit/plane.rs"]
 mod tests;
 mod tiles;
 mod tree;
 mod window;
 
 pub(crate) use nodes::{Node, NodeBuilder};
-pub(crate) use runs::PlaneBuilder;
+pub(crate) use runs::{LONGEST_RUN, PlaneBuilder};
 
-use crate::{BigInt, BigUint, Error, Options, Result, Rule};
-use block::Stride;
-use mosaic::Mosaic;
-use race::Race;
-use run::{Learning, Run};
+use crate::geometry::rect::{Point, offset};
+use crate::{BigInt, BigUint, Rect, Result, Rule};
+use hashlife::HashLife;
+use policy::Policy;
 use std::fmt;
-use tiles::{TileSize, Tiles};
+use tiles::Tiles;
 use tree::Tree;
-
-/// A rectangle of cells anywhere on the plane.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Rect {
-    /// Its leftmost column.
-    pub x: BigInt,
-    /// Its top row.
-    pub y: BigInt,
-    /// The number of columns.
-    pub width: BigUint,
-    /// The number of rows.
-    pub height: BigUint,
-}
-
-impl Rect {
-    /// The rectangle with these cells in its first and last corners.
-    fn spanning([x, y]: [BigInt; 2], [right, bottom]: [BigInt; 2]) -> Self {
-        let side = |first: &BigInt, last: BigInt| (last - first).into_parts().1 + 1u8;
-        Self { width: side(&x, right), height: side(&y, bottom), x, y }
-    }
-}
 
 /// Live cells on a plane with no edge, with a rule and a generation count.
 ///
@@ -72,11 +53,13 @@ impl Rect {
 /// # Ok::<(), inlife::Error>(())
 /// ```
 pub struct Plane {
-    /// The pattern, unless `tiles` has it, and the squares that HashLife has met.
+    /// The pattern, unless `tiles` has it, and the nodes that HashLife has met.
     tree: Tree,
-    learning: Learning,
     tiles: Option<Tiles>,
-    race: Race,
+    /// The cell that is (0, 0) to the tree and the tiles.
+    origin: Point,
+    hashlife: HashLife,
+    policy: Policy,
     /// How many cells have been set since the tree was last rid of garbage.
     edits: usize,
     rule: Rule,
@@ -86,25 +69,25 @@ pub struct Plane {
 impl Plane {
     /// An empty plane at generation 0.
     pub fn new(rule: Rule) -> Self {
-        Self { rule, ..Self::from_tree(Tree::new()) }
+        let (tree, hashlife) = (Tree::new(), HashLife::new());
+        let (tiles, origin, policy, edits, generation) = Default::default();
+        Self { tree, tiles, origin, hashlife, policy, edits, rule, generation }
     }
 
-    fn from_tree(tree: Tree) -> Self {
-        let (learning, race, rule, generation) = Default::default();
-        Self { tree, learning, race, tiles: None, edits: 0, rule, generation }
+    /// The plane on which the tree's (0, 0) lies at `origin`, under Life's rule.
+    fn from_tree(tree: Tree, origin: Point) -> Result<Self> {
+        if tree::level_to_reach(&origin) > tree::TOP_LEVEL.into() {
+            return Err(tree::too_far());
+        }
+        Ok(Self { tree, origin, ..Self::default() })
     }
 
-    /// The plane on which the mosaic's `(0, 0)` is at `(x, y)`, as callers see it.
-    fn from_mosaic(mosaic: Mosaic, x: &BigInt, y: &BigInt) -> Result<Self> {
-        let mut tree = Tree::new();
-        mosaic.plant(&mut tree, [x, &inner_y(y)])?;
-        Ok(Self::from_tree(tree))
-    }
-
-    /// A copy, if there is memory for one. It starts without what HashLife has learnt.
+    /// A copy, if there is memory for one. It starts without HashLife's cache.
     pub fn try_clone(&self) -> Result<Self> {
-        let copy = Self::from_tree(self.with_tree(Tree::compact)?);
-        Ok(Self { rule: self.rule, generation: self.generation.clone(), ..copy })
+        let mut copy = Self { origin: self.origin.clone(), ..Self::new(self.rule) };
+        copy.generation = self.generation.clone();
+        self.copy_into(&mut copy.tree, &Default::default())?;
+        Ok(copy)
     }
 
     /// The rule that the plane runs by.
@@ -115,7 +98,7 @@ impl Plane {
     /// Changes the rule.
     pub fn set_rule(&mut self, rule: Rule) {
         if rule != self.rule {
-            (self.rule, self.learning, self.race) = (rule, Learning::default(), Race::default());
+            (self.rule, self.hashlife, self.policy) = (rule, HashLife::new(), Policy::default());
             self.tiles.iter_mut().for_each(Tiles::forget);
         }
     }
@@ -141,13 +124,13 @@ impl Plane {
     pub fn bounding_box(&self) -> Option<Rect> {
         let inner =
             self.tiles.as_ref().map_or_else(|| self.tree.bounding_box(), Tiles::bounding_box);
-        inner.map(|rect| Rect { y: rect.y + 1, ..rect })
+        inner.map(|rect| rect.shifted(&self.origin))
     }
 
     /// Whether the cell at `(x, y)` is alive.
     pub fn get(&self, x: impl Into<BigInt>, y: impl Into<BigInt>) -> bool {
-        let (x, y, mut alive) = (x.into(), inner_y(&y.into()), false);
-        let found = self.for_each_patch([&x, &y], [1, 1], &mut |left, top, rows| {
+        let (cell, mut alive) = (self.local([x.into(), y.into()]), false);
+        let found = self.for_each_patch(&cell, [1, 1], &mut |left, top, rows| {
             let inside = (-31..=0).contains(&left) && (-31..=0).contains(&top);
             alive |= inside && rows[-top as usize] >> -left & 1 == 1;
             Ok(())
@@ -158,71 +141,61 @@ impl Plane {
     /// Sets the cell at `(x, y)`. For many cells, [`Plane::from_board`] is much faster.
     pub fn set(&mut self, x: impl Into<BigInt>, y: impl Into<BigInt>, alive: bool) -> Result<()> {
         self.leave_tiles()?;
-        // Each edit leaves old squares behind.
+        // Each edit leaves old nodes behind.
         self.edits += 1;
         if self.edits > self.tree.leaves.count() / 2 + 1000 {
             self.collect_garbage()?;
         }
-        self.tree.set(&x.into(), &inner_y(&y.into()), alive)
+        self.tree.set(&self.local([x.into(), y.into()]), alive)
     }
 
-    /// Advances the plane in place, on whichever engine is faster.
-    pub fn advance(&mut self, generations: u64) -> Result<()> {
-        self.advance_with(generations, &Options::default())
-    }
-
-    /// Advances the plane in place. If that fails or is stopped, the plane is whole, at the
-    /// generation that [`Plane::generation`] gives. A plane cannot run on a GPU.
-    pub fn advance_with(
-        &mut self,
-        generations: impl Into<BigUint>,
-        options: &Options,
-    ) -> Result<()> {
-        Run::new(self, generations.into(), options).finish()
-    }
-
-    /// This many generations, from now.
-    fn stride(&self, generations: u32) -> Stride {
-        let now = self.rule.background(&self.generation);
-        let flips = self.rule.strobes() && generations % 2 == 1;
-        Stride { generations, background: [now, now != flips] }
-    }
-
-    /// Moves the pattern to tiles that suit the instruction set, if it is not on them.
-    fn enter_tiles(&mut self, options: &Options) -> Result<&mut Tiles> {
-        let size = TileSize::of(options.backend);
-        if self.tiles.as_ref().is_some_and(|tiles| tiles.size != size) {
-            self.leave_tiles()?;
+    /// How far `other` lies from this pattern, if their live cells are alike.
+    pub(crate) fn offset_to(&self, other: &Self) -> Result<Option<Point>> {
+        let [from, to] = [self, other].map(|plane| plane.bounding_box().unwrap_or_default());
+        if (&from.width, &from.height) != (&to.width, &to.height)
+            || self.population() != other.population()
+        {
+            return Ok(None);
         }
-        let new = || Tiles::new(&self.tree, size, options.max_memory);
-        let tiles = self.tiles.take().map_or_else(new, Ok)?;
-        Ok(self.tiles.insert(tiles))
+        // In one tree, equal patterns have equal roots.
+        let mut tree = Tree::new();
+        self.copy_into(&mut tree, &Default::default())?;
+        let first = (tree.root, tree.level);
+        other
+            .copy_into(&mut tree, &offset(&other.local(to.corner()), &self.local(from.corner())))?;
+        Ok((first == (tree.root, tree.level)).then(|| offset(&from.corner(), &to.corner())))
     }
 
-    /// What the tree and the memo take.
-    fn tree_bytes(&self) -> usize {
-        self.tree.bytes(0) + self.tree.census().bytes() + self.learning.memo.bytes(0)
+    /// What it takes of the memory limit.
+    pub(crate) fn bytes(&self) -> usize {
+        self.tree.bytes() + self.hashlife.bytes() + self.tiles.as_ref().map_or(0, Tiles::bytes)
     }
 
-    /// Forgets the memo, and every square that is not in the tree's pattern.
-    fn collect_garbage(&mut self) -> Result<()> {
-        (self.learning, self.edits) = (Learning::default(), 0);
-        self.tree = self.tree.compact()?;
-        Ok(())
+    /// A cell's place, counted from the origin.
+    fn local(&self, cell: Point) -> Point {
+        offset(&self.origin, &cell)
+    }
+
+    /// Makes this pattern that of `tree`, moved by `offset`.
+    fn copy_into(&self, tree: &mut Tree, offset: &Point) -> Result<()> {
+        match &self.tiles {
+            Some(tiles) if *offset == Point::default() => tiles.build(tree),
+            _ => self.with_tree(|own| tree.copy_from(own, offset)),
+        }
     }
 
     /// Lets `read` see the pattern as a tree.
     fn with_tree<T>(&self, read: impl FnOnce(&Tree) -> Result<T>) -> Result<T> {
         let Some(tiles) = &self.tiles else { return read(&self.tree) };
         let mut tree = Tree::new();
-        tiles.plant(&mut tree)?;
+        tiles.build(&mut tree)?;
         read(&tree)
     }
 
     /// Moves the pattern to the tree, if it is on tiles.
     fn leave_tiles(&mut self) -> Result<()> {
         if let Some(tiles) = &self.tiles {
-            tiles.plant(&mut self.tree)?;
+            tiles.build(&mut self.tree)?;
             self.tiles = None;
         }
         Ok(())
@@ -241,27 +214,19 @@ impl fmt::Debug for Plane {
     }
 }
 
-/// A caller's y, as this module counts it.
-fn inner_y(y: &BigInt) -> BigInt {
-    y - 1
-}
-
-/// A number modulo 2^64.
-fn low_bits(number: &BigInt) -> u64 {
-    let magnitude = number.iter_u64_digits().next().unwrap_or(0);
-    if *number < BigInt::ZERO { magnitude.wrapping_neg() } else { magnitude }
-}
-
-/// Fails if `bytes` is over the cap.
-#[inline]
-fn check_memory(bytes: usize, max_memory: Option<usize>) -> Result<()> {
-    match max_memory {
-        Some(cap) if bytes > cap => Err(out_of_memory(cap)),
-        _ => Ok(()),
+/// It panics if there is no memory for the copy; [`Plane::try_clone`] does not.
+impl Clone for Plane {
+    fn clone(&self) -> Self {
+        self.try_clone().expect("there is memory for a copy of the plane")
     }
 }
 
-fn out_of_memory(cap: usize) -> Error {
-    let cap = if cap < 1 << 20 { format!("{cap} bytes") } else { format!("{} MiB", cap >> 20) };
-    Error::TooBig(format!("the pattern does not fit in the memory limit of {cap}; raise the limit"))
+/// Planes are equal if the same cells are alive, whatever their rules and generations. It panics if
+/// there is no memory for a copy of their nodes.
+impl PartialEq for Plane {
+    fn eq(&self, other: &Self) -> bool {
+        self.offset_to(other).expect("there is memory to compare") == Some(Point::default())
+    }
 }
+
+impl Eq for Plane {}

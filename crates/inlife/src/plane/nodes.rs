@@ -1,14 +1,16 @@
-//! A plane from the nodes of a macrocell file, and nodes from a plane. Neither way expands it.
+//! A plane from a list of nodes, as a macrocell file has them, and nodes from a plane. Neither way expands it.
 //!
 //! Nodes are numbered from 1 in the order given, 0 is an empty square, and the last is the root.
-//! The first cell of the root's south-east quarter is `(0, 1)`.
+//! The root's *centre* is the first cell of its south-east quarter.
 
+use super::Plane;
 use super::leaf::{LEAF_LEVEL, Leaf, Rows};
-use super::mosaic::Mosaic;
-use super::tree::{EMPTY, Id, Quad, TOP_LEVEL, Tree, too_far};
-use super::{Plane, check_memory};
-use crate::{BigInt, Error, Result};
-use foldhash::HashMap;
+use super::tree::intern::Map;
+use super::tree::{EMPTY, Id, LEAF, Quad, TALLY_BYTES, TOP_LEVEL, Tree, is_leaf, too_far};
+use crate::geometry::rect::{Point, offset};
+use crate::run::budget;
+use crate::run::buffer::Buffer;
+use crate::{Error, Result};
 
 /// A square of a macrocell file, with a side of 2^level.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -16,21 +18,22 @@ pub(crate) enum Node {
     /// Level 3 or less. Bit `8y + x` is the cell `(x, y)`.
     Cells { level: u32, bits: u64 },
     /// The numbers of four nodes of the level below: north-west, north-east, south-west, south-east.
-    Quarters { level: u32, numbers: [u64; 4] },
+    Quarters { level: u32, numbers: [u32; 4] },
 }
 
 /// Gathers nodes, children first.
 pub(crate) struct NodeBuilder {
     tree: Tree,
-    /// Each node's level, and its name in the tree or, below a leaf's level, its index in `small`.
-    nodes: Vec<(u32, Id)>,
-    small: Vec<[u16; 16]>,
-    max_memory: Option<usize>,
+    /// Each node's level, and its id in the tree or, below a leaf's level, its index in `small`.
+    nodes: Buffer<[u32; 2]>,
+    small: Buffer<[u16; 16]>,
+    /// What exact counts of the largest nodes' cells will take.
+    count_bytes: usize,
 }
 
 impl NodeBuilder {
-    pub fn new(max_memory: Option<usize>) -> Self {
-        Self { tree: Tree::new(), nodes: vec![(0, EMPTY)], small: vec![[0; 16]], max_memory }
+    pub fn new() -> Self {
+        Self { tree: Tree::new(), nodes: Buffer::small(1), small: Buffer::small(1), count_bytes: 0 }
     }
 
     /// Adds the next node. It is [`Error::Invalid`] if a quarter is unknown or of the wrong level.
@@ -39,21 +42,19 @@ impl NodeBuilder {
             Node::Cells { level, bits } => {
                 let mut rows = [0; 16];
                 rows[..8].copy_from_slice(&bits.to_le_bytes().map(u16::from));
-                (level, self.add_small(rows))
+                [level, self.add_small(rows)?]
             }
-            Node::Quarters { level, numbers } => (level, self.join(level, numbers)?),
+            Node::Quarters { level, numbers } => [level, self.join(level, numbers)?],
         };
-        self.nodes.push(entry);
-        let lists = size_of_val(&*self.nodes) + size_of_val(&*self.small);
-        check_memory(self.tree.bytes(0) + lists, self.max_memory)
+        self.count_bytes += if entry[0] > 26 { 128 + entry[0] as usize / 4 } else { 0 };
+        self.nodes.push(entry)
     }
 
-    fn add_small(&mut self, rows: [u16; 16]) -> Id {
-        self.small.push(rows);
-        self.small.len() as Id - 1
+    fn add_small(&mut self, rows: [u16; 16]) -> Result<Id> {
+        self.small.push(rows).map(|()| self.small.len() as Id - 1)
     }
 
-    fn join(&mut self, level: u32, numbers: [u64; 4]) -> Result<Id> {
+    fn join(&mut self, level: u32, numbers: [u32; 4]) -> Result<Id> {
         if level > TOP_LEVEL + 1 {
             return Err(too_far());
         } else if level == 0 {
@@ -61,9 +62,9 @@ impl NodeBuilder {
         }
         let mut quad = [EMPTY; 4];
         for (id, number) in quad.iter_mut().zip(numbers).filter(|(_, number)| *number != 0) {
-            *id = match usize::try_from(number).ok().and_then(|number| self.nodes.get(number)) {
-                Some(&(found, id)) if found == level - 1 => id,
-                Some((found, _)) => {
+            *id = match self.nodes.get(number as usize) {
+                Some(&[found, id]) if found == level - 1 => id,
+                Some([found, _]) => {
                     let expected = format!("expected a node of level {}", level - 1);
                     let message = format!("{expected}, but node {number} is of level {found}");
                     return Err(Error::Invalid(message));
@@ -83,79 +84,96 @@ impl NodeBuilder {
         if level == LEAF_LEVEL {
             return self.tree.add_leaf(&Leaf::from_rows(&rows));
         }
-        Ok(self.add_small(std::array::from_fn(|y| rows[y] as u16)))
+        self.add_small(std::array::from_fn(|y| rows[y] as u16))
     }
 
-    /// The plane whose root is the last node, under Life's rule.
-    pub fn finish(mut self) -> Result<Plane> {
-        let (level, id) = self.nodes[self.nodes.len() - 1];
+    /// The plane whose root is the last node, with its centre at `centre`, under Life's rule.
+    pub fn finish(self, centre: Point) -> Result<Plane> {
+        let Self { mut tree, nodes, small, count_bytes } = self;
+        let [level, id] = nodes[nodes.len() - 1];
         if level > LEAF_LEVEL {
-            self.tree.set_root(*self.tree.quad(id), level - 1)?;
-            return Ok(Plane::from_tree(self.tree));
+            drop((nodes, small));
+            budget::check(tree.quads.count() * TALLY_BYTES + count_bytes)?;
+            tree.set_root(*tree.quad(id), level - 1)?;
+            return Plane::from_tree(tree, centre);
         }
-        let mut mosaic = Mosaic::new(None);
-        let rows = mosaic.square([0, 0])?;
-        match level {
-            LEAF_LEVEL => *rows = self.tree.leaf(id).rows(),
-            _ => rows[..16].copy_from_slice(&self.small[id as usize].map(u32::from)),
-        }
-        let corner = -BigInt::from((1 << level) / 2);
-        Plane::from_mosaic(mosaic, &corner, &(&corner + 1))
+        let rows = match level {
+            LEAF_LEVEL => tree.leaf(id).rows(),
+            _ => std::array::from_fn(|y| small[id as usize].get(y).map_or(0, |&row| row.into())),
+        };
+        tree.build([([0, 0], rows)].into_iter(), &Point::default())?;
+        Plane::from_tree(tree, centre.map(|at| at - (1 << level) / 2))
     }
 }
 
 impl Plane {
-    /// Visits each different node once, children first. Cells come as squares of level 3.
-    pub(crate) fn for_each_node(&self, mut visit: impl FnMut(Node) -> Result<()>) -> Result<()> {
-        self.with_tree(|tree| {
-            let (named, small) = Default::default();
-            let mut walk = Walk { tree, named, small, count: 0, visit: &mut visit };
+    /// Visits each different node once, children first, of a root whose centre is at `centre`.
+    /// Cells come as squares of level 3.
+    pub(crate) fn for_each_node(
+        &self,
+        centre: &Point,
+        mut visit: impl FnMut(Node) -> Result<()>,
+    ) -> Result<()> {
+        let mut walk = |tree: &Tree| {
+            let numbers =
+                [Buffer::zeroed(tree.quads.count())?, Buffer::zeroed(tree.leaves.count())?];
+            let mut walk = Walk { tree, numbers, small: Map::new(), count: 0, visit: &mut visit };
             walk.quad(tree.root, tree.level + 1).map(drop)
-        })
+        };
+        match self.origin == *centre {
+            true => self.with_tree(walk),
+            false => walk(&self.with_tree(|tree| tree.copy(&offset(centre, &self.origin)))?),
+        }
     }
 }
 
 /// Each method visits a square unless it is empty or known, and gives its number.
 struct Walk<'a> {
     tree: &'a Tree,
-    named: HashMap<Id, u64>,
-    small: HashMap<Node, u64>,
-    count: u64,
+    /// By id, those of the quads and of the leaves that have been visited.
+    numbers: [Buffer<u32>; 2],
+    small: Map<u32>,
+    count: u32,
     visit: &'a mut dyn FnMut(Node) -> Result<()>,
 }
 
 impl Walk<'_> {
-    fn emit(&mut self, node: Node) -> Result<u64> {
-        if let Node::Cells { bits: 0, .. } | Node::Quarters { numbers: [0, 0, 0, 0], .. } = node {
-            return Ok(0);
-        }
-        if let Node::Cells { .. } | Node::Quarters { level: ..LEAF_LEVEL, .. } = node {
-            let number = *self.small.entry(node).or_insert(self.count + 1);
-            if number <= self.count {
-                return Ok(number);
+    fn emit(&mut self, node: Node) -> Result<u32> {
+        // The keys differ, since no node has the largest number.
+        let key = match node {
+            Node::Cells { bits: 0, .. } | Node::Quarters { numbers: [0, 0, 0, 0], .. } => {
+                return Ok(0);
+            }
+            Node::Cells { bits, .. } => Some(bytemuck::cast([bits, u64::MAX])),
+            Node::Quarters { level, numbers } => (level < LEAF_LEVEL).then_some(numbers),
+        };
+        if let Some(key) = key {
+            let index = self.small.index_of(key)?;
+            match &mut self.small.values[index] {
+                new @ 0 => *new = self.count + 1,
+                known => return Ok(*known),
             }
         }
         (self.visit)(node)?;
-        self.count += 1;
+        self.count = self.count.checked_add(1).ok_or_else(too_many)?;
         Ok(self.count)
     }
 
-    fn quad(&mut self, quad: Quad, level: u32) -> Result<u64> {
+    fn quad(&mut self, quad: Quad, level: u32) -> Result<u32> {
         let mut numbers = [0; 4];
         for (number, id) in numbers.iter_mut().zip(quad).filter(|(_, id)| *id != EMPTY) {
-            *number = match self.named.get(&id) {
-                Some(&number) => number,
-                None if level - 1 == LEAF_LEVEL => {
-                    self.part(self.tree.leaf(id), 0, 0, LEAF_LEVEL)?
-                }
-                None => self.quad(*self.tree.quad(id), level - 1)?,
+            let (kind, index) = (usize::from(is_leaf(id)), (id & !LEAF) as usize);
+            *number = match self.numbers[kind][index] {
+                0 if is_leaf(id) => self.part(self.tree.leaf(id), 0, 0, LEAF_LEVEL)?,
+                0 => self.quad(*self.tree.quad(id), level - 1)?,
+                known => known,
             };
-            self.named.insert(id, *number);
+            self.numbers[kind][index] = *number;
         }
         self.emit(Node::Quarters { level, numbers })
     }
 
-    fn part(&mut self, leaf: &Leaf, x: usize, y: usize, level: u32) -> Result<u64> {
+    fn part(&mut self, leaf: &Leaf, x: usize, y: usize, level: u32) -> Result<u32> {
         if level == 3 {
             let bits =
                 u64::from_le_bytes(std::array::from_fn(|row| (leaf.row(y + row) >> x) as u8));
@@ -167,4 +185,8 @@ impl Walk<'_> {
         }
         self.emit(Node::Quarters { level, numbers })
     }
+}
+
+fn too_many() -> Error {
+    Error::TooBig("the pattern has 2^32 nodes or more".into())
 }

@@ -1,23 +1,33 @@
 //! A plane from runs of live cells, and runs from a plane: what most file formats hold.
 
+use super::Plane;
 use super::leaf::LEAF_LEVEL;
-use super::mosaic::Mosaic;
-use super::tree::{EMPTY, Quad, Tree};
-use super::{Plane, low_bits};
-use crate::{BigInt, Error, Result};
+use super::tree::leaf_map::LeafMap;
+use super::tree::{EMPTY, Quad, Tree, low_bits};
+use crate::geometry::rect::Point;
+use crate::run::budget::{self, Reservation};
+use crate::run::buffer::Buffer;
+use crate::{Error, Result};
 
 /// The most live cells in one run. A run is stored in full, at some 11 bytes a cell.
-const LONGEST_RUN: u64 = 1 << 26;
+pub const LONGEST_RUN: u64 = 1 << 26;
+
+/// A run of this many live cells is put off until all have been counted, since a few bytes of a
+/// file can ask for a great deal of memory.
+const LONG_RUN: u64 = 1 << 10;
 
 /// The most squares of 64×64 cells, side by side, that can be listed row by row.
 const WIDEST_BAND: usize = 1 << 24;
 
 /// Gathers runs and words of live cells, in any order but fastest in reading order.
-pub(crate) struct PlaneBuilder(Mosaic);
+pub(crate) struct PlaneBuilder {
+    leaves: LeafMap,
+    long_runs: Buffer<[i64; 3]>,
+}
 
 impl PlaneBuilder {
-    pub fn new(max_memory: Option<usize>) -> Self {
-        Self(Mosaic::new(max_memory))
+    pub fn new() -> Self {
+        Self { leaves: LeafMap::new(), long_runs: Buffer::small(0) }
     }
 
     /// Brings to life `length` cells, from `(x, y)` to the right.
@@ -28,9 +38,17 @@ impl PlaneBuilder {
                 format!("a run of {length} live cells is over the limit of {LONGEST_RUN}");
             return Err(Error::TooBig(message));
         }
+        x.checked_add_unsigned(length.saturating_sub(1)).ok_or_else(past_last_column)?;
+        match length {
+            LONG_RUN.. => self.long_runs.push([x, y, length as i64]),
+            _ => self.fill(x, y, length),
+        }
+    }
+
+    #[inline]
+    fn fill(&mut self, x: i64, y: i64, length: u64) -> Result<()> {
         for done in (0..length).step_by(64) {
-            let x = x.checked_add_unsigned(done).ok_or_else(past_last_column)?;
-            self.add_word(x, y, u64::MAX >> (done + 64).saturating_sub(length))?;
+            self.add_word(x + done as i64, y, u64::MAX >> (done + 64).saturating_sub(length))?;
         }
         Ok(())
     }
@@ -42,16 +60,28 @@ impl PlaneBuilder {
         let (mut cells, mut column) = (u128::from(word) << (x & 31), x >> 5);
         while cells != 0 {
             if cells as u32 != 0 {
-                self.0.square([column, y >> 5])?[y as usize % 32] |= cells as u32;
+                self.leaves.square([column, y >> 5])?[y as usize % 32] |= cells as u32;
             }
             (cells, column) = (cells >> 32, column + 1);
         }
         Ok(())
     }
 
-    /// The plane on which the runs' `(0, 0)` lies at `(x, y)`, under Life's rule.
-    pub fn finish(self, x: BigInt, y: BigInt) -> Result<Plane> {
-        Plane::from_mosaic(self.0, &x, &y)
+    /// The plane on which the runs' `(0, 0)` lies at `origin`, under Life's rule.
+    pub fn finish(mut self, origin: Point) -> Result<Plane> {
+        let long_runs = std::mem::replace(&mut self.long_runs, Buffer::small(0));
+        // The 32 rows of a band may share their squares, so only the fullest is sure to need its own.
+        // A square then takes over 5 bytes for each cell of that row.
+        let row_cells = |row: &[[i64; 3]]| row.iter().map(|run| run[2] as u64).sum::<u64>();
+        let band_cells =
+            |band: &[[i64; 3]]| band.chunk_by(|a, b| a[1] == b[1]).map(row_cells).max();
+        let cells: u64 =
+            long_runs.chunk_by(|a, b| a[1] >> 5 == b[1] >> 5).flat_map(band_cells).sum();
+        budget::check(usize::try_from(cells.saturating_mul(5)).unwrap_or(usize::MAX))?;
+        long_runs.iter().try_for_each(|&[x, y, length]| self.fill(x, y, length as u64))?;
+        let mut tree = Tree::new();
+        tree.build(self.leaves.into_squares(), &Point::default())?;
+        Plane::from_tree(tree, origin)
     }
 }
 
@@ -68,7 +98,7 @@ impl Plane {
     ) -> Result<()> {
         self.with_tree(|tree| {
             let Some(bounds) = tree.bounding_box() else { return Ok(()) };
-            if bounds.width.bits().max(bounds.height.bits()) > 63 {
+            if bounds.longer_side().bits() > 63 {
                 return Err(too_wide());
             }
             // Places wrap round at 2^64, which does no harm to those inside the box.
@@ -100,7 +130,8 @@ fn scan(
     if band.len() > WIDEST_BAND {
         return Err(too_wide());
     }
-    let mut lower = Vec::new();
+    let _lower = Reservation::new(2 * size_of_val(band))?;
+    let mut lower = Vec::with_capacity(2 * band.len());
     for (west, top) in [(0, top), (2, top.wrapping_add(side(level)))] {
         if level == LEAF_LEVEL {
             scan_leaves(tree, band, west, top, visit)?;

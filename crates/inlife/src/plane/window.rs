@@ -1,74 +1,69 @@
 //! Rectangles of the plane: to and from a [`Board`], and as a picture of densities.
 
+use super::Plane;
 use super::leaf::{LEAF_LEVEL, Rows};
-use super::mosaic::Mosaic;
-use super::{Plane, Rect, inner_y, low_bits};
-use crate::{BigInt, Board, Error, Result};
+use super::tree::{Tree, low_bits};
+use crate::geometry::bits::{paint_word, word_at};
+use crate::geometry::rect::{Point, offset};
+use crate::{BigInt, Board, Error, Rect, Result};
 
 impl Plane {
     /// A plane with the board's cells, rule and generation, and the board's corner at `(x, y)`.
     pub fn from_board(board: &Board, x: BigInt, y: BigInt) -> Result<Self> {
-        let mut mosaic = Mosaic::new(None);
-        for top in (0..board.height()).step_by(32) {
-            let band: Vec<_> = (top..board.height().min(top + 32)).map(|y| board.row(y)).collect();
-            for column in 0..board.width().div_ceil(32) {
-                let mut rows = [0; 32];
-                for (row, words) in rows.iter_mut().zip(&band) {
-                    *row = (words[column / 2] >> (column % 2 * 32)) as u32;
-                }
-                if rows != [0; 32] {
-                    *mosaic.square([column as i64, top as i64 / 32])? = rows;
-                }
+        let square = |[column, row]: [i64; 2]| {
+            let mut rows = [0; 32];
+            for (cells, y) in rows.iter_mut().zip(32 * row as usize..board.height()) {
+                *cells = word_at(board.row(y), 32 * column) as u32;
             }
-        }
-        let plane = Self::from_mosaic(mosaic, &x, &y)?;
+            ([column, row], rows)
+        };
+        let [columns, rows] = [board.width(), board.height()].map(|side| side.div_ceil(32) as i64);
+        let places = (0..columns * rows).map(|index| [index % columns, index / columns]);
+        let mut tree = Tree::new();
+        tree.build(places.map(square), &Point::default())
+            .map_err(|error| error.for_purpose("the board as a quadtree"))?;
+        let plane = Self::from_tree(tree, [x, y])?;
         Ok(Self { rule: board.rule(), generation: board.generation().clone(), ..plane })
     }
 
     /// The cells of `rect`, on a board with dead edges and this rule and generation. A board of
     /// more than `max_memory` bytes is refused.
     pub fn to_board(&self, rect: &Rect, max_memory: Option<usize>) -> Result<Board> {
-        let side = |side| isize::try_from(side).ok().filter(|&side| (side as u64) < 1 << 60);
+        let side = |side| usize::try_from(side).ok().filter(|&side| (side as u64) < 1 << 60);
         let (Some(width), Some(height)) = (side(&rect.width), side(&rect.height)) else {
             let size = format!("{}x{}", rect.width, rect.height);
             return Err(Error::TooBig(format!("a board of {size} cells is too large to hold")));
         };
-        let mut board = Board::new_within(width as usize, height as usize, max_memory)?;
+        let mut board = Board::new_within(width, height, max_memory)?;
         board.set_rule(self.rule);
         board.set_generation(self.generation.clone());
         let size = [width as u64, height as u64];
-        self.for_each_patch([&rect.x, &inner_y(&rect.y)], size, &mut |x, top, rows| {
+        self.for_each_patch(&self.local(rect.corner()), size, &mut |x, top, rows| {
             for (y, &row) in (top..height as i64).zip(rows).filter(|&(y, &row)| y >= 0 && row != 0)
             {
-                let cells = u128::from(row) << (x & 63);
-                board.edit_row(y as usize, |words| {
-                    for (at, part) in (x >> 6..).zip([cells as u64, (cells >> 64) as u64]) {
-                        if let Some(word) = words.get_mut(at as usize) {
-                            *word |= part;
-                        }
-                    }
-                });
+                board.edit_row(y as usize, |words| paint_word(words, x, row.into()));
             }
             Ok(())
         })?;
         Ok(board)
     }
 
-    /// The corner of the pixel that holds the cell `(x, y)`, when a pixel is 2^`zoom` cells a side.
-    pub(crate) fn pixel_corner(x: &BigInt, y: &BigInt, zoom: u32) -> (BigInt, BigInt) {
-        (x >> zoom << zoom, (inner_y(y) >> zoom << zoom) + 1)
+    /// The corner of the pixel that holds `cell`, when a pixel is 2^`zoom` cells a side.
+    pub(crate) fn pixel_corner(&self, cell: Point, zoom: u32) -> Point {
+        let [x, y] = self.local(cell).map(|at| at >> zoom << zoom);
+        [x + &self.origin[0], y + &self.origin[1]]
     }
 
     /// The share of live cells in each pixel of a picture, row by row. A pixel is 2^`zoom` cells a
     /// side, and the first starts at [`Plane::pixel_corner`]. Only an empty pixel's share is zero.
     pub(crate) fn density(
         &self,
-        (x, y): (&BigInt, &BigInt),
+        cell: Point,
         zoom: u32,
         (width, height): (usize, usize),
     ) -> Vec<f32> {
-        let corner = [x, &inner_y(y)].map(|at| at >> zoom << zoom);
-        let (corner, size) = (corner.each_ref(), [width as u64, height as u64]);
+        let corner = &self.local(cell).map(|at| at >> zoom << zoom);
+        let size = [width as u64, height as u64];
         let cell_share = 0.25f64.powi(zoom.min(520) as i32);
         let mut pixels = vec![0.0; width * height];
         let mut add = |x: i64, y: i64, cells: f64| {
@@ -84,32 +79,41 @@ impl Plane {
                 });
                 Ok(())
             })
+        } else if let Some(tiles) = &self.tiles {
+            // The window's sides are too long for a machine word, but the pattern's are not.
+            let area = tiles.bounding_box().unwrap_or_default();
+            let [left, top] = offset(corner, &area.corner());
+            let pixel = |at: BigInt| i64::try_from(at >> zoom).unwrap_or(-1);
+            tiles.for_each_patch(&area.corner(), [1 << 59; 2], &mut |across, down, rows| {
+                count_cells(rows, zoom, |x, y, cells| {
+                    add(pixel(&left + across + x), pixel(&top + down + y), cells.into());
+                });
+                Ok(())
+            })
         } else {
-            self.with_tree(|tree| {
-                let mut census = tree.census();
-                tree.for_each_square(corner, zoom, size, &mut |x, y, id| {
-                    add(x, y, census.tally(id).cells);
-                    Ok(())
-                })
+            let mut counter = self.tree.counter();
+            self.tree.for_each_square(corner, zoom, size, &mut |x, y, id| {
+                add(x, y, counter.tally(id).cells);
+                Ok(())
             })
         };
-        drawn.expect("the pattern is in memory already, so a tree of it fits");
+        drawn.expect("no visit fails");
         pixels
     }
 
     /// Visits squares of 32×32 cells that together hold, once each, every live cell in a rectangle
-    /// of this size. `visit` gets their corners, relative to the rectangle's. On the plane
-    /// they lie on multiples of 8.
+    /// of this size. `visit` gets their corners, relative to the rectangle's. That is counted
+    /// from the origin, and they lie on multiples of 8 from it.
     pub(super) fn for_each_patch(
         &self,
-        corner: [&BigInt; 2],
+        corner: &Point,
         size: [u64; 2],
         visit: &mut dyn FnMut(i64, i64, &Rows) -> Result<()>,
     ) -> Result<()> {
         if let Some(tiles) = &self.tiles {
             return tiles.for_each_patch(corner, size, visit);
         }
-        let skipped = corner.map(|at| low_bits(at) % 32);
+        let skipped = corner.each_ref().map(|at| low_bits(at) % 32);
         let squares = [0, 1].map(|axis| (skipped[axis] + size[axis]).div_ceil(32));
         self.tree.for_each_square(corner, LEAF_LEVEL, squares, &mut |column, row, id| {
             let rows = self.tree.leaf(id).rows();

@@ -1,21 +1,9 @@
 //! Golly's suffixes for bounded grids, such as the `:T64,64` of `B3/S23:T64,64`.
 
-use crate::quote::quoted;
-use crate::{Axis, Edges, Error, Extent, Result, Rule};
+use crate::words::quoted;
+use crate::{Axis, Bounds, Edges, Error, Extent, Result, Rule};
 use std::fmt;
 use std::str::FromStr;
-
-/// The size of a bounded grid, and where its edges lead. It is spelt as Golly's suffix without the
-/// colon: `P30,20`, `T30+5,20`, `K30*,20`, `C30,20` or `S30`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Bounds {
-    /// Where the edges lead. With an infinite side, they are dead or a torus.
-    pub edges: Edges,
-    /// The number of columns; `None` is infinite.
-    pub width: Option<usize>,
-    /// The number of rows; `None` is infinite.
-    pub height: Option<usize>,
-}
 
 /// A rule as Golly spells it: with the bounds of the grid after a colon, unless it is the plane.
 ///
@@ -70,7 +58,7 @@ impl FromStr for BoundedRule {
         let (rule, suffix) = text.split_once(':').unwrap_or((text, ""));
         let rule = rule.parse()?;
         let bounds = if suffix.trim().is_empty() { None } else { Some(suffix.parse::<Bounds>()?) };
-        Ok(Self { rule, bounds: bounds.filter(|bounds| bounds.width.or(bounds.height).is_some()) })
+        Ok(Self { rule, bounds: bounds.filter(|bounds| !bounds.is_plane()) })
     }
 }
 

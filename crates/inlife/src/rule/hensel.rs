@@ -1,6 +1,7 @@
 //! Hensel's letters, which name each arrangement of live neighbours up to rotation and reflection.
 
 use super::CENTRE;
+use crate::geometry::symmetry::Symmetry;
 
 const NW: usize = 256;
 const N: usize = 128;
@@ -40,29 +41,6 @@ pub(super) fn classes(count: usize) -> impl Iterator<Item = (char, usize)> {
 }
 
 /// A square in all eight orientations.
-pub(super) fn orientations(square: usize) -> [usize; 8] {
-    let mirror = |s: usize| (s & 0o444) >> 2 | s & 0o222 | (s & 0o111) << 2;
-    let transpose =
-        |s: usize| s & 0o421 | (s & 0o210) >> 2 | (s & 0o042) << 2 | (s & NE) >> 4 | (s & SW) << 4;
-    let mut all = [square; 8];
-    for i in 1..8 {
-        all[i] = if i % 2 == 1 { mirror(all[i - 1]) } else { transpose(all[i - 1]) };
-    }
-    all
-}
-
-impl super::Rule {
-    /// For each of eight orientations, whether the rule acts the same in it. Each is the one before
-    /// it, mirrored left to right and transposed by turns.
-    pub(crate) fn symmetries(&self) -> [bool; 8] {
-        let mut same = [true; 8];
-        if self.counts().is_none() {
-            for square in 0..512 {
-                for (same, turned) in same.iter_mut().zip(orientations(square)) {
-                    *same &= self.next_state(turned) == self.next_state(square);
-                }
-            }
-        }
-        same
-    }
+pub(super) fn orientations(square: usize) -> impl Iterator<Item = usize> {
+    Symmetry::square().map(move |symmetry| symmetry.apply_to_square(square))
 }

@@ -8,14 +8,15 @@
 //!   4   2   1
 //! ```
 
+mod background;
 mod bounds;
 mod hensel;
 mod names;
 mod spelling;
 
-pub use bounds::{BoundedRule, Bounds};
+pub use bounds::BoundedRule;
 
-use crate::BigUint;
+use crate::geometry::symmetry::Symmetry;
 
 /// The bit of a square that is the cell itself.
 const CENTRE: usize = 16;
@@ -58,18 +59,23 @@ impl Rule {
         self.table[square / 64] >> (square % 64) & 1 == 1
     }
 
-    pub(crate) fn has_b0(&self) -> bool {
-        self.next_state(0)
+    /// The rule that does to some cells what this one does to their image under `symmetry`.
+    pub(crate) fn seen_through(&self, symmetry: Symmetry) -> Self {
+        // A rule that only counts neighbours is the same in every orientation.
+        if *self == Self::LIFE || self.counts().is_some() {
+            return *self;
+        }
+        Self::from_fn(|square| self.next_state(symmetry.apply_to_square(square)))
     }
 
-    /// Whether the background is alive in `generation`.
-    pub(crate) fn background(&self, generation: &BigUint) -> bool {
-        self.has_b0() && (self.next_state(511) || generation.bit(0))
-    }
-
-    /// Whether the background changes with each generation.
-    pub(crate) fn strobes(&self) -> bool {
-        self.has_b0() && !self.next_state(511)
+    /// The symmetries under which it acts the same, on the lattice where it has more of them.
+    pub(crate) fn symmetries(&self) -> Vec<Symmetry> {
+        let keeps = |symmetry: &Symmetry| self.seen_through(*symmetry) == *self;
+        let square = Vec::from_iter(Symmetry::square().filter(keeps));
+        if square.len() == 8 {
+            return square;
+        }
+        std::cmp::max_by_key(Symmetry::hexagonal().filter(keeps).collect(), square, Vec::len)
     }
 
     pub(crate) const fn from_counts(counts: Counts) -> Self {

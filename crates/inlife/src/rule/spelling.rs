@@ -4,7 +4,7 @@
 //! neighbours (`B2/S013V`), the hexagonal six (`B2/S34H`), Hensel's letters (`B2-a/S12`), `MAP`.
 
 use super::{CENTRE, Rule, hensel, names};
-use crate::quote::quoted;
+use crate::words::quoted;
 use crate::{Error, Result};
 use std::fmt::{self, Write};
 use std::str::FromStr;

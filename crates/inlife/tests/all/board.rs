@@ -267,8 +267,8 @@ fn a_board_that_repeats_can_be_sent_any_distance() {
 
 #[test]
 fn a_board_too_big_for_memory_is_refused() {
-    assert!(matches!(Board::new(usize::MAX, usize::MAX), Err(Error::TooBig(_))));
-    assert!(matches!(Board::new_within(8192, 1025, Some(1 << 20)), Err(Error::TooBig(_))));
+    assert!(matches!(Board::new(usize::MAX, usize::MAX), Err(Error::OutOfMemory { .. })));
+    assert!(matches!(Board::new_within(8192, 1025, Some(1 << 20)), Err(Error::OutOfMemory { .. })));
 }
 
 #[test]

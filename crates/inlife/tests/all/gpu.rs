@@ -138,7 +138,7 @@ mod with_the_feature {
     fn twisted_edges_and_too_little_memory_are_refused() {
         let mut board = soup(64, 64, 1);
         let tight = Options { max_memory: Some(1000), ..on_gpu() };
-        assert!(matches!(board.advance_with(1_u8, &tight), Err(Error::TooBig(_))));
+        assert!(matches!(board.advance_with(1_u8, &tight), Err(Error::OutOfMemory { .. })));
         board.set_edges(Edges::Sphere).unwrap();
         let error = board.advance_with(1_u8, &on_gpu()).unwrap_err();
         assert!(error.to_string().contains("dead or torus edges"));

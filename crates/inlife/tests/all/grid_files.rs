@@ -131,7 +131,7 @@ fn a_gzip_bomb_is_refused_within_the_memory_limit() {
             [gzipped(start.as_bytes()), gzipped(filling.repeat(4 << 20).as_bytes()).repeat(1024)];
         let message = refusal(bomb.concat());
         assert!(
-            ["longer than", "binary", "too long", "more data"]
+            ["memory limit", "binary", "too long", "more data"]
                 .iter()
                 .any(|it| message.contains(it)),
             "{message}"
@@ -173,9 +173,9 @@ fn a_save_that_is_stopped_leaves_the_old_file_and_nothing_else() {
 
 #[test]
 fn text_that_would_outgrow_the_memory_limit_is_refused_before_it_is_read() {
-    assert!(refusal("P1 3000 3000 0").contains("longer than"));
-    assert!(refusal(vec![0xFF; 2 << 20]).contains("longer than"));
-    assert!(refusal("P1 1000 1000 ".to_owned() + &"#\n".repeat(100_000)).contains("longer than"));
+    assert!(refusal("P1 9000 9000 0").contains("memory limit"));
+    assert!(refusal(vec![0xFF; 2 << 20]).contains("memory limit"));
+    assert!(refusal("P1 1000 1000 ".to_owned() + &"#\n".repeat(100_000)).contains("memory limit"));
 }
 
 #[test]

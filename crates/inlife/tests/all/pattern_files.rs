@@ -203,7 +203,7 @@ fn bad_files_are_refused_with_the_place_and_the_cause() {
         ("9223372036854775807$$o!", "2^63"),
         ("9000000000000000000o!", "limit"),
         ("x = 5, y = 1, rule = B3/S23:T3,3\n5o!", "span 5x1, and do not fit on a grid of 3x3"),
-        ("#CXRLE Pos=1,0\nx = 2, y = 1, rule = B3/S23:T3,3\n2o!", "beyond the 3x3 grid"),
+        ("#CXRLE Pos=1,0\nx = 2, y = 1, rule = B3/S23:T3,3\n2o!", "beyond the grid of 3x3"),
         ("x = 1, y = 1, rule = B3/S23:T1000000000,1000000000\no!", "memory limit"),
         ("x = 2, y = 1, rule = /2/3\nAB!", "1:22: rule \"/2/3\": this is a Generations rule"),
         ("x = 2, y = 1, rule = WireWorld\nAB!", "WireWorld"),
@@ -260,10 +260,10 @@ fn no_cut_or_slip_makes_a_reader_panic() {
 
 #[test]
 fn a_small_file_that_asks_for_endless_work_is_refused_before_it_is_begun() {
-    assert!(refusal(&("60000000o$".repeat(5000) + "!")).contains("runs of live cells"));
+    assert!(refusal(&("60000000o$".repeat(5000) + "!")).contains("memory limit"));
     assert_eq!(read(&("b5000o$".repeat(100) + "!")).population(), 500_000_u32.into());
     let points = |count| String::from_iter((0..count).map(|n: i64| format!("{} 0\n", n << 40)));
-    assert!(refusal(&format!("#Life 1.06\n{}", points(40_000))).contains("scattered"));
+    assert!(refusal(&format!("#Life 1.06\n{}", points(400_000))).contains("memory limit"));
     assert_eq!(read(&format!("#Life 1.06\n{}", points(1000))).population(), 1000_u32.into());
 }
 

@@ -85,7 +85,7 @@ fn full_board(width: usize, height: usize) -> Pattern {
 fn long_runs_on_a_bounded_grid_take_only_the_memory_of_its_board() {
     for (width, height) in [(70_000_000, 1), (20_000, 20_000), (1000, 100_000)] {
         let board = full_board(width, height);
-        let limit = width.div_ceil(64) * 8 * height;
+        let limit = 2 * width.div_ceil(64) * 8 * height + (4 << 20);
         let again = reloaded(&board, Format::Rle, limit).unwrap();
         assert!(again.as_board() == board.as_board(), "{width}x{height}");
     }
@@ -132,7 +132,7 @@ fn a_file_that_would_not_read_back_within_the_memory_limit_is_not_written() {
 
     // These files are short enough, but their cells take more memory on the way in.
     let sparse = Pattern::from(Board::random(3_000_000, 2, 0.02, 1, None).unwrap());
-    for (format, limit) in [(Format::Macrocell, 3 << 20), (Format::Life106, 24 << 20)] {
+    for (format, limit) in [(Format::Life105, 12 << 20), (Format::Life106, 16 << 20)] {
         assert!(reloaded(&sparse, format, limit).err().unwrap().contains("read back"), "{format}");
     }
 

@@ -246,3 +246,17 @@ fn a_comment_cannot_join_two_rows_in_brackets() {
     assert!(message.starts_with("3:7: a comment hides"), "{message}");
     assert_eq!(cells("[[0, # a[0]\n1], [1,0]]"), cells("01\n10\n"));
 }
+
+#[test]
+fn a_row_that_looks_like_a_header_is_not_an_empty_rle() {
+    assert!(!refusal("X=0\n!XX\nXXX\nXXX\n").is_empty());
+}
+
+#[test]
+fn a_row_that_is_packed_in_pieces_keeps_its_cells() {
+    let row = String::from_iter((0..200_003).map(|x: u64| if x * x % 7 < 2 { '1' } else { '0' }));
+    for gap in [",", ", ", " ;  "] {
+        let line = Vec::from_iter(row.chars().map(String::from)).join(gap);
+        assert!(cells(format!("{line}\n{line}\n")) == format!("{row}/{row}"), "{gap:?}");
+    }
+}

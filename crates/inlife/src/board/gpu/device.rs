@@ -6,7 +6,7 @@
 //! wgpu reports most failures later, through callbacks. They are recorded here, and returned by the
 //! next [`Device::wait`]. A device that has failed is not used again: the next run opens a new one.
 
-use crate::parallel::lock;
+use crate::threads::lock;
 use crate::{Error, Result};
 use std::collections::HashMap;
 use std::panic::{AssertUnwindSafe, catch_unwind};

@@ -25,6 +25,7 @@ mod run;
 #[cfg(feature = "gpu")]
 mod shader;
 #[cfg(all(test, feature = "gpu"))]
+#[path = "../../../tests/unit/gpu.rs"]
 mod tests;
 
 use crate::Result;
@@ -54,7 +55,7 @@ pub fn gpu_adapter() -> Result<String> {
 
 #[cfg(not(feature = "gpu"))]
 mod absent {
-    use crate::{Error, Result, options::Job};
+    use crate::{Error, Result, board::Job};
 
     pub fn error() -> Error {
         Error::Gpu("this build of inlife has no GPU support: build it with `--features gpu`".into())

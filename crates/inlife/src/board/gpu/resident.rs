@@ -4,10 +4,11 @@ use super::device::Device;
 use super::plan::{self, HALO, Method, Piece};
 use super::queue::{CheckedQueue, Launch, Params};
 use super::shader;
+use crate::board::Job;
 use crate::board::Shape;
 use crate::kernel::Kernel;
-use crate::options::Job;
-use crate::{Result, parallel};
+use crate::run::route::byte_work;
+use crate::{Result, threads};
 use std::ops::Range;
 use wgpu::{Buffer, ComputePipeline};
 
@@ -56,7 +57,7 @@ impl Part {
 impl<'a> Resident<'a> {
     /// Copies the boards that lie end to end in `words` to the device.
     pub fn new(device: &'a Device, shape: Shape, words: &[u64], job: &Job) -> Result<Self> {
-        let circuit = Kernel::new(&job.rule, job.options.backend).circuit;
+        let circuit = Kernel::new(&job.rule, job.context.backend).circuit;
         let method = Method::choose(shape, &circuit);
         let count = words.len() / shape.stride() / shape.height;
         let pieces = plan::cut(shape, count, method, device.max_buffer_bytes)?;
@@ -84,7 +85,7 @@ impl<'a> Resident<'a> {
             queue: CheckedQueue::new(device),
             shape,
             method,
-            threads: job.options.threads_for(size_of_val(words) / COPY_BYTES),
+            threads: job.context.threads_to_wake(byte_work(size_of_val(words)), usize::MAX),
             advance,
             padding,
             parts: pieces.into_iter().map(part).collect(),
@@ -101,7 +102,7 @@ impl<'a> Resident<'a> {
             let [front, back] = part.front_and_back(self.front);
             let bytes: &[u8] = bytemuck::cast_slice(&words[part.piece.words.clone()]);
             let chunks = bytes.chunks(COPY_BYTES).enumerate();
-            parallel::for_each(self.threads, chunks, |(index, chunk)| {
+            threads::for_each(self.threads, chunks, |(index, chunk)| {
                 self.queue.write(back, index * COPY_BYTES, chunk);
             });
             if let Some(Padding { scatter, .. }) = &self.padding {
@@ -126,7 +127,7 @@ impl<'a> Resident<'a> {
         for (part, copy) in self.parts.iter().zip(self.queue.read(sources)?) {
             let bytes: &mut [u8] = bytemuck::cast_slice_mut(&mut words[part.piece.words.clone()]);
             let chunks = bytes.chunks_mut(COPY_BYTES).zip(copy.chunks(COPY_BYTES));
-            parallel::for_each(self.threads, chunks, |(to, from)| to.copy_from_slice(from));
+            threads::for_each(self.threads, chunks, |(to, from)| to.copy_from_slice(from));
         }
         Ok(())
     }

@@ -7,12 +7,14 @@
 use super::device::Device;
 use super::pace::Round;
 use super::resident::Resident;
+use crate::board::Job;
 use crate::board::Shape;
-use crate::board::advance::{LARGEST_WATCHED, RepeatWatch};
-use crate::memory::Zeroed;
-use crate::options::Job;
-use crate::{Error, Result};
-use num_traits::{ToPrimitive, Zero};
+use crate::run::budget::Reservation;
+use crate::run::buffer::Buffer;
+use crate::run::context::at_most;
+use crate::run::repeats::{LARGEST_COMPARED, RepeatFinder};
+use crate::{BigUint, Context, Error, Result};
+use num_traits::ToPrimitive;
 use std::ops::{Range, RemAssign, SubAssign};
 use std::time::Instant;
 
@@ -20,13 +22,13 @@ use std::time::Instant;
 const BATCH_GENERATIONS: u32 = 1 << 14;
 
 /// A number of generations: `u64` or `BigUint`.
-pub trait Count: ToPrimitive + Zero + SubAssign<u64> + RemAssign<u64> {
-    fn at_most(&self, most: u32) -> u32 {
-        crate::count::at_most(self, most.into()) as u32
-    }
+pub trait Count:
+    ToPrimitive + Ord + Clone + Into<BigUint> + SubAssign<u64> + RemAssign<u64>
+{
 }
 
-impl<N: ToPrimitive + Zero + SubAssign<u64> + RemAssign<u64>> Count for N {}
+impl Count for u64 {}
+impl Count for BigUint {}
 
 /// Advances the boards that lie end to end in `words`, each by its count in `left`.
 ///
@@ -38,57 +40,48 @@ pub fn advance(
     left: &mut [impl Count],
     job: &Job,
 ) -> Result<()> {
-    let shape = Shape::of(width, height, job.edges).ok_or_else(|| {
-        Error::Invalid("the GPU runs only boards with dead or torus edges".into())
-    })?;
+    if !job.edges.are_untwisted() {
+        return Err(Error::Invalid("the GPU runs only boards with dead or torus edges".into()));
+    }
+    let shape = Shape::of(width, height, job.edges);
     advance_on(&*Device::shared()?, shape, words, left, job)
 }
 
-pub fn advance_on(
+pub fn advance_on<N: Count>(
     device: &Device,
     shape: Shape,
     words: &mut [u64],
-    left: &mut [impl Count],
+    left: &mut [N],
     job: &Job,
 ) -> Result<()> {
-    let (bytes, limit) = (size_of_val(words), job.options.max_memory.unwrap_or(usize::MAX));
-    if bytes > limit / 2 {
-        return Err(Error::TooBig(format!(
-            "copying the cells to the GPU and back needs {} MiB, and the memory limit is {} MiB",
-            (2 * bytes).div_ceil(1 << 20),
-            limit >> 20
-        )));
-    }
-    // Watching takes two more copies.
-    let watched = bytes / left.len() <= LARGEST_WATCHED && bytes <= limit / 4;
-    let total = left.iter().map(|left| left.to_f64().unwrap_or(f64::INFINITY)).fold(0.0, f64::max);
+    let _staging = Reservation::new(size_of_val(words))
+        .map_err(|error| error.for_purpose("copying the cells to the GPU and back"))?;
     let boards = Resident::new(device, shape, words, job)?;
-    let mut run = Run { boards, round: Round::FIRST, now: 0 };
-    let mut watches = Vec::new();
-    let outcome = loop {
-        let outcome = run.run_batch(left, |now| job.options.report(now as f64 / total));
-        if outcome.is_err() || left.iter().all(Zero::is_zero) {
-            break outcome;
-        }
-        if watched && left.iter().any(|left| left.at_most(BATCH_GENERATIONS) == BATCH_GENERATIONS) {
-            let mut copy = Zeroed::new(words.len())?;
+    let mut run = Submissions { boards, round: Round::FIRST, now: 0 };
+    let longest = |left: &[N]| left.iter().max().cloned().map_or(BigUint::ZERO, N::into);
+    let (words_each, mut finders) = (words.len() / left.len(), Vec::new());
+    let outcome = job.context.drive(longest(left), |before, context| {
+        run.run_batch(left, &context.first(BATCH_GENERATIONS.into(), before))?;
+        if longest(left) >= BATCH_GENERATIONS.into()
+            && 8 * words_each <= LARGEST_COMPARED
+            && let Ok(mut copy) = Buffer::zeroed(words.len())
+        {
             run.boards.download(&mut copy)?;
-            watches.resize_with(left.len(), RepeatWatch::default);
-            let boards = copy.chunks(words.len() / left.len());
-            for ((board, watch), left) in boards.zip(&mut watches).zip(&mut *left) {
-                if let Some(period) = watch.period(board, run.now) {
-                    *left %= period;
-                }
+            finders.resize_with(left.len(), RepeatFinder::default);
+            for ((board, finder), left) in copy.chunks(words_each).zip(&mut finders).zip(&mut *left)
+            {
+                finder.period(board, run.now).into_iter().for_each(|period| *left %= period);
             }
         }
-    };
+        Ok(before - longest(left))
+    });
     if let Ok(()) | Err(Error::Interrupted) = outcome {
         run.boards.download(words)?;
     }
     outcome
 }
 
-struct Run<'a> {
+struct Submissions<'a> {
     boards: Resident<'a>,
     /// The size of the next round.
     round: Round,
@@ -96,22 +89,19 @@ struct Run<'a> {
     now: u64,
 }
 
-impl Run<'_> {
-    /// Runs a batch of generations, or as much as `report` allows, and takes that from each count.
-    fn run_batch(
-        &mut self,
-        left: &mut [impl Count],
-        report: impl Fn(u64) -> Result<()>,
-    ) -> Result<()> {
-        let counts: Vec<u32> = left.iter().map(|left| left.at_most(BATCH_GENERATIONS)).collect();
+impl Submissions<'_> {
+    /// Runs a batch of generations, unless it is stopped, and takes what it ran from each count.
+    fn run_batch(&mut self, left: &mut [impl Count], context: &Context) -> Result<()> {
+        let counts = left.iter().map(|left| at_most(left, BATCH_GENERATIONS.into()) as u32);
+        let counts = Vec::from_iter(counts);
         self.boards.set_counts(&counts);
         let (length, mut done) = (counts.iter().copied().max().unwrap_or(0), 0);
-        let mut outcome = Ok(());
-        while done < length && outcome.is_ok() {
-            let end = length.min(done + self.round.generations);
-            outcome =
-                report(self.now).and_then(|()| self.run_round(done..end)).map(|()| done = end);
-        }
+        let outcome = context.drive(length, |_, _| {
+            let generations = self.round.generations.min(length - done);
+            self.run_round(done..done + generations)?;
+            done += generations;
+            Ok(generations)
+        });
         left.iter_mut().zip(counts).for_each(|(left, count)| *left -= count.min(done).into());
         outcome
     }

@@ -4,13 +4,12 @@
 //! `!Rule: B36/S23`. The first with each label counts, and any later one is only a comment.
 
 use super::{Format, Loaded};
+use crate::format::comments::{self, Comments};
 use crate::format::source::{Source, after, is_point, is_whole};
-use crate::pattern::centred;
-use crate::{BigInt, BigUint, BoundedRule, Error, Notes, Pattern, Plane, Result};
+use crate::geometry::rect::Point;
+use crate::geometry::rect::centred;
+use crate::{BigUint, BoundedRule, Error, Notes, Pattern, Plane, Result};
 use std::io::Write;
-
-/// The most comment lines of a file.
-const MOST_COMMENTS: usize = 1 << 20;
 
 /// What a comment can stand for.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -56,12 +55,14 @@ pub(super) enum Marks {
 /// What has been read so far.
 #[derive(Default)]
 pub(super) struct Heading {
-    pub notes: Notes,
+    /// The name and the author.
+    notes: Notes,
+    comments: Comments,
     pub rule: Option<BoundedRule>,
     pub marks: Option<Marks>,
     pub generation: Option<BigUint>,
     /// Where the top left corner of the cells lies.
-    pub position: Option<(BigInt, BigInt)>,
+    pub position: Option<Point>,
 }
 
 impl Heading {
@@ -69,13 +70,9 @@ impl Heading {
     pub fn add_comment(&mut self, source: Source, text: &str, labels: &[Label]) -> Result<()> {
         let labelled = labels.iter().find_map(|&label| Some((label, label.value(text)?)));
         match labelled {
-            Some((label, value)) if self.set(source, label, value)? => {}
-            _ if self.notes.comments.len() == MOST_COMMENTS => {
-                return Err(source.error(text, format!("more than {MOST_COMMENTS} comment lines")));
-            }
-            _ => self.notes.comments.push(printable(text.strip_prefix(' ').unwrap_or(text))),
+            Some((label, value)) if self.set(source, label, value)? => Ok(()),
+            _ => self.comments.push(printable(text.strip_prefix(' ').unwrap_or(text))),
         }
-        Ok(())
     }
 
     /// Takes the text after `#N` or `#O`. A second name or author is a comment.
@@ -135,13 +132,13 @@ impl Heading {
     }
 
     /// Where the top left corner goes of cells that claim this size.
-    pub fn corner(&self, size: Option<(u64, u64)>) -> (BigInt, BigInt) {
+    pub fn corner(&self, size: Option<(u64, u64)>) -> Point {
         self.position.clone().unwrap_or_else(|| usual_corner(self.rule.unwrap_or_default(), size))
     }
 
     /// Gives `cells` the rule, the bounds and the rest.
-    pub fn finish(self, cells: Plane, format: Format, most: Option<usize>) -> Result<Loaded> {
-        let pattern = Pattern::placed(cells, self.rule.and_then(|rule| rule.bounds), most)?;
+    pub fn finish(self, cells: Plane, format: Format) -> Result<Loaded> {
+        let pattern = Pattern::placed(cells, self.rule.and_then(|rule| rule.bounds))?;
         Ok(self.describe(pattern, format))
     }
 
@@ -149,7 +146,7 @@ impl Heading {
     pub fn describe(self, mut pattern: Pattern, format: Format) -> Loaded {
         pattern.set_rule(self.rule.unwrap_or_default().rule);
         pattern.set_generation(self.generation.unwrap_or_default());
-        *pattern.notes_mut() = self.notes;
+        *pattern.notes_mut() = Notes { comments: self.comments.into_lines(), ..self.notes };
         pattern.unplaced = matches!(format, Format::Rle | Format::Cells) && self.position.is_none();
         let lost = self.marks.map(|_| "the marks of its History or Super rule");
         Loaded { lost, ..Loaded::new(pattern, format) }
@@ -158,14 +155,14 @@ impl Heading {
 
 /// Where Golly puts cells that have no position. On a bounded grid they are centred if their size
 /// is known to fit, and otherwise go in its corner.
-pub(super) fn usual_corner(rule: BoundedRule, size: Option<(u64, u64)>) -> (BigInt, BigInt) {
+pub(super) fn usual_corner(rule: BoundedRule, size: Option<(u64, u64)>) -> Point {
     let Some(bounds) = rule.bounds else { return Default::default() };
     let grid = [bounds.width, bounds.height].map(|side| side.map(|side| side as u64));
     let fits = |length, side: Option<u64>| length > 0 && side.is_none_or(|side| length <= side);
     let (width, height) = size
         .filter(|&(width, height)| fits(width, grid[0]) && fits(height, grid[1]))
         .unwrap_or((grid[0].unwrap_or(0), grid[1].unwrap_or(0)));
-    (centred(width), centred(height))
+    [centred(width), centred(height)]
 }
 
 /// Writes each value with its label after `marker`, and then the comments. `true` beside a value
@@ -190,11 +187,7 @@ pub(super) fn write_comments(
 }
 
 pub(super) fn write_plain_comments(out: &mut dyn Write, marker: &str, notes: &Notes) -> Result<()> {
-    if comment_lines(notes).nth(MOST_COMMENTS).is_some() {
-        return Err(Error::TooBig(format!(
-            "a file cannot hold over {MOST_COMMENTS} comment lines"
-        )));
-    }
+    comments::check_count(comment_lines(notes).count())?;
     for comment in comment_lines(notes) {
         // A reader drops one blank after the marker.
         let blank = if comment.starts_with(' ') && !marker.ends_with(' ') { " " } else { "" };

@@ -11,13 +11,15 @@
 //!
 //! One reader takes both blocks of rows and coordinates. An empty line means nothing.
 
-use super::cells::{Cells, Sink, check_readable};
 use super::heading::{Heading, Label, write_comments};
 use super::listing::{check_size, frame, spill};
 use super::plaintext::read_row;
 use super::{Format, Loaded};
 use crate::format::source::{Source, after, comment_text, is_point, split_before, split_point};
-use crate::{BigInt, BoundedRule, Error, Pattern, Rect, Result};
+use crate::geometry::rect::Point;
+use crate::plane::PlaneBuilder;
+use crate::run::budget::Reservation;
+use crate::{BoundedRule, Error, Pattern, Rect, Result};
 use num_traits::{ToPrimitive, Zero};
 use std::collections::BTreeMap;
 use std::io::Write;
@@ -33,10 +35,10 @@ const NEAR: u64 = 1 << 40;
 
 const LABELS: &[Label] = &[Label::Name, Label::Author, Label::Generation];
 
-pub(super) fn read(text: &str, format: Format, max_memory: Option<usize>) -> Result<Loaded> {
+pub(super) fn read(text: &str, format: Format) -> Result<Loaded> {
     let source = Source(text);
     let mut heading = Heading::default();
-    let mut cells = Cells::new(max_memory);
+    let mut cells = PlaneBuilder::new();
     let mut origin = Origin::default();
     let (mut left, mut y) = (0, 0);
     let mut in_empty_block = None;
@@ -73,8 +75,7 @@ pub(super) fn read(text: &str, format: Format, max_memory: Option<usize>) -> Res
     if let Some(line) = in_empty_block.filter(|_| format == Format::Life105) {
         return Err(source.error(line, "the file is cut short: this block has no rows"));
     }
-    let (x, y) = origin.far.unwrap_or_default();
-    heading.finish(cells.finish(x, y)?, format, max_memory)
+    heading.finish(cells.finish(origin.far.unwrap_or_default())?, format)
 }
 
 /// Whether `line` is Xlife's `#I`, which includes a block or a file, perhaps at an offset.
@@ -93,7 +94,7 @@ fn is_name(text: &str) -> bool {
 #[derive(Default)]
 struct Origin {
     settled: bool,
-    far: Option<(BigInt, BigInt)>,
+    far: Option<Point>,
 }
 
 impl Origin {
@@ -106,40 +107,36 @@ impl Origin {
         if let (None, Some(x), Some(y)) = (&self.far, near(x.parse().ok()), near(y.parse().ok())) {
             return Ok((x, y));
         }
-        let (x, y) = source.point(point)?;
+        let [x, y] = source.point(point)?;
         if first {
-            self.far = Some((x.clone(), y.clone()));
+            self.far = Some([x.clone(), y.clone()]);
         }
         let offset = self
             .far
             .as_ref()
-            .and_then(|(left, top)| near((x - left).to_i64()).zip(near((y - top).to_i64())));
+            .and_then(|[left, top]| near((x - left).to_i64()).zip(near((y - top).to_i64())));
         offset.ok_or_else(|| source.error(point, "this point is some 2^63 cells from the first"))
     }
 }
 
-/// Fails if the file could not be read back within `read_limit`.
-fn check_reach(pattern: &Pattern, read_limit: Option<usize>) -> Result<()> {
+/// Fails if the file could not be read back.
+fn check_reach(pattern: &Pattern) -> Result<()> {
     let Rect { width, height, .. } = frame(pattern)?;
     if width.max(height) > (MOST_DISTANCE - NEAR).into() {
         let why = "the pattern spans nearly 2^63 cells: write RLE or macrocell (.mc)";
         return Err(Error::TooBig(why.into()));
     }
-    check_readable(pattern, Format::Life106, read_limit)
+    Ok(())
 }
 
-pub(super) fn write_105(
-    pattern: &Pattern,
-    out: &mut dyn Write,
-    read_limit: Option<usize>,
-) -> Result<()> {
+pub(super) fn write_105(pattern: &Pattern, out: &mut dyn Write) -> Result<()> {
     let frame = frame(pattern)?;
     check_size(pattern, "Life 1.05", pattern.population() * 2_u8)?;
-    check_reach(pattern, read_limit)?;
+    check_reach(pattern)?;
     write_heading(pattern, Format::Life105, out)?;
     // The blocks of one band of rows, by column, with a bit for each cell.
     let mut blocks = BTreeMap::<u64, [u128; BLOCK_SIDE as usize]>::new();
-    let mut band = 0;
+    let (mut band, mut reservation) = (0, Reservation::default());
     pattern.for_each_run(|mut x, y, length| {
         if y / BLOCK_SIDE > band {
             write_band(&frame, band, std::mem::take(&mut blocks), out)?;
@@ -151,6 +148,8 @@ pub(super) fn write_105(
             let rows = blocks.entry(x / BLOCK_SIDE).or_insert([0; BLOCK_SIDE as usize]);
             rows[(y % BLOCK_SIDE) as usize] |= ((1 << piece) - 1) << (x % BLOCK_SIDE);
             x += piece;
+            // The nodes of the map may be half empty.
+            reservation.grow_to(blocks.len() * 2 * 16 * BLOCK_SIDE as usize)?;
         }
         Ok(())
     })?;
@@ -180,15 +179,11 @@ fn write_band(
     Ok(out.write_all(&bytes)?)
 }
 
-pub(super) fn write_106(
-    pattern: &Pattern,
-    out: &mut dyn Write,
-    read_limit: Option<usize>,
-) -> Result<()> {
+pub(super) fn write_106(pattern: &Pattern, out: &mut dyn Write) -> Result<()> {
     let Rect { x: left, y: top, width, height } = frame(pattern)?;
     let line_length = format!("{} {}\n", left.magnitude() + width, top.magnitude() + height).len();
     check_size(pattern, "Life 1.06", pattern.population() * line_length)?;
-    check_reach(pattern, read_limit)?;
+    check_reach(pattern)?;
     write_heading(pattern, Format::Life106, out)?;
     let near_left = left.to_i32();
     let (mut bytes, mut digits) = (Vec::new(), itoa::Buffer::new());

@@ -1,6 +1,6 @@
 //! What the formats that spell out every live cell have in common.
 
-use crate::pattern::centred;
+use crate::geometry::rect::centred;
 use crate::{BigUint, Error, Pattern, Rect, Result};
 use std::io::Write;
 
@@ -15,7 +15,7 @@ const BATCH_BYTES: usize = 32 << 10;
 pub(super) fn frame(pattern: &Pattern) -> Result<Rect> {
     let (Some(bounds), Some(mut frame)) = (pattern.bounds(), pattern.board_rect()) else {
         let frame = pattern.bounding_box().unwrap_or_default();
-        if frame.width.bits().max(frame.height.bits()) > 63 {
+        if frame.longer_side().bits() > 63 {
             let why = "the pattern spans 2^63 cells or more: write macrocell (.mc)";
             return Err(Error::TooBig(why.into()));
         }

@@ -9,22 +9,28 @@
 //!
 //! Files with more states have no such squares, but nodes of level 1 that hold four states.
 
-use super::cells::{may_outgrow, unreadable};
 use super::heading::{Heading, Label, write_comments};
 use super::listing::{frame, spill};
 use super::{Format, Loaded};
 use crate::format::source::{Source, after, comment_text, split_before};
+use crate::geometry::rect::Point;
 use crate::plane::{Node, NodeBuilder};
+use crate::run::buffer::Buffer;
 use crate::{Error, Pattern, Plane, Result};
 use num_traits::Zero;
 use std::io::Write;
 
-pub(super) fn read(text: &str, max_memory: Option<usize>) -> Result<Loaded> {
+/// The first cell of the root's south-east quarter, which Golly puts one row below the origin.
+fn root_centre() -> Point {
+    [0.into(), 1.into()]
+}
+
+pub(super) fn read(text: &str) -> Result<Loaded> {
     let source = Source(text);
     let mut heading = Heading::default();
-    let mut nodes = NodeBuilder::new(max_memory);
+    let mut nodes = NodeBuilder::new();
     // Whether each node is part of a later one.
-    let mut used = Vec::new();
+    let mut used = Buffer::<u8>::small(0);
     let mut has_frames = false;
     let mut lines = source.filled_lines();
     let first = lines.next().unwrap_or(text);
@@ -55,18 +61,18 @@ pub(super) fn read(text: &str, max_memory: Option<usize>) -> Result<Loaded> {
         })?;
         if let Node::Quarters { numbers, .. } = node {
             for number in numbers.into_iter().filter(|&number| number > 0) {
-                used[number as usize - 1] = true;
+                used[number as usize - 1] = 1;
             }
         }
-        used.push(false);
+        used.push(0)?;
     }
     // The format has no end mark, but whatever line a file is cut at, some node is left over.
-    let stray = used.iter().position(|used| !used).filter(|&index| index + 1 < used.len());
+    let stray = used.iter().position(|&used| used == 0).filter(|&index| index + 1 < used.len());
     if let Some(index) = stray.filter(|_| !has_frames) {
         let why = format!("the file is cut short: node {} is not part of the last one", index + 1);
         return Err(source.error(&text[text.trim_end().len()..], why));
     }
-    let loaded = heading.finish(nodes.finish()?, Format::Macrocell, max_memory)?;
+    let loaded = heading.finish(nodes.finish(root_centre())?, Format::Macrocell)?;
     Ok(Loaded { lost: loaded.lost.or(has_frames.then_some("its timeline")), ..loaded })
 }
 
@@ -97,7 +103,7 @@ fn read_quarters(source: Source, line: &str, heading: &Heading) -> Result<Node> 
         return Err(source.unexpected(extra, "the end of the line"));
     }
     if level != 1 {
-        return Ok(Node::Quarters { level, numbers: numbers.map(u64::from) });
+        return Ok(Node::Quarters { level, numbers });
     }
     let mut bits = 0;
     for (state, bit) in numbers.into_iter().zip([0, 1, 8, 9]) {
@@ -106,11 +112,7 @@ fn read_quarters(source: Source, line: &str, heading: &Heading) -> Result<Node> 
     Ok(Node::Cells { level, bits })
 }
 
-pub(super) fn write(
-    pattern: &Pattern,
-    out: &mut dyn Write,
-    read_limit: Option<usize>,
-) -> Result<()> {
+pub(super) fn write(pattern: &Pattern, out: &mut dyn Write) -> Result<()> {
     let from_board;
     let plane = match (pattern.as_plane(), pattern.as_board()) {
         (Some(plane), _) => plane,
@@ -127,11 +129,7 @@ pub(super) fn write(
     }
     write_comments(out, "#C ", pattern.notes(), &[])?;
     let (mut bytes, mut digits) = (Vec::new(), itoa::Buffer::new());
-    let mut reader = may_outgrow(pattern, read_limit).then(|| NodeBuilder::new(read_limit));
-    plane.for_each_node(|node| {
-        if let Some(reader) = &mut reader {
-            reader.add(node).map_err(unreadable)?;
-        }
+    plane.for_each_node(&root_centre(), |node| {
         match node {
             Node::Cells { bits, .. } => {
                 for &row in &bits.to_le_bytes()[..8 - bits.leading_zeros() as usize / 8] {

@@ -1,10 +1,8 @@
 //! The Life community's formats, told apart by their content.
 //!
-//! Each reader takes its text apart into a [`heading`] and [`cells`] on the plane, which then
+//! Each reader takes its text apart into a [`heading`] and cells on the plane, which then
 //! move to a board if the rule has a suffix. All writers but macrocell's follow a [`listing`].
 
-mod cells;
-mod grid_cells;
 mod heading;
 mod lif;
 mod listing;
@@ -18,12 +16,12 @@ use crate::{Edges, Error, Pattern, Result};
 use std::io::Write;
 
 /// Reads `text` in one of the pattern formats.
-pub(super) fn read(text: &str, format: Format, max_memory: Option<usize>) -> Result<Loaded> {
+pub(super) fn read(text: &str, format: Format) -> Result<Loaded> {
     match format {
-        Format::Rle => rle::read(text, max_memory),
-        Format::Cells => plaintext::read(text, max_memory),
-        Format::Macrocell => macrocell::read(text, max_memory),
-        format => lif::read(text, format, max_memory),
+        Format::Rle => rle::read(text),
+        Format::Cells => plaintext::read(text),
+        Format::Macrocell => macrocell::read(text),
+        format => lif::read(text, format),
     }
 }
 
@@ -61,7 +59,7 @@ pub(super) fn guess_format(text: &str) -> Result<Option<Format>> {
 }
 
 /// Fails if no generation of `pattern` can be written in this pattern format.
-pub(super) fn check(pattern: &Pattern, format: Format, read_limit: Option<usize>) -> Result<()> {
+pub(super) fn check(pattern: &Pattern, format: Format) -> Result<()> {
     if let Some(bounds) = pattern.bounds()
         && matches!(bounds.edges, Edges::Klein { .. })
         && bounds.to_string().parse().ok() != Some(bounds)
@@ -70,25 +68,20 @@ pub(super) fn check(pattern: &Pattern, format: Format, read_limit: Option<usize>
         return Err(Error::Invalid(why.into()));
     }
     if format == Format::Cells && pattern.size().is_some() {
-        plaintext::check_length(pattern, read_limit)?;
+        plaintext::check_length(pattern)?;
     }
     pattern.check_pattern_file_can_hold()
 }
 
-/// Writes `pattern` in one of the pattern formats, if it can be read back within `read_limit`.
-pub(super) fn write(
-    pattern: &Pattern,
-    format: Format,
-    out: &mut dyn Write,
-    read_limit: Option<usize>,
-) -> Result<()> {
+/// Writes `pattern` in one of the pattern formats.
+pub(super) fn write(pattern: &Pattern, format: Format, out: &mut dyn Write) -> Result<()> {
     let pattern = &*pattern.against_background()?;
     match format {
-        Format::Rle => rle::write(pattern, out, read_limit),
-        Format::Cells => plaintext::write(pattern, out, read_limit),
-        Format::Life105 => lif::write_105(pattern, out, read_limit),
-        Format::Life106 => lif::write_106(pattern, out, read_limit),
-        Format::Macrocell => macrocell::write(pattern, out, read_limit),
+        Format::Rle => rle::write(pattern, out),
+        Format::Cells => plaintext::write(pattern, out),
+        Format::Life105 => lif::write_105(pattern, out),
+        Format::Life106 => lif::write_106(pattern, out),
+        Format::Macrocell => macrocell::write(pattern, out),
         _ => Err(Error::Invalid(format!("{format} cannot be written"))),
     }
 }

@@ -1,12 +1,11 @@
 //! Plaintext (`.cells`): comments after `!`, then a picture in which `.` is dead and `O` alive.
 //! An empty line is a dead row.
 
-use super::cells::{Cells, Sink, check_readable};
 use super::heading::{Heading, Label, usual_corner, write_comments};
 use super::listing::{check_size, frame, spill};
 use super::{Format, Loaded};
 use crate::format::source::Source;
-use crate::format::writing;
+use crate::plane::PlaneBuilder;
 use crate::{BoundedRule, Pattern, Rect, Result};
 use num_traits::{ToPrimitive, Zero};
 use std::cell::LazyCell;
@@ -53,24 +52,20 @@ pub(super) fn has_comment(text: &str) -> bool {
     memchr::memchr(b'!', text.as_bytes()).is_some() && lines.clone().any(is_comment)
 }
 
-pub(super) fn read(text: &str, max_memory: Option<usize>) -> Result<Loaded> {
+pub(super) fn read(text: &str) -> Result<Loaded> {
     let has_letters = LazyCell::new(|| has_live_letters(text));
     let is_comment = |line: &str| match line.trim_start() {
         line if is_banner(line) => *has_letters,
         line if line.starts_with('#') => !line.split(' ').all(is_row),
         line => line.starts_with('!'),
     };
-    read_picture(Source(text), is_comment, max_memory)
+    read_picture(Source(text), is_comment)
 }
 
 /// Reads every line of `source` as a row, unless `is_comment`.
-pub fn read_picture(
-    source: Source,
-    is_comment: impl Fn(&str) -> bool,
-    max_memory: Option<usize>,
-) -> Result<Loaded> {
+pub fn read_picture(source: Source, is_comment: impl Fn(&str) -> bool) -> Result<Loaded> {
     let mut heading = Heading::default();
-    let mut cells = Cells::new(max_memory);
+    let mut cells = PlaneBuilder::new();
     let (mut width, mut height, mut y) = (0, 0, 0);
     // Pictures are often pasted with an indent. The first row says what it is.
     let mut first_row = None;
@@ -90,16 +85,15 @@ pub fn read_picture(
         }
         y += 1;
     }
-    if heading.notes.comments == [""] {
-        heading.notes.comments.clear();
-    }
-    let (x, y) = heading.corner(Some((width, height)));
+    let corner = heading.corner(Some((width, height)));
     // A picture that is saved with a position is only the bounding box of its cells.
     let is_as_drawn = heading.position.is_none() && heading.generation.is_none();
-    let mut loaded = heading.finish(cells.finish(x, y)?, Format::Cells, max_memory)?;
+    let mut loaded = heading.finish(cells.finish(corner)?, Format::Cells)?;
+    if loaded.pattern.notes().comments == [""] {
+        loaded.pattern.notes_mut().comments.clear();
+    }
     if let Some((top, _)) = first_row.filter(|_| is_as_drawn && loaded.pattern.bounds().is_none()) {
-        let (width, height) = (width.into(), (height - top as u64).into());
-        loaded.pattern.drawn_frame = Some(Rect { x: 0.into(), y: top.into(), width, height });
+        loaded.pattern.drawn_frame = Some(Rect::new(0, top, width, height - top as u64));
     }
     Ok(loaded)
 }
@@ -109,7 +103,7 @@ pub(super) fn read_row(
     source: Source,
     row: &str,
     start: (i64, i64),
-    cells: &mut Cells,
+    cells: &mut PlaneBuilder,
 ) -> Result<()> {
     if !is_row(row) {
         let wrong = row.trim_start_matches(|c| u8::try_from(c).is_ok_and(is_cell));
@@ -122,28 +116,21 @@ pub(super) fn read_row(
     Ok(())
 }
 
-/// Fails if the picture would be too long to write, or to read back within `read_limit`.
-pub(super) fn check_length(pattern: &Pattern, read_limit: Option<usize>) -> Result<()> {
+/// Fails if the picture would be too long to write.
+pub(super) fn check_length(pattern: &Pattern) -> Result<()> {
     let Rect { width, height, .. } = frame(pattern)?;
-    let bytes = (width + 1_u8) * height;
-    check_size(pattern, "plaintext", bytes.clone())?;
-    writing::check_length(bytes.to_u64().unwrap_or(u64::MAX), read_limit)
+    check_size(pattern, "plaintext", (width + 1_u8) * height)
 }
 
-pub(super) fn write(
-    pattern: &Pattern,
-    out: &mut dyn Write,
-    read_limit: Option<usize>,
-) -> Result<()> {
-    check_length(pattern, read_limit)?;
-    check_readable(pattern, Format::Cells, read_limit)?;
+pub(super) fn write(pattern: &Pattern, out: &mut dyn Write) -> Result<()> {
+    check_length(pattern)?;
     let Rect { x, y, width, height } = frame(pattern)?;
     let (width, height) = (width.to_u64().unwrap_or(0), height.to_u64().unwrap_or(0));
     let (rule, generation, notes) = (pattern.bounded_rule(), pattern.generation(), pattern.notes());
     let values = [
         (Label::Rule, rule.to_string(), rule == BoundedRule::default()),
         (Label::Generation, generation.to_string(), generation.is_zero()),
-        (Label::Position, format!("{x},{y}"), usual_corner(rule, Some((width, height))) == (x, y)),
+        (Label::Position, format!("{x},{y}"), usual_corner(rule, Some((width, height))) == [x, y]),
     ];
     let mut comments = Vec::new();
     write_comments(&mut comments, "!", notes, &values)?;

@@ -5,6 +5,7 @@
 
 use super::lines::Span;
 use super::{error_at, expected};
+use crate::run::buffer::Buffer;
 use crate::{Board, Encoding, Error, Result};
 
 /// The most bytes of titles above a grid, and of blanks or comments in one place.
@@ -73,25 +74,37 @@ fn symbol(text: &str, symbols: &[String; 2]) -> Option<(bool, usize)> {
     Some((state == 1, text.len() - rest.len()))
 }
 
+/// A long row is packed in pieces of about this many cells.
+const MOST_DIGITS: usize = 1 << 16;
+
 /// The rows read so far, packed as a board's are.
 pub struct Rows<'a> {
     text: &'a str,
     /// The dead symbols and the live ones, if the cells are drawn.
     pub symbols: Option<[String; 2]>,
-    words: Vec<u64>,
-    /// The present row, as the characters `0` and `1`.
+    words: Buffer<u64>,
+    /// The cells of the present row that are in `words`; and the rest, as the characters `0` and `1`.
+    packed_cells: usize,
     digits: Vec<u8>,
     pub width: usize,
     pub height: usize,
     /// The first dead cell and the first live one, as written.
     spellings: [Option<&'a str>; 2],
-    max_memory: Option<usize>,
 }
 
 impl<'a> Rows<'a> {
-    pub fn new(text: &'a str, max_memory: Option<usize>) -> Self {
-        let (words, digits, width, height, spellings) = Default::default();
-        Self { text, symbols: None, words, digits, width, height, spellings, max_memory }
+    pub fn new(text: &'a str) -> Self {
+        let (packed_cells, digits, width, height, spellings) = Default::default();
+        Self {
+            text,
+            symbols: None,
+            words: Buffer::small(0),
+            packed_cells,
+            digits,
+            width,
+            height,
+            spellings,
+        }
     }
 
     /// Reads cells from byte `at` on, and gives the end of the last. After each cell, `next` is
@@ -111,6 +124,9 @@ impl<'a> Rows<'a> {
             let (alive, length) = found.ok_or_else(|| self.not_a_cell(at))?;
             self.spellings[usize::from(alive)].get_or_insert(&self.text[at..at + length]);
             self.digits.push(b'0' + u8::from(alive));
+            if self.digits.len() > MOST_DIGITS {
+                self.pack(self.digits.len() / 64 * 64)?;
+            }
             let Some(start) = next(at + length)? else { return Ok(at + length) };
             let is_digit = self.symbols.is_none() && bytes[at].is_ascii_digit();
             at = start
@@ -129,7 +145,7 @@ impl<'a> Rows<'a> {
     /// Reads the cells at the start of `rest` that differ from `model`, a cell and its gap, only in
     /// the first digit. It leaves the last of them, whose gap may go on. Gives the bytes read.
     fn read_alike(&mut self, model: &[u8], rest: &[u8]) -> usize {
-        let stride = model.len();
+        let (stride, rest) = (model.len(), &rest[..rest.len().min(MOST_DIGITS)]);
         let alike = match *model {
             [_, a] => count_alike(rest, [b'1', a]),
             [_, a, b] => count_alike(rest, [b'1', a, b]),
@@ -150,15 +166,22 @@ impl<'a> Rows<'a> {
 
     /// Ends the present row, whose text ends at byte `at`.
     pub fn end_row(&mut self, at: usize) -> Result<()> {
-        self.words.extend(packed(&self.digits, b'0'));
-        let length = self.digits.drain(..).len();
+        self.pack(self.digits.len())?;
+        let length = std::mem::take(&mut self.packed_cells);
         self.count_row(length, at)
+    }
+
+    /// Moves the first `count` digits to the words.
+    fn pack(&mut self, count: usize) -> Result<()> {
+        packed(&self.digits[..count], b'0').try_for_each(|word| self.words.push(word))?;
+        self.packed_cells += self.digits.drain(..count).len();
+        Ok(())
     }
 
     /// Reads the bytes of `span` as a whole row, one cell each.
     pub fn read_digits(&mut self, span: Span) -> Result<()> {
         let (digits, first_word) = (&self.text.as_bytes()[span.clone()], self.words.len());
-        self.words.resize(first_word + digits.len().div_ceil(64), 0);
+        self.words.extend_to(first_word + digits.len().div_ceil(64))?;
         Encoding::DIGITS.pack(digits, &mut self.words[first_word..]).map_err(|good| {
             let at = span.start + good;
             match self.text[at..].chars().next().unwrap_or_default() {
@@ -174,7 +197,7 @@ impl<'a> Rows<'a> {
             return Err(error_at(self.text, end, ragged(self.width, length)));
         }
         (self.width, self.height) = (length, self.height + 1);
-        check_room(self.width, self.height, self.max_memory)
+        Ok(())
     }
 
     /// How the file writes a dead cell and a live one. One that it lacks is made from the other.
@@ -190,7 +213,7 @@ impl<'a> Rows<'a> {
     }
 
     pub fn into_board(self) -> Result<Board> {
-        let mut board = Board::new_within(self.width, self.height, self.max_memory)?;
+        let mut board = Board::new(self.width, self.height)?;
         board.words_mut().copy_from_slice(&self.words);
         Ok(board)
     }
@@ -214,19 +237,6 @@ pub fn packed(cells: &[u8], dead: u8) -> impl Iterator<Item = u64> {
 
 pub fn ragged(width: usize, found: usize) -> String {
     format!("expected {width} cells, as in the first row, found {found}")
-}
-
-/// Fails if a grid is too large to be read. Its text may have half of the memory, and its cells are
-/// copied once.
-#[inline]
-pub fn check_room(width: usize, height: usize, max_memory: Option<usize>) -> Result<()> {
-    match max_memory {
-        Some(most) if width.div_ceil(64).max(1) * height * 8 > (most / 4).max(1 << 20) => {
-            let limit = format!("the memory limit of {} MiB", most >> 20);
-            Err(Error::TooBig(format!("{width}x{height} cells in text are too many for {limit}")))
-        }
-        _ => Ok(()),
-    }
 }
 
 /// How many times `text` starts with `live`, or with the same but for a 0 as its first byte.

@@ -1,12 +1,13 @@
 //! A board that is drawn in two symbols, such as `.` and `#`, perhaps with a separator between them.
 
-use super::cells::{INDENTED, Rows, SELECTORS, check_room, packed, ragged};
+use super::cells::{INDENTED, Rows, SELECTORS, packed, ragged};
 use super::lines::{self, SEPARATORS, column_numbers, has_words};
 use super::{Layout, digits, expected};
 use crate::format::pattern::plaintext::{self, LIVE};
 use crate::format::source::{Source, first_line, head};
 use crate::format::{Format, Loaded, Request, Style};
 use crate::plane::PlaneBuilder;
+use crate::run::budget::Reservation;
 use crate::{Board, Error, Pattern, Rect, Result};
 use std::cell::LazyCell;
 use std::iter::zip;
@@ -268,21 +269,20 @@ impl<'a> Drawing<'a> {
         let is_bare = self.source.0.trim_matches(['\n', '\r']).len() == self.body.len();
         let loaded = match is_bare && self.body.is_ascii() && !self.has_gaps() {
             true => Loaded::new(self.read_plane()?, Format::Cells),
-            false => plaintext::read_picture(self.source, is_comment, self.request.max_memory)?,
+            false => plaintext::read_picture(self.source, is_comment)?,
         };
         Ok(Loaded { style: Style { format: Format::Cells, ..style }, ..loaded })
     }
 
     /// Puts rows that hold nothing but cells on the plane.
     fn read_plane(&self) -> Result<Pattern> {
-        let mut plane = PlaneBuilder::new(self.request.max_memory);
+        let mut plane = PlaneBuilder::new();
         for (row, y) in self.rows().zip(0..) {
             let mut words = packed(row.as_bytes(), b'.').zip(0..);
             words.try_for_each(|(word, index)| plane.add_word(64 * index, y, word))?;
         }
-        let mut pattern = Pattern::from(plane.finish(0.into(), 0.into())?);
-        let (width, height) = (self.size.0.into(), self.size.1.into());
-        pattern.drawn_frame = Some(Rect { width, height, ..Rect::default() });
+        let mut pattern = Pattern::from(plane.finish(Default::default())?);
+        pattern.drawn_frame = Some(Rect::new(0, 0, self.size.0, self.size.1));
         pattern.unplaced = true;
         Ok(pattern)
     }
@@ -300,7 +300,7 @@ impl<'a> Drawing<'a> {
         if self.separator.is_none() {
             return Ok((self.read_cells(dead, drawn.row_start.len())?, drawn));
         }
-        let mut rows = Rows::new(source.0, self.request.max_memory);
+        let mut rows = Rows::new(source.0);
         rows.symbols = Some([dead.into(), String::from_iter(self.live())]);
         let span = self.top..source.end(self.body);
         let first = source.offset(self.body)..source.end(first_line(self.body).0);
@@ -339,8 +339,8 @@ impl<'a> Drawing<'a> {
         let (source, (width, height)) = (self.source, self.size);
         let (has_gaps, is_margin) = (self.has_gaps(), |c| self.is_margin(c));
         let dead_byte = u8::try_from(dead).ok().filter(|_| self.body.is_ascii());
-        check_room(width, height, self.request.max_memory)?;
-        let mut board = Board::new_within(width, height, self.request.max_memory)?;
+        let mut board = Board::new(width, height)?;
+        let _states = Reservation::new(2 * self.size.0)?;
         let (mut states, mut first_width) = (Vec::new(), None);
         for (y, line) in self.rows().enumerate() {
             let row = if has_gaps { line.trim_matches(is_margin) } else { line };

@@ -1,7 +1,6 @@
 //! How a grid in text is spelt, and the one writer that follows any such spelling.
 
 use super::SizeLine;
-use super::cells::check_room;
 use super::lines::{SEPARATORS, is_filler};
 use crate::format::source::Source;
 use crate::format::{self, Format, Style};
@@ -76,8 +75,8 @@ impl Layout {
         Style::new(format, format::Layout::Text(Box::new(self)))
     }
 
-    /// Fails unless a grid of this size can be written, and read again within `most` bytes.
-    pub fn check_size(&self, (width, height): (usize, usize), most: Option<usize>) -> Result<()> {
+    /// Fails unless a grid of this size can be written.
+    pub fn check_size(&self, (width, height): (usize, usize)) -> Result<()> {
         let why = match self.columns {
             Some(columns) if columns != width => {
                 format!("its header has {columns} columns, and the grid {width}")
@@ -85,7 +84,7 @@ impl Layout {
             _ if width.min(height) == 0 && !self.bracketed => {
                 format!("lines of text cannot hold a grid of {width}x{height} cells: write json")
             }
-            _ => return check_room(width, height, most),
+            _ => return Ok(()),
         };
         Err(Error::Invalid(why))
     }

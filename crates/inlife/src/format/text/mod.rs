@@ -131,7 +131,7 @@ fn read_grid(text: &str, top: usize, size: Option<SizeLine>, request: Request) -
         }
         Some(drawing) => drawing.into_board(size.as_ref().map(|size| size.sides))?,
         None => {
-            let mut rows = cells::Rows::new(text, request.max_memory);
+            let mut rows = cells::Rows::new(text);
             let layout = match start {
                 Some(start) => brackets::read(text, top, start, &mut rows)?,
                 None => digits::read(text, top, first.unwrap_or_default(), &mut rows)?,

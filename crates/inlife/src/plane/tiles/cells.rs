@@ -3,12 +3,14 @@
 use super::Tiles;
 use super::layer::{Corners, Layer, Place, Visit};
 use super::size::{Tile, TileSize};
+use crate::geometry::bits::shifted;
+use crate::geometry::rect::Point;
 use crate::kernel::with_cpu;
 use crate::plane::leaf::{LEAF_LEVEL, Rows, shadows};
-use crate::plane::mosaic::Mosaic;
+use crate::plane::tree::leaf_map::LeafMap;
 use crate::plane::tree::{TOP_LEVEL, Tree};
-use crate::plane::{Rect, check_memory};
-use crate::{Backend, BigInt, Error, Result};
+use crate::run::budget;
+use crate::{Backend, Error, Rect, Result};
 
 /// Tiles take patterns with sides under 2 to this power, so that places never overflow.
 const WIDEST_LEVEL: u64 = 58;
@@ -19,28 +21,34 @@ const MOST_LEAVES: f64 = 1e9;
 /// Adds a leaf's cells to a tile. Its corner is at `(x, y)` in the tile.
 fn paint(size: TileSize, tile: &mut Tile, leaf: &Rows, x: i64, y: i64) {
     for (y, &cells) in (y.max(0)..size.side()).zip(&leaf[(-y).max(0) as usize..]) {
-        size.paint_row(tile, y as usize, u64::from(cells) << x.max(0) >> (-x).max(0));
+        size.paint_row(tile, y as usize, shifted(cells.into(), x));
     }
 }
 
 impl Tiles {
+    /// Whether the pattern is within their fixed limits.
+    pub fn can_hold(tree: &Tree) -> bool {
+        let is_wide = |bounds: Rect| bounds.longer_side().bits() > WIDEST_LEVEL;
+        tree.counter().tally_of_root().leaves <= MOST_LEAVES
+            && (u64::from(tree.level) < WIDEST_LEVEL - 1
+                || tree.level < TOP_LEVEL && !tree.bounding_box().is_some_and(is_wide))
+    }
+
     /// Expands a tree.
-    pub fn new(tree: &Tree, size: TileSize, max_memory: Option<usize>) -> Result<Self> {
-        let bounds = tree.bounding_box().unwrap_or_default();
-        let leaves = tree.census().tally_of_root().leaves;
-        let wide = bounds.width.bits().max(bounds.height.bits()) > WIDEST_LEVEL;
-        if wide || leaves > MOST_LEAVES || tree.level == TOP_LEVEL {
+    pub fn new(tree: &Tree, size: TileSize) -> Result<Self> {
+        if !Self::can_hold(tree) {
             return Err(Error::TooBig("the pattern is too large for tiles; use HashLife".into()));
         }
-        let side = size.side();
-        let fewest_in_a_layer = (leaves * 1024.0) as usize / side.pow(2) as usize;
-        check_memory((2 * fewest_in_a_layer).saturating_mul(size.bytes()), max_memory)?;
+        let (bounds, side) = (tree.bounding_box().unwrap_or_default(), size.side());
+        let leaves = tree.counter().tally_of_root().leaves;
+        let fewest_in_a_layer = (leaves * 1024.0 / side.pow(2) as f64) as usize;
+        budget::check(fewest_in_a_layer.saturating_mul(2 * 64 * size.lines()))?;
         let anchor = [bounds.x, bounds.y].map(|at| at >> LEAF_LEVEL << LEAF_LEVEL);
         let squares =
             [bounds.width, bounds.height].map(|side| side.try_into().unwrap_or(0u64) / 32 + 2);
         let (mut now, mut next) = (Layer::new(size), Layer::new(size));
         now.reserve(fewest_in_a_layer)?;
-        tree.for_each_square(anchor.each_ref(), LEAF_LEVEL, squares, &mut |column, row, id| {
+        tree.for_each_square(&anchor, LEAF_LEVEL, squares, &mut |column, row, id| {
             let (x, y, leaf) = (32 * column, 32 * row, tree.leaf(id).rows());
             // Only the tiles that its live cells can reach.
             let reach = |corner: i64, shadow: u32| {
@@ -58,13 +66,12 @@ impl Tiles {
                     paint(size, now.tile_mut(at), &leaf, x - side * across, y - side * down);
                 }
             }
-            check_memory(now.places.len() * size.bytes(), max_memory)
+            Ok(())
         })?;
         next.reserve(now.places.len())?;
         for tile in 1..now.places.len() {
             let changed = Corners::of_tile(size, now.tile(tile));
             now.wake_neighbours(&[Visit { tile: tile as u32, changed, dead: false }], &mut next)?;
-            check_memory((now.places.len() + next.places.len()) * size.bytes(), max_memory)?;
         }
         Ok(Self { size, layers: [now, next], now: 0, anchor, visits: Vec::new() })
     }
@@ -75,14 +82,12 @@ impl Tiles {
     }
 
     /// Makes these cells the pattern of `tree`.
-    pub fn plant(&self, tree: &mut Tree) -> Result<()> {
-        let mut mosaic = Mosaic::new(None);
+    pub fn build(&self, tree: &mut Tree) -> Result<()> {
+        let mut leaves = LeafMap::new();
         for (place, tile) in self.layers[self.now].iter() {
-            self.for_each_patch_of(place, tile, &mut |x, y, rows| {
-                mosaic.paint([0, 0], [x, y], rows)
-            })?;
+            self.for_each_patch_of(place, tile, &mut |x, y, rows| leaves.paint(x, y, rows))?;
         }
-        mosaic.plant(tree, self.anchor.each_ref())
+        tree.build(leaves.into_squares(), &self.anchor)
     }
 
     pub fn population(&self) -> u64 {
@@ -119,12 +124,12 @@ impl Tiles {
     /// As [`crate::Plane::for_each_patch`]. The sides are under 2^60.
     pub fn for_each_patch(
         &self,
-        corner: [&BigInt; 2],
+        corner: &Point,
         size: [u64; 2],
         visit: &mut dyn FnMut(i64, i64, &Rows) -> Result<()>,
     ) -> Result<()> {
         let near = |axis: usize| {
-            i64::try_from(corner[axis] - &self.anchor[axis])
+            i64::try_from(&corner[axis] - &self.anchor[axis])
                 .ok()
                 .filter(|at| at.unsigned_abs() < 1 << 62)
         };
@@ -164,9 +169,7 @@ impl Tiles {
                 let mut rows = [0; 32];
                 let pairs =
                     rows[(-top).max(0) as usize..].iter_mut().zip(&tile[top.max(0) as usize..]);
-                pairs.for_each(|(cells, row)| {
-                    *cells = (row >> left.max(0) << (-left).max(0)) as u32
-                });
+                pairs.for_each(|(cells, row)| *cells = shifted(*row, -left) as u32);
                 if rows != [0; 32] {
                     visit(x + left, y + top, &rows)?;
                 }

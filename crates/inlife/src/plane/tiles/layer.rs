@@ -3,8 +3,9 @@
 use super::size::{Tile, TileSize};
 use crate::Result;
 use crate::kernel::{CacheLine, Cpu, Vector, Wires, cpu::baseline};
-use crate::memory::Zeroed;
 use crate::plane::block::{EightRows, Stride};
+use crate::run::budget::Reservation;
+use crate::run::buffer::Buffer;
 use fearless_simd::{mask32x4, prelude::*, u8x64, u32x4};
 use foldhash::HashMap;
 
@@ -17,10 +18,13 @@ const NO_TILE: u32 = 0;
 /// The place of a tile that is not in use.
 const NOWHERE: Place = [i64::MIN; 2];
 
+/// The most that a tile takes in the lists and the index, while those grow.
+const LIST_BYTES: usize = 144;
+
 pub struct Layer {
     size: TileSize,
     /// The tiles, end to end.
-    pub lines: Zeroed<CacheLine>,
+    pub lines: Buffer<CacheLine>,
     pub places: Vec<Place>,
     /// The tile of the other layer at each corner, in reading order.
     pub links: Vec<[u32; 4]>,
@@ -36,6 +40,7 @@ pub struct Layer {
     index: HashMap<Place, u32>,
     /// Tiles that are not in use. They are empty.
     free: Vec<u32>,
+    lists: Reservation,
 }
 
 /// Which of a tile's corners, each two thirds of it a side, have something in them. It is a bit for
@@ -93,7 +98,7 @@ impl Layer {
     pub fn new(size: TileSize) -> Self {
         Self {
             size,
-            lines: Zeroed::Heap(vec![CacheLine::default(); size.lines()]),
+            lines: Buffer::small(size.lines()),
             places: vec![NOWHERE],
             links: vec![[NO_TILE; 4]],
             awake: vec![0; 64],
@@ -102,6 +107,7 @@ impl Layer {
             stride: None,
             index: HashMap::default(),
             free: Vec::new(),
+            lists: Reservation::default(),
         }
     }
 
@@ -124,7 +130,13 @@ impl Layer {
 
     /// Makes sure that this many more tiles can be added.
     pub fn reserve(&mut self, more: usize) -> Result<()> {
-        self.lines.make_room(self.used_lines(), more * self.size.lines())
+        let count = self.places.len().saturating_add(more);
+        self.lists.grow_to(count.saturating_mul(LIST_BYTES))?;
+        self.lines.extend_to(count * self.size.lines())
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.lines.bytes() + self.lists.bytes()
     }
 
     /// The tiles that are in use.

@@ -21,12 +21,13 @@ mod layer;
 mod size;
 mod visit;
 
+use super::tree::leaf_map::LeafMap;
 pub use size::TileSize;
 
 use super::block::Stride;
-use super::check_memory;
 use crate::kernel::Kernel;
-use crate::{BigInt, Options, Result};
+use crate::run::budget;
+use crate::{BigInt, Context, Result};
 use layer::{Layer, Visit};
 use visit::Step;
 
@@ -42,8 +43,9 @@ pub struct Tiles {
 }
 
 impl Tiles {
-    fn bytes(&self) -> usize {
-        self.layers.iter().map(|layer| layer.places.len() * self.size.bytes()).sum()
+    /// What they take of the memory limit.
+    pub fn bytes(&self) -> usize {
+        self.layers.iter().map(Layer::bytes).sum()
     }
 
     /// About how many leaves the pattern would cover in a tree.
@@ -56,9 +58,10 @@ impl Tiles {
         self.visits.is_empty() && self.layers.iter().all(|layer| layer.stride == Some(stride))
     }
 
-    /// Moves the pattern on by one stride, or fails and leaves it as it was.
-    pub fn step(&mut self, kernel: &Kernel, stride: Stride, options: &Options) -> Result<()> {
-        check_memory(self.bytes(), options.max_memory)?;
+    /// Moves the pattern on by one stride and gives the number of visits, or fails and leaves it.
+    pub fn step(&mut self, kernel: &Kernel, stride: Stride, context: &Context) -> Result<usize> {
+        // There must be room to turn them into a tree again.
+        budget::check(self.leaves() as usize * LeafMap::SQUARE_BYTES)?;
         let [even, odd] = &mut self.layers;
         let (old, new) = if self.now == 0 { (even, odd) } else { (odd, even) };
         if new.stride.replace(stride) != Some(stride) {
@@ -71,7 +74,7 @@ impl Tiles {
             sources: &old.lines[..old.used_lines()],
             links: &new.links,
         };
-        step.run(kernel, &mut self.visits, &mut new.lines, options);
+        step.run(kernel, &mut self.visits, &mut new.lines, context);
         if let Err(error) = new.settle(&self.visits, old) {
             // Some tiles were not woken. Another try must find that everything has changed.
             let used = new.used_lines();
@@ -80,7 +83,7 @@ impl Tiles {
             return Err(error);
         }
         self.now ^= 1;
-        Ok(())
+        Ok(self.visits.len())
     }
 
     /// Makes the next two steps visit every tile, as they must when the rule changes.

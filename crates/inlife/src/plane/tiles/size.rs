@@ -44,15 +44,6 @@ impl TileSize {
         self.halo().pow(2) / 8
     }
 
-    /// What a tile takes, with its share of the lists, of the tree that it must turn into again, and
-    /// of what HashLife keeps meanwhile.
-    pub fn bytes(self) -> usize {
-        match self {
-            Self::Small => 384,
-            Self::Large => 1024,
-        }
-    }
-
     /// The rows of a tile from top to bottom, with the first cell of each in bit 0. Those after the
     /// last are empty.
     pub fn rows(self, tile: &Tile) -> [u64; 48] {

@@ -4,13 +4,11 @@ use super::layer::{Corners, Visit};
 use super::size::TileSize;
 use crate::kernel::{CacheLine, Circuit, Cpu, Kernel, prefetch, with_kernel};
 use crate::plane::block::{Block, EightRows, Stride, has_large_blocks};
-use crate::{Options, parallel};
+use crate::run::route::VISIT_WORK;
+use crate::{Context, threads};
 use bytemuck::{cast_slice, cast_slice_mut};
 use fearless_simd::{u32x8, u64x8};
 use std::iter::{repeat, repeat_n};
-
-/// A thread is worth waking for this many visits.
-const VISITS_PER_THREAD: usize = 400;
 
 /// Threads even out their work by taking this many visits at a time.
 const BATCH: usize = 64;
@@ -42,9 +40,9 @@ impl Step<'_> {
         kernel: &Kernel,
         mut visits: &mut [Visit],
         mut tiles: &mut [CacheLine],
-        options: &Options,
+        context: &Context,
     ) {
-        let threads = options.threads_for(visits.len() / VISITS_PER_THREAD);
+        let threads = context.threads_for_work(visits.len() as u64 * VISIT_WORK, usize::MAX);
         if threads == 1 {
             return self.run_batch(kernel, Batch { visits, tiles, first: 0 });
         }
@@ -57,7 +55,7 @@ impl Step<'_> {
             let tiles = tiles.split_off_mut(..(end - first) * self.size.lines())?;
             Some(Batch { visits, tiles, first })
         });
-        parallel::for_each(threads, batches, |batch| self.run_batch(kernel, batch));
+        threads::for_each(threads, batches, |batch| self.run_batch(kernel, batch));
     }
 
     #[inline(never)]

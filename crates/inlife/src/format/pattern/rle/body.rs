@@ -3,8 +3,8 @@
 //! Cells are gathered 64 to a word. Most items are short runs of `b` and `o` within one word, in an
 //! order that no CPU can predict, so those are read without a branch.
 
+use super::cells::Sink;
 use crate::Result;
-use crate::format::pattern::cells::Sink;
 use crate::format::pattern::heading::Heading;
 use crate::format::source::{Source, comment_text, first_line};
 use std::cell::LazyCell;

@@ -10,18 +10,20 @@
 //! This file reads what stands around the body, [`body`] reads the body, and [`mod@write`] writes both.
 
 mod body;
+mod cells;
 mod write;
 
+use crate::geometry::rect::Point;
+use crate::plane::PlaneBuilder;
 pub(super) use write::write;
 
-use super::cells::Cells;
-use super::grid_cells::GridCells;
 use super::heading::{Heading, Label};
 use super::{Format, Loaded};
 use crate::format::source::{
     Source, after, comment_text, first_line, is_point, is_whole, split_before,
 };
-use crate::{BigInt, Pattern, Result};
+use crate::{Pattern, Result};
+use cells::GridCells;
 
 /// The most lines of other text, such as a title, that may stand above the header.
 const MOST_TITLE_LINES: usize = 8;
@@ -30,21 +32,25 @@ const MOST_TITLE_LINES: usize = 8;
 pub(super) fn has_header(text: &str) -> bool {
     let lines = Source(text).filled_lines();
     let lines = lines.filter(|line| !line.starts_with('#'));
-    lines.take(MOST_TITLE_LINES + 1).take_while(|line| !is_body(line)).any(is_header)
+    let mut above = lines.take(MOST_TITLE_LINES + 1).take_while(|line| !is_body(line));
+    // `X=0` may be a drawing's row with a slip in it.
+    above.any(|line| is_header(line) && (line.contains([' ', ',']) || !could_be_grid(text, line)))
 }
 
 /// Whether `first` starts a body with no header, and is not a grid's row with a `$` or a `!` in it.
 pub(super) fn is_bare_body(text: &str, first: &str) -> bool {
-    let could_be_grid = || {
-        let lines = Source(text).raw_lines();
-        let length = lines.clone().find(|line| line.trim() == first).map(str::len);
-        let body = Source(text).from(first);
-        let has_few_marks = body.matches(['$', '!']).nth(2).is_none();
-        let has_letters = body.contains(|c: char| c.is_ascii_alphabetic());
-        has_few_marks && lines.filter(|line| Some(line.len()) == length).nth(2).is_some()
-            || !has_letters && !body.trim_end().ends_with('!')
-    };
-    is_body(first) && text.contains(['$', '!']) && !could_be_grid()
+    is_body(first) && text.contains(['$', '!']) && !could_be_grid(text, first)
+}
+
+/// Whether the text from the line `first` on may be the rows of a grid.
+fn could_be_grid(text: &str, first: &str) -> bool {
+    let lines = Source(text).raw_lines();
+    let length = lines.clone().find(|line| line.trim() == first).map(str::len);
+    let body = Source(text).from(first);
+    let has_few_marks = body.matches(['$', '!']).nth(2).is_none();
+    let has_letters = body.contains(|c: char| c.is_ascii_alphabetic());
+    has_few_marks && lines.filter(|line| Some(line.len()) == length).nth(2).is_some()
+        || !has_letters && !body.trim_end().ends_with('!')
 }
 
 /// Whether `line` can only be part of a body, and not a picture, a row of numbers or prose.
@@ -77,7 +83,7 @@ fn key(text: &str) -> Option<(&str, &str)> {
     Some((key, rest.trim_start().strip_prefix('=')?.trim_start()))
 }
 
-pub(super) fn read(text: &str, max_memory: Option<usize>) -> Result<Loaded> {
+pub(super) fn read(text: &str) -> Result<Loaded> {
     let source = Source(text);
     let mut heading = Heading::default();
     let mut size = [None; 2];
@@ -105,7 +111,7 @@ pub(super) fn read(text: &str, max_memory: Option<usize>) -> Result<Loaded> {
 
     let rows = size[1].unwrap_or(u64::from(rest.is_empty()));
     let corner = heading.corner(size[0].zip(size[1]));
-    let (pattern, afterword) = read_cells(source, rest, rows, corner, &mut heading, max_memory)?;
+    let (pattern, afterword) = read_cells(source, rest, rows, corner, &mut heading)?;
     let mut second = None;
     for line in Source(afterword).filled_lines() {
         let is_pattern = is_header(line) || is_body(line) && line.contains('$');
@@ -122,13 +128,12 @@ fn read_cells<'a>(
     source: Source,
     text: &'a str,
     rows: u64,
-    corner: (BigInt, BigInt),
+    corner: Point,
     heading: &mut Heading,
-    max_memory: Option<usize>,
 ) -> Result<(Pattern, &'a str)> {
     let bounds = heading.rule.and_then(|rule| rule.bounds);
     if let Some(bounds) = bounds
-        && let Some(mut cells) = GridCells::new(bounds, &corner, max_memory)?
+        && let Some(mut cells) = GridCells::new(bounds, &corner)?
     {
         let afterword = body::read(source, text, rows, heading, &mut cells)?;
         // If a cell is beyond the grid, the plane has room to say how far they reach.
@@ -136,9 +141,9 @@ fn read_cells<'a>(
             return Ok((Pattern::on_grid(board, bounds)?, afterword));
         }
     }
-    let mut cells = Cells::new(max_memory);
+    let mut cells = PlaneBuilder::new();
     let afterword = body::read(source, text, rows, heading, &mut cells)?;
-    Ok((Pattern::placed(cells.finish(corner.0, corner.1)?, bounds, max_memory)?, afterword))
+    Ok((Pattern::placed(cells.finish(corner)?, bounds)?, afterword))
 }
 
 /// Reads the likes of `x = 3, y = 3, rule = B3/S23`, and returns what else is on the line.

@@ -1,24 +1,22 @@
 //! Writing RLE. A board is written whole, so that it keeps its place on the grid in any reader.
 
-use crate::format::Format;
-use crate::format::pattern::cells::check_readable;
 use crate::format::pattern::heading::{printable, usual_corner, write_plain_comments};
 use crate::format::pattern::listing::{check_size, frame, spill};
-use crate::{Pattern, Rect, Result};
+use crate::plane::LONGEST_RUN;
+use crate::{Error, Pattern, Rect, Result};
 use num_traits::{ToPrimitive, Zero};
 use std::io::Write;
 
 const LINE_LENGTH: usize = 70;
 
-pub fn write(pattern: &Pattern, out: &mut dyn Write, read_limit: Option<usize>) -> Result<()> {
+pub fn write(pattern: &Pattern, out: &mut dyn Write) -> Result<()> {
     // A grid is read straight onto its board, and takes at most about a byte a cell.
     if pattern.size().is_none() {
         check_size(pattern, "RLE", pattern.population() * 2_u8)?;
-        check_readable(pattern, Format::Rle, read_limit)?;
     }
     let Rect { x, y, width, height } = frame(pattern)?;
     let (rule, generation, notes) = (pattern.bounded_rule(), pattern.generation(), pattern.notes());
-    let moved = usual_corner(rule, width.to_u64().zip(height.to_u64())) != (x.clone(), y.clone());
+    let moved = usual_corner(rule, width.to_u64().zip(height.to_u64())) != [x.clone(), y.clone()];
     match generation.is_zero() {
         true if moved => writeln!(out, "#CXRLE Pos={x},{y}")?,
         true => {}
@@ -34,7 +32,12 @@ pub fn write(pattern: &Pattern, out: &mut dyn Write, read_limit: Option<usize>) 
 
     let mut body = Body::default();
     let (mut column, mut row) = (0, 0);
+    let longest = if pattern.size().is_some() { u64::MAX } else { LONGEST_RUN };
     pattern.for_each_run(|x, y, length| {
+        if length > longest {
+            let why = format!("a run of {length} live cells could not be read back");
+            return Err(Error::TooBig(format!("{why}: write macrocell (.mc)")));
+        }
         if y > row {
             body.push(y - row, b'$');
             (column, row) = (0, y);

@@ -3,9 +3,9 @@
 //! Values lie in the order of their arrival. An index finds them by the top bits of their hash, and
 //! keeps those bits: a search seldom touches a wrong value, and growing reads no value at all.
 
-use super::leaf::Leaf;
 use crate::kernel::prefetch;
-use crate::memory::Zeroed;
+use crate::plane::leaf::Leaf;
+use crate::run::buffer::Buffer;
 use crate::{Error, Result};
 use bytemuck::Pod;
 
@@ -52,18 +52,17 @@ fn home(hash: u32, length: usize) -> usize {
 /// The most values that a set holds, which leaves a number's top bit free.
 const MOST_VALUES: usize = 1 << 30;
 
-/// Values and their numbers. Number 0 is the value that is all zeros, which callers never add.
+/// Values and their numbers. Number 0 is the value that is all zeros, and is never found.
 pub struct Interned<T> {
-    values: Zeroed<T>,
+    values: Buffer<T>,
     count: usize,
     /// Hashes and numbers, at most half full. Its length is a power of two.
-    index: Zeroed<[u32; 2]>,
+    index: Buffer<[u32; 2]>,
 }
 
 impl<T: Key> Interned<T> {
     pub fn new() -> Self {
-        let (values, index) = (vec![T::zeroed(); 4], vec![[0; 2]; 16]);
-        Self { values: Zeroed::Heap(values), count: 1, index: Zeroed::Heap(index) }
+        Self { values: Buffer::small(4), count: 1, index: Buffer::small(16) }
     }
 
     pub fn count(&self) -> usize {
@@ -102,9 +101,10 @@ impl<T: Key> Interned<T> {
     /// `most` times.
     #[inline(always)]
     pub fn adder(&mut self, most: usize) -> Result<impl FnMut(&T, u32) -> u32> {
-        while self.count + most > self.values.len().min(self.index.len() / 2) {
-            self.grow(most)?;
+        while 2 * (self.count + most) > self.index.len() {
+            self.double_index()?;
         }
+        self.values.extend_to(self.count + most)?;
         let (index, values, count) = (&mut *self.index, &mut *self.values, &mut self.count);
         Ok(
             #[inline(always)]
@@ -123,35 +123,56 @@ impl<T: Key> Interned<T> {
         )
     }
 
-    /// The most memory that the set takes while `more` values are added, or a few more than that.
-    pub fn bytes(&self, more: usize) -> usize {
-        let count = self.count + self.count / 32 + more;
-        if count >= MOST_VALUES {
-            return usize::MAX / 8;
-        }
-        let values = if count >= self.values.len() { 2 * count } else { count };
-        let slots = self.index.len() * if 2 * count >= self.index.len() { 3 } else { 1 };
-        values * size_of::<T>() + slots * 8
+    pub fn bytes(&self) -> usize {
+        self.values.bytes() + self.index.bytes()
     }
 
     #[cold]
-    fn grow(&mut self, more: usize) -> Result<()> {
-        if self.count + more > MOST_VALUES {
-            return Err(Error::TooBig("the pattern has over 2^30 different squares".into()));
+    fn double_index(&mut self) -> Result<()> {
+        if self.index.len() / 2 >= MOST_VALUES {
+            // To the engines, this is as if the memory had run out.
+            return Err(Error::out_of_memory(self.index.bytes().saturating_mul(2), None));
         }
-        self.values.make_room(self.count, more)?;
-        if 2 * (self.count + more) > self.index.len() {
-            let mut larger = Zeroed::<[u32; 2]>::new(2 * self.index.len())?;
-            let index = &mut *larger;
-            for &slot in self.index.iter().filter(|slot| slot[1] != 0) {
-                let mut at = home(slot[0], index.len());
-                while index[at][1] != 0 {
-                    at = (at + 1) & (index.len() - 1);
-                }
-                index[at] = slot;
+        let mut larger = Buffer::<[u32; 2]>::zeroed(2 * self.index.len())?;
+        let index = &mut *larger;
+        for &slot in self.index.iter().filter(|slot| slot[1] != 0) {
+            let mut at = home(slot[0], index.len());
+            while index[at][1] != 0 {
+                at = (at + 1) & (index.len() - 1);
             }
-            self.index = larger;
+            index[at] = slot;
         }
+        self.index = larger;
         Ok(())
+    }
+}
+
+/// A map from 128-bit keys, within the memory limit. A new key's value is all zeros.
+pub struct Map<V> {
+    keys: Interned<[u32; 4]>,
+    /// In the order in which their keys came.
+    pub values: Buffer<V>,
+}
+
+impl<V: Pod> Map<V> {
+    pub fn new() -> Self {
+        Self { keys: Interned::new(), values: Buffer::small(0) }
+    }
+
+    /// The index of the key's value, which is added if it is new.
+    #[inline]
+    pub fn index_of(&mut self, key: [u32; 4]) -> Result<usize> {
+        let number = self.keys.adder(1)?(&key, key.hash()) as usize;
+        self.values.extend_to(number).map(|()| number - 1)
+    }
+
+    #[inline]
+    pub fn key(&self, index: usize) -> Option<[u32; 4]> {
+        (index < self.values.len()).then(|| self.keys.values[index + 1])
+    }
+
+    pub fn into_entries(self) -> impl Iterator<Item = ([u32; 4], V)> {
+        let (keys, values) = (self.keys.values, self.values);
+        (0..values.len()).map(move |index| (keys[index + 1], values[index]))
     }
 }

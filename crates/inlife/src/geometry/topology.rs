@@ -1,9 +1,12 @@
-//! Where the edges of a bounded board lead.
+//! Where the edges of a grid lead.
+//!
+//! [`Bounds`] is a whole topology: [`Edges`], and a size. Where it is an `Option`, `None` is the plane.
 
+use crate::words::names;
 use crate::{Error, Result};
 
 /// A direction on the board: x grows to the right and y downward.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Axis {
     /// Along a row.
     X,
@@ -12,7 +15,7 @@ pub enum Axis {
 }
 
 /// What a cell on the border of a board sees beyond it.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Edges {
     /// Dead cells.
@@ -39,6 +42,8 @@ pub enum Edges {
     /// The top is joined to the left, and the bottom to the right. The board is square.
     Sphere,
 }
+
+names!(Edges { "dead": Self::Dead, "torus": Self::Torus });
 
 impl Edges {
     /// The cell that stands at `(x, y)`, a place on a board of this size or one step outside it;
@@ -76,6 +81,12 @@ impl Edges {
         Some((wrap(x, width) as usize, wrap(y, height) as usize))
     }
 
+    /// Whether they are dead or a plain torus, which the fastest engines need.
+    #[inline]
+    pub(crate) fn are_untwisted(self) -> bool {
+        matches!(self, Self::Dead | Self::Torus)
+    }
+
     /// Fails if a board of this size cannot have these edges.
     pub(crate) fn check(self, width: usize, height: usize) -> Result<()> {
         if self == Self::Sphere && width != height {
@@ -84,3 +95,55 @@ impl Edges {
         Ok(())
     }
 }
+
+/// The size of a bounded grid, and where its edges lead. It is spelt as Golly's suffix without the
+/// colon: `P30,20`, `T30+5,20`, `K30*,20`, `C30,20` or `S30`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Bounds {
+    /// Where the edges lead. With an infinite side, they are dead or a torus.
+    pub edges: Edges,
+    /// The number of columns; `None` is infinite.
+    pub width: Option<usize>,
+    /// The number of rows; `None` is infinite.
+    pub height: Option<usize>,
+}
+
+impl Bounds {
+    /// The width and the height, if both are finite.
+    pub fn size(&self) -> Option<(usize, usize)> {
+        self.width.zip(self.height)
+    }
+
+    pub(crate) fn is_plane(&self) -> bool {
+        self.width.or(self.height).is_none()
+    }
+
+    /// The kind of grid, in a word.
+    pub(crate) fn name(&self) -> &'static str {
+        match self.edges {
+            Edges::Dead if self.size().is_some() => "dead",
+            Edges::Dead => "strip",
+            Edges::Torus if self.size().is_some() => "torus",
+            Edges::Torus => "cylinder",
+            Edges::ShiftedTorus { .. } => "shifted-torus",
+            Edges::Klein { .. } => "klein-bottle",
+            Edges::CrossSurface => "cross-surface",
+            Edges::Sphere => "sphere",
+        }
+    }
+}
+
+/// The edges that a pattern is to have, whatever its size: a request for [`reshape`](crate::Pattern::reshape).
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Extent {
+    /// The plane.
+    Infinite,
+    /// A board.
+    Bounded(Edges),
+}
+
+names!(Extent {
+    "dead": Self::Bounded(Edges::Dead),
+    "torus": Self::Bounded(Edges::Torus),
+    "infinite": Self::Infinite,
+});

@@ -1,6 +1,8 @@
 //! How a run is carried out. Nothing here changes a result.
 
-use crate::{Backend, Edges, Error, Result, Rule};
+use crate::kernel::Backend;
+use crate::words::names;
+use std::fmt;
 use std::ops::ControlFlow;
 
 /// The resources that a run may use, and a way to watch it.
@@ -14,52 +16,46 @@ pub struct Options<'a> {
     pub threads: Option<usize>,
     /// The instruction set; by default the one that `INLIFE_CPU` names, or the fastest.
     pub backend: Backend,
-    /// The most bytes that cells and caches may take; by default there is no cap.
+    /// The most bytes that the cells, their copies and caches may take together; by default there
+    /// is no limit. A caller's own [`Grid`](crate::Grid) does not count.
     pub max_memory: Option<usize>,
     /// The engine for the infinite plane.
     pub engine: Engine,
     /// Where bounded boards run.
     pub device: Device,
     /// Called often, on the caller's thread, with the share of the run that is done, from 0 to 1.
-    /// `Break` ends the run at a whole generation, with [`Error::Interrupted`].
+    /// `Break` ends the run at a whole generation, with [`Error::Interrupted`](crate::Error::Interrupted).
     pub progress: Option<&'a (dyn Fn(f64) -> ControlFlow<()> + Sync)>,
 }
 
-impl Options<'_> {
-    /// Reports progress, and gives the caller's answer: for a part of a run to pass its own on.
-    pub(crate) fn show(&self, share_done: f64) -> ControlFlow<()> {
-        self.progress.map_or(ControlFlow::Continue(()), |progress| progress(share_done))
+impl fmt::Debug for Options<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.debug_struct("Options")
+            .field("threads", &self.threads)
+            .field("backend", &self.backend)
+            .field("max_memory", &self.max_memory)
+            .field("engine", &self.engine)
+            .field("device", &self.device)
+            .finish_non_exhaustive()
     }
-
-    /// Reports progress, and fails if the caller wants to stop.
-    #[inline]
-    pub(crate) fn report(&self, share_done: f64) -> Result<()> {
-        if self.show(share_done).is_break() { Err(Error::Interrupted) } else { Ok(()) }
-    }
-}
-
-/// All that a run needs to know but the cells and the number of generations.
-#[derive(Clone, Copy)]
-pub struct Job<'a> {
-    pub rule: Rule,
-    pub edges: Edges,
-    pub options: &'a Options<'a>,
 }
 
 /// An algorithm for the infinite plane.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Engine {
-    /// Whichever is faster, judged again and again during the run.
+    /// Whichever is faster, measured again and again during the run.
     #[default]
     Auto,
-    /// Steps the tiles that are changing: best for chaos.
+    /// Steps the tiles that are changing: best for chaotic patterns.
     Tiles,
-    /// Remembers the future of every square that it meets: best for order.
+    /// Memoises the future of every square that it meets: best for regular patterns.
     HashLife,
 }
 
+names!(Engine { "auto": Self::Auto, "tiles": Self::Tiles, "hashlife": Self::HashLife });
+
 /// The processor that runs bounded boards and batches.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Device {
     /// The CPU's vector units.
     #[default]
@@ -68,3 +64,5 @@ pub enum Device {
     /// [`gpu_adapter`](crate::gpu_adapter) says which one.
     Gpu,
 }
+
+names!(Device { "cpu": Self::Cpu, "gpu": Self::Gpu });

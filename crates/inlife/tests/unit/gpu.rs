@@ -4,9 +4,9 @@ use super::device::Device;
 use super::resident::Resident;
 use super::run::advance_on;
 use super::shader;
+use crate::board::Job;
 use crate::board::Shape;
 use crate::kernel::Kernel;
-use crate::options::Job;
 use crate::{Backend, Board, Edges, Error, Options, Result, Rule, reference};
 use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
@@ -45,9 +45,11 @@ fn soup(width: usize, height: usize, seed: usize) -> Board {
 }
 
 fn run(device: &Device, board: &mut Board, generations: u64, options: &Options) -> Result<()> {
-    let shape = Shape::of(board.width(), board.height(), board.edges()).unwrap();
-    let job = Job { rule: board.rule(), edges: board.edges(), options };
-    advance_on(device, shape, board.words_mut(), &mut [generations], &job)
+    let shape = Shape::of(board.width(), board.height(), board.edges());
+    options.run(0, |context| {
+        let job = Job { rule: board.rule(), edges: board.edges(), context };
+        advance_on(device, shape, board.words_mut(), &mut [generations], &job)
+    })
 }
 
 /// Runs a soup for each count, as one batch, beside the reference.
@@ -65,8 +67,8 @@ fn check(device: &Device, (width, height): (usize, usize), counts: &[u64]) {
                 Board::from_fn(width, height, |x, y| end[y][x]).unwrap().words(),
             );
         }
-        let shape = Shape::of(width, height, edges).unwrap();
-        let job = Job { rule: Rule::LIFE, edges, options: &Options::default() };
+        let shape = Shape::of(width, height, edges);
+        let job = Job { rule: Rule::LIFE, edges, context: &(&Options::default()).into() };
         advance_on(device, shape, &mut words, &mut counts.to_vec(), &job).unwrap();
         assert!(words == wanted, "{width}x{height}, {edges:?}");
     }
@@ -181,8 +183,8 @@ fn a_round_takes_one_submission_for_each_piece_however_many_launches_it_has() {
     wanted.set_edges(Edges::Torus).unwrap();
     wanted.advance_with(100_u8, &Options::default()).unwrap();
 
-    let job = Job { rule: Rule::LIFE, edges: Edges::Torus, options: &Options::default() };
-    let shape = Shape::of(490, 96, Edges::Torus).unwrap();
+    let job = Job { rule: Rule::LIFE, edges: Edges::Torus, context: &(&Options::default()).into() };
+    let shape = Shape::of(490, 96, Edges::Torus);
     let mut boards = Resident::new(&device, shape, found.words(), &job).unwrap();
     boards.set_counts(&[100]);
     let submissions = || device.faults.lost_submission.events.load(Relaxed);
@@ -197,10 +199,10 @@ fn a_round_takes_one_submission_for_each_piece_however_many_launches_it_has() {
 #[test]
 fn a_launch_in_slices_gives_the_same_cells_as_a_whole_one() {
     let device = Device::open().unwrap();
-    let job = Job { rule: Rule::LIFE, edges: Edges::Torus, options: &Options::default() };
+    let job = Job { rule: Rule::LIFE, edges: Edges::Torus, context: &(&Options::default()).into() };
     // Each takes five workgroups.
     for (width, height, count) in [(490, 701, 1), (64, 64, 150)] {
-        let shape = Shape::of(width, height, Edges::Torus).unwrap();
+        let shape = Shape::of(width, height, Edges::Torus);
         let [whole, halves, singles] = [1, 2, 16].map(|slices| {
             let mut words = soup(width, height * count, 0).words().to_vec();
             let mut boards = Resident::new(&device, shape, &words, &job).unwrap();
@@ -217,7 +219,7 @@ fn a_launch_in_slices_gives_the_same_cells_as_a_whole_one() {
 #[test]
 fn life_takes_eight_gates_and_two_rotations_a_word() {
     let circuit = Kernel::new(&Rule::LIFE, Backend::default()).circuit;
-    let source = shader::whole_boards(&circuit, Shape::of(32, 32, Edges::Torus).unwrap(), 1);
+    let source = shader::whole_boards(&circuit, Shape::of(32, 32, Edges::Torus), 1);
     // Each word is also read once.
     assert_eq!(source.matches("let w").count(), 32 * (8 + 2 + 1));
 }

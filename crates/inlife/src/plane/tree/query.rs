@@ -1,12 +1,16 @@
 //! Questions about a tree. None of them expands it: each costs about as much as its answer, or as
 //! the number of different squares.
 
-use super::leaf::{LEAF_LEVEL, shadows};
-use super::tree::{EMPTY, Id, Quad, Tree, is_leaf, level_to_reach, quarter, root_quarter};
-use super::{Rect, low_bits};
-use crate::{BigInt, BigUint, Result};
+use super::{EMPTY, Id, Quad, Tree, is_leaf, level_to_reach, low_bits, quarter, root_quarter};
+use crate::geometry::rect::Point;
+use crate::plane::leaf::{LEAF_LEVEL, shadows};
+use crate::run::budget::Reservation;
+use crate::{BigInt, BigUint, Rect, Result};
 use foldhash::HashMap;
 use std::sync::MutexGuard;
+
+/// What a remembered count takes, with the map's spare places and its next doubling.
+pub const TALLY_BYTES: usize = 96;
 
 /// What a square holds. A count is exact if it is under 2^53.
 #[derive(Clone, Copy, Default)]
@@ -22,18 +26,19 @@ pub struct Tallies {
     quads: HashMap<Id, Tally>,
     /// With this many, most are of past generations.
     stale_at: usize,
+    reservation: Reservation,
 }
 
 /// Counts, and remembers what it has counted.
-pub struct Census<'a> {
+pub struct Counter<'a> {
     tree: &'a Tree,
     known: MutexGuard<'a, Tallies>,
 }
 
-impl Census<'_> {
+impl Counter<'_> {
     /// What the remembered counts take.
     pub fn bytes(&self) -> usize {
-        self.known.quads.capacity() * 32
+        self.known.reservation.bytes()
     }
 
     pub fn tally(&mut self, id: Id) -> Tally {
@@ -46,6 +51,11 @@ impl Census<'_> {
         }
         let tally = self.sum(self.tree.quad(id));
         self.known.quads.insert(id, tally);
+        if self.known.quads.len() * TALLY_BYTES > self.bytes() {
+            // A question cannot fail. Whatever made the tree has checked that there is room.
+            self.known.reservation =
+                Reservation::regardless(self.known.quads.capacity() * TALLY_BYTES);
+        }
         tally
     }
 
@@ -84,14 +94,14 @@ impl Census<'_> {
 }
 
 impl Tree {
-    pub fn census(&self) -> Census<'_> {
-        let known = crate::parallel::lock(&self.tallies);
-        Census { tree: self, known }
+    pub fn counter(&self) -> Counter<'_> {
+        let known = crate::threads::lock(&self.tallies);
+        Counter { tree: self, known }
     }
 
     pub fn population(&self) -> BigUint {
-        let (mut census, mut large) = (self.census(), HashMap::default());
-        self.root.iter().map(|&id| census.exact(id, &mut large)).sum()
+        let (mut counter, mut large) = (self.counter(), HashMap::default());
+        self.root.iter().map(|&id| counter.exact(id, &mut large)).sum()
     }
 
     pub fn bounding_box(&self) -> Option<Rect> {
@@ -127,21 +137,21 @@ impl Tree {
         place + if greatest { shadow.ilog2() } else { shadow.trailing_zeros() }
     }
 
-    /// The square of this level that holds the place `(x, y)`. It is at most a quarter of the root,
+    /// The square of this level that holds `cell`. It is at most a quarter of the root,
     /// which then stands for the larger square that holds only it.
-    pub fn square_at(&self, x: &BigInt, y: &BigInt, level: u32) -> Id {
-        if level_to_reach(x, y) > self.level.max(level).into() {
+    fn square_at(&self, cell: &Point, level: u32) -> Id {
+        if level_to_reach(cell) > self.level.max(level).into() {
             return EMPTY;
         }
         let levels = (level + 1..=self.level).rev();
-        levels.fold(self.root[root_quarter(x, y)], |id, level| self.quad(id)[quarter(x, y, level)])
+        levels.fold(self.root[root_quarter(cell)], |id, level| self.quad(id)[quarter(cell, level)])
     }
 
     /// Visits what is not empty in a grid of `size` (columns and rows, under 2^61) squares of this
     /// level, the first of which holds the place `(x, y)`. `visit` gets a column, a row and a square.
     pub fn for_each_square(
         &self,
-        [x, y]: [&BigInt; 2],
+        [x, y]: &Point,
         level: u32,
         size: [u64; 2],
         visit: &mut dyn FnMut(i64, i64, Id) -> Result<()>,
@@ -160,7 +170,7 @@ impl Tree {
             for (corner, at) in corner.iter_mut().zip([&x, &y]) {
                 *corner += if *at < BigInt::ZERO { side - (1 << own_height) } else { 0 };
             }
-            walk.descend(self.square_at(&x, &y, top), corner, 1 << own_height)?;
+            walk.descend(self.square_at(&[x, y], top), corner, 1 << own_height)?;
         }
         Ok(())
     }

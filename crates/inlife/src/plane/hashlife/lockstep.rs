@@ -3,9 +3,9 @@
 //! Vector `y` holds row `y` of every block, so no lanes ever move. The rows pass through the L1
 //! cache, and each generation leaves out the two that can no longer reach the middle.
 
-use super::block::Stride;
-use super::leaf::Leaf;
 use crate::kernel::{Circuit, Cpu, Row, Vector, Wires};
+use crate::plane::block::Stride;
+use crate::plane::leaf::Leaf;
 
 /// The west half of each row.
 const WEST: u64 = u32::MAX as u64;

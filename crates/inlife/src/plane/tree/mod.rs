@@ -1,23 +1,29 @@
-//! The plane as a quadtree in which equal squares are stored once.
+//! The plane as a quadtree in which equal squares are stored once, as one *node*.
 //!
 //! A square of *level* `k` has a side of 2^k. One of level 5 is a [`Leaf`]; a larger one is a
 //! [`Quad`] of four squares. The root is a quad whose centre is the origin, so every square lies on
 //! a multiple of its side, and the tree grows and shrinks about the origin.
 
-use super::intern::{Interned, Key};
+mod copy;
+pub mod intern;
+pub mod leaf_map;
+mod query;
+
 use super::leaf::{LEAF_LEVEL, Leaf};
-use super::survey::Tallies;
+use crate::geometry::rect::Point;
 use crate::{BigInt, Error, Result};
-use foldhash::HashMap;
+use intern::{Interned, Key};
+pub use query::TALLY_BYTES;
+use query::Tallies;
 use std::sync::Mutex;
 
-/// A square's name. Empty squares of all levels are [`EMPTY`]; any other name has one level.
+/// A node's id. Empty squares of all levels are [`EMPTY`]; any other id has one level.
 pub type Id = u32;
 /// Four squares in reading order: north-west, north-east, south-west, south-east.
 pub type Quad = [Id; 4];
 
 pub const EMPTY: Id = 0;
-/// Set in the name of a leaf.
+/// Set in the id of a leaf.
 pub const LEAF: Id = 1 << 31;
 
 /// The highest level of a root's quarters. It bounds the depth of every recursion.
@@ -29,7 +35,7 @@ pub struct Tree {
     pub root: Quad,
     /// The level of each of the root's quarters.
     pub level: u32,
-    pub tallies: Mutex<Tallies>,
+    tallies: Mutex<Tallies>,
 }
 
 pub fn is_leaf(id: Id) -> bool {
@@ -41,20 +47,31 @@ pub fn too_far() -> Error {
 }
 
 /// Which quarter of a square of this level holds the place `(x, y)`.
-pub fn quarter(x: &BigInt, y: &BigInt, level: u32) -> usize {
+fn quarter([x, y]: &Point, level: u32) -> usize {
     let bit = u64::from(level - 1);
     usize::from(x.bit(bit)) + 2 * usize::from(y.bit(bit))
 }
 
 /// The lowest level at which a root's quarters reach the place `(x, y)`.
-pub fn level_to_reach(x: &BigInt, y: &BigInt) -> u64 {
+pub fn level_to_reach([x, y]: &Point) -> u64 {
     let bits = |at: &BigInt| if *at < BigInt::ZERO { (!at).bits() } else { at.bits() };
     bits(x).max(bits(y))
 }
 
 /// Which quarter of the root holds the place `(x, y)`.
-pub fn root_quarter(x: &BigInt, y: &BigInt) -> usize {
+fn root_quarter([x, y]: &Point) -> usize {
     usize::from(*x >= BigInt::ZERO) + 2 * usize::from(*y >= BigInt::ZERO)
+}
+
+/// A number modulo 2^64.
+pub fn low_bits(number: &BigInt) -> u64 {
+    let magnitude = number.iter_u64_digits().next().unwrap_or(0);
+    if *number < BigInt::ZERO { magnitude.wrapping_neg() } else { magnitude }
+}
+
+/// The quarters of the square of twice the side that has `quad` in its middle and nothing else.
+fn quarters_around(quad: Quad) -> [Quad; 4] {
+    std::array::from_fn(|at| std::array::from_fn(|i| if i == 3 - at { quad[at] } else { EMPTY }))
 }
 
 impl Tree {
@@ -77,7 +94,7 @@ impl Tree {
         Ok(self.leaf_adder(1)?(leaf, leaf.hash()))
     }
 
-    /// A function that gives the names of up to `most` leaves, from each and its hash.
+    /// A function that gives the ids of up to `most` leaves, from each and its hash.
     #[inline(always)]
     pub fn leaf_adder(&mut self, most: usize) -> Result<impl FnMut(&Leaf, u32) -> Id> {
         let mut add = self.leaves.adder(most)?;
@@ -95,26 +112,19 @@ impl Tree {
         Ok(move |quad: Quad, hash| if quad == [EMPTY; 4] { EMPTY } else { add(&quad, hash) })
     }
 
-    /// The most memory that the tree takes while `more` squares are added.
-    pub fn bytes(&self, more: usize) -> usize {
-        self.leaves.bytes(more) + self.quads.bytes(more)
+    /// What it takes of the memory limit.
+    pub fn bytes(&self) -> usize {
+        self.leaves.bytes() + self.quads.bytes() + self.counter().bytes()
     }
 
-    /// The most that [`Tree::compact`] takes: each square, with its place in an index and a new name.
-    pub fn copy_bytes(&self) -> usize {
-        self.leaves.count() * (size_of::<Leaf>() + 32)
-            + self.quads.count() * (size_of::<Quad>() + 32)
+    pub fn nodes(&self) -> usize {
+        self.leaves.count() + self.quads.count()
     }
 
     /// The quad of twice the side that has `quad` in its middle and nothing else.
     pub fn pad(&mut self, quad: Quad) -> Result<Quad> {
-        let mut padded = [EMPTY; 4];
-        for (at, id) in quad.into_iter().enumerate() {
-            let mut quarter = [EMPTY; 4];
-            quarter[3 - at] = id;
-            padded[at] = self.add_quad(quarter)?;
-        }
-        Ok(padded)
+        let [nw, ne, sw, se] = quarters_around(quad).map(|quarter| self.add_quad(quarter));
+        Ok([nw?, ne?, sw?, se?])
     }
 
     /// The middle of a quad of quads.
@@ -136,51 +146,29 @@ impl Tree {
         Ok(())
     }
 
-    pub fn set(&mut self, x: &BigInt, y: &BigInt, alive: bool) -> Result<()> {
+    pub fn set(&mut self, cell: &Point, alive: bool) -> Result<()> {
         let (mut root, mut level) = (self.root, self.level);
-        let reach = level_to_reach(x, y);
+        let reach = level_to_reach(cell);
         if reach > TOP_LEVEL.into() {
             return if alive { Err(too_far()) } else { Ok(()) };
         }
         while u64::from(level) < reach {
             (root, level) = (self.pad(root)?, level + 1);
         }
-        let at = root_quarter(x, y);
-        root[at] = self.with_cell(root[at], level, x, y, alive)?;
+        let at = root_quarter(cell);
+        root[at] = self.with_cell(root[at], level, cell, alive)?;
         self.set_root(root, level)
     }
 
-    fn with_cell(&mut self, id: Id, level: u32, x: &BigInt, y: &BigInt, alive: bool) -> Result<Id> {
+    fn with_cell(&mut self, id: Id, level: u32, cell: &Point, alive: bool) -> Result<Id> {
         if level == LEAF_LEVEL {
-            let (x, y) = (super::low_bits(x) % 32, super::low_bits(y) as usize % 32);
+            let (x, y) = (low_bits(&cell[0]) % 32, low_bits(&cell[1]) as usize % 32);
             let mut rows = self.leaf(id).rows();
             rows[y] = rows[y] & !(1 << x) | u32::from(alive) << x;
             return self.add_leaf(&Leaf::from_rows(&rows));
         }
-        let (mut quad, at) = (*self.quad(id), quarter(x, y, level));
-        quad[at] = self.with_cell(quad[at], level - 1, x, y, alive)?;
+        let (mut quad, at) = (*self.quad(id), quarter(cell, level));
+        quad[at] = self.with_cell(quad[at], level - 1, cell, alive)?;
         self.add_quad(quad)
-    }
-
-    /// A copy without the squares that the pattern no longer uses. All names change.
-    pub fn compact(&self) -> Result<Self> {
-        let mut copy = Self { level: self.level, ..Self::new() };
-        copy.root = copy.adopt(self, self.root, &mut HashMap::default())?;
-        Ok(copy)
-    }
-
-    fn adopt(&mut self, from: &Self, mut quad: Quad, names: &mut HashMap<Id, Id>) -> Result<Quad> {
-        for id in quad.iter_mut().filter(|id| **id != EMPTY) {
-            let name = match names.get(id) {
-                Some(&name) => name,
-                None if is_leaf(*id) => self.add_leaf(from.leaf(*id))?,
-                None => {
-                    let quarters = self.adopt(from, *from.quad(*id), names)?;
-                    self.add_quad(quarters)?
-                }
-            };
-            names.insert(std::mem::replace(id, name), name);
-        }
-        Ok(quad)
     }
 }

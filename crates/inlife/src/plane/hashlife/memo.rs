@@ -1,14 +1,14 @@
 //! What HashLife remembers: the future of the middle of a quad, after a leap of some length.
 //!
-//! The key is the quad's four names, so a quad that is only passed through needs no name of its
+//! The key is the quad's four ids, so a quad that is only passed through needs no id of its
 //! own. An entry can be in only one cache line, and may be pushed out of it by newer ones: that
 //! costs a little work now and then, and saves every look-up from a search.
 
-use super::intern::Key;
-use super::tree::{EMPTY, Id, Quad};
 use crate::Result;
 use crate::kernel::{Cpu, prefetch};
-use crate::memory::Zeroed;
+use crate::plane::tree::intern::Key;
+use crate::plane::tree::{EMPTY, Id, Quad};
+use crate::run::buffer::Buffer;
 use bytemuck::{Pod, Zeroable};
 use fearless_simd::{prelude::*, u32x4};
 use std::hint::select_unpredictable;
@@ -59,9 +59,8 @@ impl Bucket {
 }
 
 pub struct Memo {
-    buckets: Zeroed<Bucket>,
-    /// How many of them are in use: a power of two.
-    length: usize,
+    /// Their number is a power of two.
+    buckets: Buffer<Bucket>,
     /// How many entries they have been given.
     count: usize,
 }
@@ -73,13 +72,13 @@ pub fn hash(quad: &Quad, tag: Tag) -> u32 {
 
 impl Memo {
     pub fn new() -> Self {
-        Self { buckets: Zeroed::Heap(vec![Bucket::zeroed()]), length: 1, count: 0 }
+        Self { buckets: Buffer::small(1), count: 0 }
     }
 
     /// A function from a hash to its bucket.
     #[inline(always)]
     pub fn buckets<'a>(&'a self) -> impl Fn(u32) -> &'a Bucket + Copy {
-        let mask = self.length - 1;
+        let mask = self.buckets.len() - 1;
         let buckets = &self.buckets[..=mask];
         move |hash| &buckets[hash as usize & mask]
     }
@@ -95,7 +94,7 @@ impl Memo {
             self.grow()?;
         }
         self.count += entries.len();
-        let mask = self.length - 1;
+        let mask = self.buckets.len() - 1;
         let buckets = &mut self.buckets[..=mask];
         // The work since they were looked up may have pushed them out of the cache.
         entries.clone().for_each(|(_, hash, _)| prefetch(&buckets[hash as usize & mask], 1));
@@ -104,24 +103,21 @@ impl Memo {
         Ok(())
     }
 
-    /// The most memory that the table takes while `more` entries are added, or a few more than that.
-    pub fn bytes(&self, more: usize) -> usize {
-        size_of::<Bucket>()
-            * self.length
-            * if self.is_crowded(more + self.count / 32) { 2 } else { 1 }
+    pub fn bytes(&self) -> usize {
+        self.buckets.bytes()
     }
 
     #[inline(always)]
     fn is_crowded(&self, more: usize) -> bool {
         // Any fuller, and working out again what was pushed out costs more than growing.
-        2 * (self.count + more) >= 5 * self.length
+        2 * (self.count + more) >= 5 * self.buckets.len()
     }
 
     /// Splits each bucket in two, in place, by one more bit of the hash.
     #[cold]
     fn grow(&mut self) -> Result<()> {
-        let length = self.length;
-        self.buckets.make_room(length, length)?;
+        let length = self.buckets.len();
+        self.buckets.extend_to(2 * length)?;
         let buckets = &mut *self.buckets;
         for at in 0..length {
             let old = std::mem::replace(&mut buckets[at], Bucket::zeroed());
@@ -136,7 +132,6 @@ impl Memo {
                 );
             }
         }
-        self.length *= 2;
         Ok(())
     }
 }

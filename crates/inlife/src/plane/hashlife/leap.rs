@@ -1,4 +1,4 @@
-//! HashLife: one leap of many generations, in which no square's future is worked out twice.
+//! One leap of many generations, in which no square's future is worked out twice.
 //!
 //! A quad of level `n` decides its middle, of level `n - 1`, for 2^(n-2) generations. That future
 //! comes from nine overlapping quads of the level below, taken half the way, and then from four
@@ -7,13 +7,13 @@
 //! Done one quad at a time, nearly all of that is waiting for memory. So quads go down the levels
 //! in batches, and each pass over a batch asks for the cache lines that the next pass will read.
 
-use super::block::{LargeBlock, Stride, has_large_blocks};
-use super::intern::Key;
-use super::leaf::{LEAF_LEVEL, Leaf};
 use super::lockstep::Lockstep;
 use super::memo::{self, Memo, Tag};
-use super::tree::{Id, LEAF, Quad, Tree};
 use crate::kernel::{Circuit, Cpu, Kernel, MOST_LANES, prefetch, with_cpu, with_kernel};
+use crate::plane::block::{LargeBlock, Stride, has_large_blocks};
+use crate::plane::leaf::{LEAF_LEVEL, Leaf};
+use crate::plane::tree::intern::Key;
+use crate::plane::tree::{Id, LEAF, Quad, Tree};
 use crate::{Error, Result};
 
 /// The most generations that a block runs at once are 2 to this power.
@@ -22,8 +22,11 @@ pub const STRIDE_LEVEL: u32 = LEAF_LEVEL - 1;
 /// The longest leap is of 2^this generations: the memo has tags for no more.
 pub const LONGEST_LEAP: u32 = 992;
 
-/// How many futures are worked out between two looks at the clock and at memory.
+/// How many futures are worked out between two polls.
 const POLL_INTERVAL: usize = 64;
+
+/// An estimate of the time that one takes.
+pub const FUTURE_SECONDS: f64 = 150e-9;
 
 /// The most quads of one level that are worked out together.
 const BATCH: usize = 64;
@@ -35,15 +38,15 @@ const LOOKAHEAD: usize = 24;
 /// The length of [`Scratch::recent`].
 const RECENT: usize = 4096;
 
-/// A quad, and what is sought for it: its future, or its name.
+/// A quad, and what is sought for it: its future, or its id.
 #[derive(Clone, Copy, Default)]
-struct Job {
+struct Query {
     quad: Quad,
     hash: u32,
     answer: Id,
 }
 
-impl Job {
+impl Query {
     #[inline(always)]
     fn new(quad: Quad) -> Self {
         Self { quad, ..Self::default() }
@@ -52,38 +55,26 @@ impl Job {
 
 /// The lists that one level of the recursion works in.
 #[derive(Default)]
-struct Desk {
-    /// The indices of the jobs that the memo does not answer.
+struct LevelScratch {
+    /// The indices of the queries that the memo does not answer.
     unknown: Vec<u16>,
     /// Those of them that repeat an earlier one, and its index.
     repeats: Vec<[u16; 2]>,
-    /// The jobs handed to the level below.
-    parts: Vec<Job>,
+    /// The queries handed to the level below.
+    parts: Vec<Query>,
 }
 
 /// Working memory, kept from leap to leap.
 #[derive(Default)]
 pub struct Scratch {
-    desks: Vec<Desk>,
-    /// By some bits of its hash, the index of a recent job. It is a guess, to be checked.
+    levels: Vec<LevelScratch>,
+    /// By some bits of its hash, the index of a recent query. It is a guess, to be checked.
     recent: Vec<u16>,
     middles: Vec<Leaf>,
 }
 
-/// Why a leap was given up. What it had learnt stays in the memo.
-pub enum Halt {
-    /// Memory is at its cap.
-    Full,
-    /// The caller's time is up.
-    Late,
-    Failed(Box<Error>),
-}
-
-impl From<Error> for Halt {
-    fn from(error: Error) -> Self {
-        Self::Failed(Box::new(error))
-    }
-}
+/// An error, kept small since every level of the recursion passes it up.
+type Halt = Box<Error>;
 
 pub struct Leap<'a> {
     pub tree: &'a mut Tree,
@@ -94,14 +85,14 @@ pub struct Leap<'a> {
     /// it starts on the background of an even generation.
     pub stride: Stride,
     pub doublings: u32,
-    pub max_memory: usize,
-    pub poll: &'a mut dyn FnMut() -> Result<(), Halt>,
+    /// It is told how many futures have been worked out since its last call, and may end the leap.
+    pub poll: &'a mut dyn FnMut(usize) -> Result<()>,
     /// How many futures have been worked out since the last poll.
     pub work: usize,
 }
 
 impl Leap<'_> {
-    /// Moves the tree's root on, or leaves it as it was.
+    /// Moves the tree's root on, or leaves it as it was. What it has worked out stays in the memo.
     pub fn run(mut self) -> Result<(), Halt> {
         let (mut root, mut level) = (self.tree.root, self.tree.level);
         // The middle must hold all that the pattern can grow into.
@@ -109,64 +100,66 @@ impl Leap<'_> {
             (root, level) = (self.tree.pad(root)?, level + 1);
         }
         self.scratch.recent.resize(RECENT, 0);
-        let mut job = [Job::new(root)];
-        self.find_futures(&mut job, level)?;
-        Ok(self.tree.set_root(*self.tree.quad(job[0].answer), level - 1)?)
+        let mut query = [Query::new(root)];
+        self.find_futures(&mut query, level)?;
+        Ok(self.tree.set_root(*self.tree.quad(query[0].answer), level - 1)?)
     }
 
-    /// Finds the future of each job's quad, whose quarters are of this level.
-    fn find_futures(&mut self, jobs: &mut [Job], level: u32) -> Result<(), Halt> {
+    /// Finds the future of each query's quad, whose quarters are of this level.
+    fn find_futures(&mut self, queries: &mut [Query], level: u32) -> Result<(), Halt> {
         // Low levels are done with part of a long leap: to them, all long leaps are alike.
         let Stride { generations, background } = self.stride;
         let tag =
             2 * generations - u32::from(background[0]) + self.doublings.min(level - LEAF_LEVEL);
-        let mut desk = self.scratch.desks.pop().unwrap_or_default();
-        self.recall(jobs, tag, &mut desk.unknown);
-        self.sift(jobs, level, &mut desk);
-        for batch in desk.unknown.chunks(BATCH) {
+        let mut lists = self.scratch.levels.pop().unwrap_or_default();
+        self.look_up(queries, tag, &mut lists.unknown);
+        self.dedupe(queries, level, &mut lists);
+        for batch in lists.unknown.chunks(BATCH) {
             self.count_work(batch.len())?;
-            let parts = &mut desk.parts;
+            let parts = &mut lists.parts;
             parts.clear();
             if level == LEAF_LEVEL {
-                parts.extend(batch.iter().map(|&at| jobs[usize::from(at)]));
+                parts.extend(batch.iter().map(|&at| queries[usize::from(at)]));
                 self.run_blocks(parts, self.stride)?;
             } else {
                 let quads = self.tree.quads.values();
                 batch.iter().for_each(|&at| {
-                    parts.extend_from_slice(&nine(quads, jobs[usize::from(at)].quad))
+                    parts.extend_from_slice(&nine(quads, queries[usize::from(at)].quad))
                 });
                 self.work_out(parts, level - 1)?;
             }
             batch
                 .iter()
                 .zip(parts)
-                .for_each(|(&at, part)| jobs[usize::from(at)].answer = part.answer);
-            let done = batch.iter().map(|&at| jobs[usize::from(at)]);
-            self.memo.insert(tag, done.map(|job| (job.quad, job.hash, job.answer)))?;
+                .for_each(|(&at, part)| queries[usize::from(at)].answer = part.answer);
+            let done = batch.iter().map(|&at| queries[usize::from(at)]);
+            self.memo.insert(tag, done.map(|query| (query.quad, query.hash, query.answer)))?;
         }
-        for &[repeat, first] in &desk.repeats {
-            jobs[usize::from(repeat)].answer = jobs[usize::from(first)].answer;
+        for &[repeat, first] in &lists.repeats {
+            queries[usize::from(repeat)].answer = queries[usize::from(first)].answer;
         }
-        self.scratch.desks.push(desk);
+        self.scratch.levels.push(lists);
         Ok(())
     }
 
-    /// Answers the jobs that the memo knows, and lists the others.
+    /// Answers the queries that the memo knows, and lists the others.
     #[inline(always)]
-    fn recall(&self, jobs: &mut [Job], tag: Tag, unknown: &mut Vec<u16>) {
+    fn look_up(&self, queries: &mut [Query], tag: Tag, unknown: &mut Vec<u16>) {
         let bucket = self.memo.buckets();
-        unknown.resize(jobs.len(), 0);
+        unknown.resize(queries.len(), 0);
         let list = &mut unknown[..];
         let count = with_cpu!(self.kernel.backend, |cpu| {
             let (bucket, tag, mut count, mut asked) = (bucket, tag, 0, 0);
-            jobs.iter_mut().for_each(|job| job.hash = memo::hash(&job.quad, tag));
-            for first in (0..jobs.len()).step_by(LOOKAHEAD) {
-                let ahead = jobs.len().min(first + 2 * LOOKAHEAD);
-                jobs[asked..ahead].iter().for_each(|job| prefetch(bucket(job.hash), 1));
+            queries.iter_mut().for_each(|query| query.hash = memo::hash(&query.quad, tag));
+            for first in (0..queries.len()).step_by(LOOKAHEAD) {
+                let ahead = queries.len().min(first + 2 * LOOKAHEAD);
+                queries[asked..ahead].iter().for_each(|query| prefetch(bucket(query.hash), 1));
                 asked = ahead;
-                for (job, at) in jobs[first..ahead.min(first + LOOKAHEAD)].iter_mut().zip(first..) {
+                for (query, at) in
+                    queries[first..ahead.min(first + LOOKAHEAD)].iter_mut().zip(first..)
+                {
                     let known;
-                    (job.answer, known) = bucket(job.hash).get(cpu, job.quad, tag);
+                    (query.answer, known) = bucket(query.hash).get(cpu, query.quad, tag);
                     list[count] = at as u16;
                     count += usize::from(!known);
                 }
@@ -176,24 +169,29 @@ impl Leap<'_> {
         unknown.truncate(count);
     }
 
-    /// Sets aside the unknown jobs that repeat others, and sends for the quarters of the rest.
+    /// Sets aside the unknown queries that repeat others, and prefetches the quarters of the rest.
     #[inline(never)]
-    fn sift(&mut self, jobs: &[Job], level: u32, Desk { unknown, repeats, .. }: &mut Desk) {
+    fn dedupe(
+        &mut self,
+        queries: &[Query],
+        level: u32,
+        LevelScratch { unknown, repeats, .. }: &mut LevelScratch,
+    ) {
         repeats.resize(unknown.len(), [0; 2]);
         let (list, recent, mut kept) = (&mut unknown[..], &mut self.scratch.recent[..RECENT], 0);
-        // Which list a job belongs to is hard to predict, so it is written to both.
+        // Which list a query belongs to is hard to predict, so it is written to both.
         for index in 0..list.len() {
             let at = list[index];
-            let Job { quad, hash, .. } = jobs[usize::from(at)];
+            let Query { quad, hash, .. } = queries[usize::from(at)];
             let earlier = std::mem::replace(&mut recent[hash as usize % RECENT], at).min(at);
             (repeats[index - kept], list[kept]) = ([at, earlier], at);
-            kept += usize::from((earlier == at) | (jobs[usize::from(earlier)].quad != quad));
+            kept += usize::from((earlier == at) | (queries[usize::from(earlier)].quad != quad));
         }
         repeats.truncate(unknown.len() - kept);
         unknown.truncate(kept);
         let (leaves, quads) =
             (self.tree.leaves.values().as_ptr(), self.tree.quads.values().as_ptr());
-        for id in unknown.iter().flat_map(|&at| jobs[usize::from(at)].quad) {
+        for id in unknown.iter().flat_map(|&at| queries[usize::from(at)].quad) {
             match level {
                 LEAF_LEVEL => prefetch(leaves.wrapping_add((id & !LEAF) as usize), 1),
                 _ => prefetch(quads.wrapping_add(id as usize), 1),
@@ -204,7 +202,7 @@ impl Leap<'_> {
     /// Turns each nine `parts`, whose quarters are of this level, into one, whose answer is the
     /// future of the quad that they came from.
     #[inline(always)]
-    fn work_out(&mut self, parts: &mut [Job], level: u32) -> Result<(), Halt> {
+    fn work_out(&mut self, parts: &mut [Query], level: u32) -> Result<(), Halt> {
         if self.doublings > level - LEAF_LEVEL {
             self.find_futures(parts, level)?;
         } else {
@@ -221,96 +219,89 @@ impl Leap<'_> {
         for index in 0..count {
             parts[index].quad = std::array::from_fn(|at| parts[4 * index + at].answer);
         }
-        Ok(self.find_names(&mut parts[..count])?)
+        Ok(self.find_ids(&mut parts[..count])?)
     }
 
     /// Finds each quad's middle as it is now: a short leap spends no time on its first half.
     #[inline(never)]
-    fn find_middles(&mut self, jobs: &mut [Job], level: u32) -> Result<(), Halt> {
-        self.count_work(jobs.len())?;
+    fn find_middles(&mut self, queries: &mut [Query], level: u32) -> Result<(), Halt> {
+        self.count_work(queries.len())?;
         if level == LEAF_LEVEL {
-            return Ok(self.run_blocks(jobs, Stride { generations: 0, background: [false; 2] })?);
+            return Ok(self.run_blocks(queries, Stride { generations: 0, background: [false; 2] })?);
         }
-        jobs.iter_mut().for_each(|job| job.quad = self.tree.middle(job.quad));
-        Ok(self.find_names(jobs)?)
+        queries.iter_mut().for_each(|query| query.quad = self.tree.middle(query.quad));
+        Ok(self.find_ids(queries)?)
     }
 
     #[inline(never)]
-    fn find_names(&mut self, jobs: &mut [Job]) -> Result<()> {
-        jobs.iter_mut().for_each(|job| job.hash = job.quad.hash());
-        self.tree.quads.prefetch_slots(jobs.iter().map(|job| job.hash));
-        self.tree.quads.prefetch_values(jobs.iter().map(|job| job.hash));
-        let mut add = self.tree.quad_adder(jobs.len())?;
-        jobs.iter_mut().for_each(|job| job.answer = add(job.quad, job.hash));
+    fn find_ids(&mut self, queries: &mut [Query]) -> Result<()> {
+        queries.iter_mut().for_each(|query| query.hash = query.quad.hash());
+        self.tree.quads.prefetch_slots(queries.iter().map(|query| query.hash));
+        self.tree.quads.prefetch_values(queries.iter().map(|query| query.hash));
+        let mut add = self.tree.quad_adder(queries.len())?;
+        queries.iter_mut().for_each(|query| query.answer = add(query.quad, query.hash));
         Ok(())
     }
 
-    /// Runs each job's quad of leaves, and finds the name of its middle.
+    /// Runs each query's quad of leaves, and finds the id of its middle.
     #[inline(never)]
-    fn run_blocks(&mut self, jobs: &mut [Job], stride: Stride) -> Result<()> {
+    fn run_blocks(&mut self, queries: &mut [Query], stride: Stride) -> Result<()> {
         let (tree, middles) = (&*self.tree, &mut self.scratch.middles);
-        middles.resize(middles.len().max(jobs.len()), Leaf::EMPTY);
+        middles.resize(middles.len().max(queries.len()), Leaf::EMPTY);
         with_kernel!(self.kernel, |cpu, circuit| find_block_middles(
-            cpu, *circuit, tree, jobs, stride, middles
+            cpu, *circuit, tree, queries, stride, middles
         ));
-        self.tree.leaves.prefetch_values(jobs.iter().map(|job| job.hash));
-        let mut add = self.tree.leaf_adder(jobs.len())?;
-        jobs.iter_mut().zip(middles).for_each(|(job, middle)| job.answer = add(middle, job.hash));
+        self.tree.leaves.prefetch_values(queries.iter().map(|query| query.hash));
+        let mut add = self.tree.leaf_adder(queries.len())?;
+        queries
+            .iter_mut()
+            .zip(middles)
+            .for_each(|(query, middle)| query.answer = add(middle, query.hash));
         Ok(())
     }
 
     #[inline(always)]
     fn count_work(&mut self, futures: usize) -> Result<(), Halt> {
         self.work += futures;
-        if self.work < POLL_INTERVAL { Ok(()) } else { self.pause() }
-    }
-
-    #[cold]
-    fn pause(&mut self) -> Result<(), Halt> {
-        self.work = 0;
-        // Collecting garbage drops the memo, and then copies what is left of the tree.
-        let tree = self.tree.bytes(9 * BATCH);
-        if tree + self.memo.bytes(POLL_INTERVAL + BATCH).max(self.tree.copy_bytes())
-            > self.max_memory
-        {
-            return Err(Halt::Full);
+        if self.work >= POLL_INTERVAL {
+            (self.poll)(std::mem::take(&mut self.work))?;
         }
-        (self.poll)()
+        Ok(())
     }
 }
 
 /// The nine overlapping quads in a quad of `quads`, in reading order.
 #[inline(always)]
-fn nine(quads: &[Quad], quad: Quad) -> [Job; 9] {
+fn nine(quads: &[Quad], quad: Quad) -> [Query; 9] {
     let [nw, ne, sw, se] = quad.map(|id| quads[id as usize]);
     [
-        Job::new(nw),
-        Job::new([nw[1], ne[0], nw[3], ne[2]]),
-        Job::new(ne),
-        Job::new([nw[2], nw[3], sw[0], sw[1]]),
-        Job::new([nw[3], ne[2], sw[1], se[0]]),
-        Job::new([ne[2], ne[3], se[0], se[1]]),
-        Job::new(sw),
-        Job::new([sw[1], se[0], sw[3], se[2]]),
-        Job::new(se),
+        Query::new(nw),
+        Query::new([nw[1], ne[0], nw[3], ne[2]]),
+        Query::new(ne),
+        Query::new([nw[2], nw[3], sw[0], sw[1]]),
+        Query::new([nw[3], ne[2], sw[1], se[0]]),
+        Query::new([ne[2], ne[3], se[0], se[1]]),
+        Query::new(sw),
+        Query::new([sw[1], se[0], sw[3], se[2]]),
+        Query::new(se),
     ]
 }
 
-/// Runs each job's quad of leaves, notes its middle and the hash of that, and asks for its slot.
+/// Runs each query's quad of leaves, notes its middle and the hash of that, and asks for its slot.
 #[inline(always)]
 fn find_block_middles<C: Cpu>(
     cpu: C,
     circuit: impl Circuit,
     tree: &Tree,
-    jobs: &mut [Job],
+    queries: &mut [Query],
     stride: Stride,
     middles: &mut [Leaf],
 ) {
     let together = if has_large_blocks(C::LANES) { 1 } else { C::LANES };
     let mut lockstep = Lockstep::new(cpu);
-    for (jobs, middles) in jobs.chunks_mut(together).zip(middles.chunks_mut(together)) {
+    for (queries, middles) in queries.chunks_mut(together).zip(middles.chunks_mut(together)) {
         let mut blocks = [[&Leaf::EMPTY; 4]; MOST_LANES];
-        for (leaves, &Job { quad: [nw, ne, sw, se], .. }) in blocks.iter_mut().zip(&*jobs) {
+        for (leaves, &Query { quad: [nw, ne, sw, se], .. }) in blocks.iter_mut().zip(&*queries) {
             *leaves = [tree.leaf(nw), tree.leaf(ne), tree.leaf(sw), tree.leaf(se)];
         }
         if const { has_large_blocks(C::LANES) } {
@@ -321,9 +312,9 @@ fn find_block_middles<C: Cpu>(
             lockstep.join(&blocks);
             lockstep.advance(&circuit, stride, middles);
         }
-        for (job, middle) in jobs.iter_mut().zip(middles) {
-            job.hash = middle.hash();
+        for (query, middle) in queries.iter_mut().zip(middles) {
+            query.hash = middle.hash();
         }
-        tree.leaves.prefetch_slots(jobs.iter().map(|job| job.hash));
+        tree.leaves.prefetch_slots(queries.iter().map(|query| query.hash));
     }
 }

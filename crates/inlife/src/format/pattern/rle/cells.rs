@@ -1,11 +1,31 @@
-//! The live cells of a file, straight onto the bounded grid that its rule names. This takes no
-//! memory but the board's, however long the runs are.
+//! Where the live cells of an RLE body go: to the plane, or straight onto the bounded grid that its
+//! rule names. That takes no memory but the board's, however long the runs are.
 
-use super::cells::Sink;
-use crate::board::last_word_mask;
-use crate::pattern::centred;
-use crate::{BigInt, Board, Bounds, Result};
+use crate::geometry::bits::{last_word_mask, paint_word};
+use crate::geometry::rect::Point;
+use crate::geometry::rect::centred;
+use crate::plane::PlaneBuilder;
+use crate::{Board, Bounds, Result};
 use num_traits::ToPrimitive;
+
+pub(super) trait Sink {
+    /// Adds `length` live cells, from `(x, y)` to the right.
+    fn add_run(&mut self, x: i64, y: i64, length: u64) -> Result<()>;
+
+    /// Adds the live cells among 64, the first of which is at `(x, y)` and in bit 0.
+    fn add_word(&mut self, x: i64, y: i64, word: u64) -> Result<()>;
+}
+
+impl Sink for PlaneBuilder {
+    fn add_run(&mut self, x: i64, y: i64, length: u64) -> Result<()> {
+        self.add_run(x, y, length)
+    }
+
+    #[inline]
+    fn add_word(&mut self, x: i64, y: i64, word: u64) -> Result<()> {
+        self.add_word(x, y, word)
+    }
+}
 
 pub(super) struct GridCells {
     board: Board,
@@ -16,16 +36,12 @@ pub(super) struct GridCells {
 
 impl GridCells {
     /// For cells whose `(0, 0)` lies at `corner` on the plane. `None` if a side is infinite.
-    pub fn new(
-        bounds: Bounds,
-        corner: &(BigInt, BigInt),
-        max_memory: Option<usize>,
-    ) -> Result<Option<Self>> {
-        let Some((width, height)) = bounds.width.zip(bounds.height) else { return Ok(None) };
+    pub fn new(bounds: Bounds, corner: &Point) -> Result<Option<Self>> {
+        let Some((width, height)) = bounds.size() else { return Ok(None) };
         let origin =
-            (&corner.0 - centred(width)).to_i64().zip((&corner.1 - centred(height)).to_i64());
+            (&corner[0] - centred(width)).to_i64().zip((&corner[1] - centred(height)).to_i64());
         let Some(origin) = origin else { return Ok(None) };
-        let board = Board::new_within(width, height, max_memory)?;
+        let board = Board::new(width, height)?;
         Ok(Some(Self { board, origin, has_strays: false }))
     }
 
@@ -69,13 +85,7 @@ impl Sink for GridCells {
         let Some(last) = word.checked_ilog2() else { return Ok(()) };
         let first = word.trailing_zeros();
         if let Some((x, y)) = self.place(x + i64::from(first), y, (last + 1 - first).into()) {
-            let cells = u128::from(word >> first) << (x % 64);
-            self.board.edit_row(y, |row| {
-                row[x / 64] |= cells as u64;
-                if let Some(next) = row.get_mut(x / 64 + 1) {
-                    *next |= (cells >> 64) as u64;
-                }
-            });
+            self.board.edit_row(y, |row| paint_word(row, x as i64, word >> first));
         }
         Ok(())
     }

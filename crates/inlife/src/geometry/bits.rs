@@ -1,0 +1,31 @@
+//! Copying cells between rows at any offset. A row has 64 cells a word, with the leftmost in bit 0.
+
+/// The cells of `word` moved `by` columns to the right, or to the left if that is negative.
+#[inline(always)]
+pub fn shifted(word: u64, by: i64) -> u64 {
+    word << by.max(0) >> (-by).max(0)
+}
+
+/// The 64 cells of `row` from column `x` on. Those beyond its ends are dead.
+#[inline(always)]
+pub fn word_at(row: &[u64], x: i64) -> u64 {
+    let word = |at: i64| usize::try_from(at).ok().and_then(|at| row.get(at)).map_or(0, |&it| it);
+    ((u128::from(word((x >> 6) + 1)) << 64 | u128::from(word(x >> 6))) >> (x & 63)) as u64
+}
+
+/// Brings to life the live cells of `word`, from column `x` on, but for any beyond the ends of `row`.
+#[inline(always)]
+pub fn paint_word(row: &mut [u64], x: i64, word: u64) {
+    let cells = u128::from(word) << (x & 63);
+    for (at, part) in [(x >> 6, cells as u64), ((x >> 6) + 1, (cells >> 64) as u64)] {
+        if let Some(word) = usize::try_from(at).ok().and_then(|at| row.get_mut(at)) {
+            *word |= part;
+        }
+    }
+}
+
+/// The bits of a row's last word that hold cells.
+#[inline(always)]
+pub fn last_word_mask(width: usize) -> u64 {
+    u64::MAX >> (width.wrapping_neg() % 64)
+}

@@ -1,0 +1,220 @@
+//! Running the plane: on tiles, on HashLife, or on each by turns as the [policy](super::policy) says.
+
+use super::Plane;
+use super::block::Stride;
+use super::hashlife::{Attempt, STRIDE_LEVEL, round_length};
+use super::policy::{Choice, Situation};
+use super::tiles::{TileSize, Tiles};
+use super::tree::{EMPTY, Tree};
+use crate::kernel::Kernel;
+use crate::run::budget;
+use crate::run::context::{at_most, roughly};
+use crate::run::route::VISIT_WORK;
+use crate::{BigUint, Context, Device, Engine, Error, Options, Result};
+
+/// A run is of at most 2^this generations.
+const LONGEST_RUN: i32 = 1000;
+
+/// Tiles are visited about this many times between two polls, which takes about a millisecond.
+const VISITS_AT_ONCE: usize = 1 << 15;
+
+impl Plane {
+    /// Advances the plane in place, on whichever engine is faster.
+    pub fn advance(&mut self, generations: u64) -> Result<()> {
+        self.advance_with(generations, &Options::default())
+    }
+
+    /// Advances the plane in place. If that fails or is stopped, the plane is whole, at the
+    /// generation that [`Plane::generation`] gives. A plane cannot run on a GPU.
+    pub fn advance_with(
+        &mut self,
+        generations: impl Into<BigUint>,
+        options: &Options,
+    ) -> Result<()> {
+        options.run(self.bytes(), |context| self.run(generations.into(), context))
+    }
+
+    pub(crate) fn run(&mut self, generations: BigUint, context: &Context) -> Result<()> {
+        if context.device == Device::Gpu {
+            let why = "the GPU runs only bounded boards: give the pattern a size and edges";
+            return Err(Error::Invalid(why.into()));
+        } else if roughly(&generations) > 2f64.powi(LONGEST_RUN) {
+            return Err(Error::TooBig(format!("a run is of at most 2^{LONGEST_RUN} generations")));
+        }
+        self.policy.start_run();
+        let kernel = Kernel::new(&self.rule, context.backend);
+        let mut run = Run { plane: self, kernel, engine: context.engine, has_made_room: false };
+        let outcome = context.drive(generations, |left, context| {
+            let done = run.step(left, context).map_err(|error| error.for_purpose("the pattern"))?;
+            run.plane.generation += &done;
+            Ok(done)
+        });
+        // Whatever is done with the pattern next needs memory too. A cache that stays is no error.
+        if self.tree.bytes() + self.hashlife.bytes() > budget::room() {
+            _ = self.collect_garbage();
+        }
+        outcome
+    }
+
+    /// This many generations, from now.
+    fn stride(&self, generations: u32) -> Stride {
+        let now = self.rule.background(&self.generation);
+        let flips = self.rule.strobes() && generations % 2 == 1;
+        Stride { generations, background: [now, now != flips] }
+    }
+}
+
+struct Run<'a> {
+    plane: &'a mut Plane,
+    kernel: Kernel,
+    /// The caller's choice, until the automatic one finds that only one engine can hold the pattern.
+    engine: Engine,
+    /// Whether the cache has been dropped for tiles, and they have not run since.
+    has_made_room: bool,
+}
+
+impl Run<'_> {
+    /// Runs some of the generations that are `left`, perhaps none, and returns how many.
+    fn step(&mut self, left: &BigUint, context: &Context) -> Result<BigUint> {
+        let outcome = match self.engine {
+            Engine::Tiles => self.step_tiles(left, u64::MAX, context).map(|it| it.generations),
+            Engine::HashLife => self.leap(left, f64::INFINITY, context).map(|it| it.generations),
+            Engine::Auto => self.follow_policy(left, context),
+        };
+        let Err(Error::OutOfMemory { .. }) = outcome else { return outcome };
+        let is_auto = self.engine == Engine::Auto;
+        let on_tiles = self.engine == Engine::Tiles || is_auto && self.plane.policy.is_on_tiles();
+        // HashLife's cache gives way to tiles. Failing that, the other engine may need less.
+        if on_tiles && !std::mem::replace(&mut self.has_made_room, true) {
+            _ = self.plane.collect_garbage();
+            return Ok(BigUint::ZERO);
+        } else if !is_auto {
+            return outcome;
+        }
+        self.engine = if on_tiles { Engine::HashLife } else { Engine::Tiles };
+        Ok(BigUint::ZERO)
+    }
+
+    fn follow_policy(&mut self, left: &BigUint, context: &Context) -> Result<BigUint> {
+        let now = self.situation(left);
+        match self.plane.policy.choose(&now) {
+            Choice::MoveToTiles if !Tiles::can_hold(&self.plane.tree) => {
+                self.engine = Engine::HashLife;
+            }
+            Choice::MoveToTiles => _ = self.enter_tiles(context)?,
+            Choice::MoveToTree => {
+                self.plane.leave_tiles()?;
+                self.plane.hashlife.longest_leap = STRIDE_LEVEL;
+            }
+            Choice::TimeTiles => {
+                let pace = self.time_tiles(context).ok();
+                self.plane.policy.record_pace(&now, pace);
+            }
+            Choice::LengthenLeaps { log2_length } => self.plane.hashlife.longest_leap = log2_length,
+            Choice::StepTiles { log2_length } => {
+                // Stopping where a leap would have keeps the memo of use.
+                let steps = self.step_tiles(left, 1 << round_length(left, log2_length), context)?;
+                self.plane.policy.record_steps(roughly(&steps.generations), steps.seconds);
+                return Ok(steps.generations);
+            }
+            Choice::Leap { most_seconds } => {
+                let leap = self.leap(left, most_seconds, context)?;
+                self.plane.policy.record_leap(&now, roughly(&leap.generations), leap.seconds);
+                return Ok(leap.generations);
+            }
+        }
+        Ok(BigUint::ZERO)
+    }
+
+    /// Its sizes are bounded, so that their products stay finite.
+    fn situation(&self, left: &BigUint) -> Situation {
+        let Plane { tree, tiles, hashlife, .. } = &*self.plane;
+        let mut now = Situation { left: roughly(left).min(1e30), ..Situation::default() };
+        if let Some(tiles) = tiles {
+            return Situation { on_tiles: true, leaves: tiles.leaves(), ..now };
+        }
+        let (generations, doublings) = hashlife.next_leap(left, self.plane.stride(1));
+        now.next_leap = f64::from(generations) * 2f64.powi(doublings.min(100) as i32);
+        let tally = tree.counter().tally_of_root();
+        (now.cells, now.leaves) = (tally.cells, tally.leaves.clamp(1.0, 1e30));
+        (now.different_leaves, now.nodes) = (tree.leaves.count() as f64, tree.nodes() as f64);
+        now
+    }
+
+    fn leap(&mut self, left: &BigUint, most_seconds: f64, context: &Context) -> Result<Attempt> {
+        self.plane.leave_tiles()?;
+        if self.plane.tree.root == [EMPTY; 4] {
+            return Ok(Attempt { generations: left.clone(), seconds: 0.0 });
+        }
+        let (generations, doublings) = self.plane.hashlife.next_leap(left, self.plane.stride(1));
+        let length = (self.plane.stride(generations), doublings);
+        self.plane.hashlife.leap(&mut self.plane.tree, length, most_seconds, &self.kernel, context)
+    }
+
+    /// Moves the pattern to tiles that suit the instruction set, if it is not on them.
+    fn enter_tiles(&mut self, context: &Context) -> Result<()> {
+        let (plane, size) = (&mut *self.plane, TileSize::of(context.backend));
+        if plane.tiles.as_ref().is_none_or(|tiles| tiles.size != size) {
+            plane.leave_tiles()?;
+            plane.tiles = Some(Tiles::new(&plane.tree, size)?);
+        }
+        Ok(())
+    }
+
+    /// Runs up to `most` generations on tiles; or nearly all that are left, if the tiles fall asleep.
+    fn step_tiles(&mut self, left: &BigUint, most: u64, context: &Context) -> Result<Attempt> {
+        self.enter_tiles(context)?;
+        let (wanted, longest) = (at_most(left, most), TileSize::of(context.backend).halo() as u32);
+        let [whole, last] = [longest, wanted as u32 % longest].map(|n| self.plane.stride(n));
+        let tiles = self.plane.tiles.as_mut().expect("the pattern has been moved to them");
+        let (stopwatch, mut done, mut visits, mut is_asleep) =
+            (context.stopwatch(), 0_u64, 0, false);
+        // It stops early only at a power of two, so that what is left stays a round number.
+        while done < wanted && !is_asleep && (visits < VISITS_AT_ONCE || !done.is_power_of_two()) {
+            let stride = if wanted - done < longest.into() { last } else { whole };
+            match tiles.step(&self.kernel, stride, context) {
+                Ok(count) => visits += count + 1,
+                // What has been run must be counted. The next call meets the error again.
+                Err(_) if done > 0 => break,
+                Err(error) => return Err(error),
+            }
+            done += u64::from(stride.generations);
+            is_asleep = tiles.is_asleep(whole);
+        }
+        self.has_made_room = false;
+        let generations =
+            if is_asleep { left - (left - done) % (2 * longest) } else { done.into() };
+        Ok(Attempt { generations, seconds: stopwatch(visit_seconds(visits)) })
+    }
+
+    /// What a generation takes on tiles, once those that can sleep have had three steps to do so.
+    fn time_tiles(&self, context: &Context) -> Result<f64> {
+        // The copy may at most double the memory in use.
+        crate::with_memory_limit(Some(self.plane.bytes()), || {
+            let size = TileSize::of(context.backend);
+            let (mut tiles, mut seconds) = (Tiles::new(&self.plane.tree, size)?, 0.0);
+            for _ in 0..4 {
+                let (stopwatch, stride) =
+                    (context.stopwatch(), self.plane.stride(size.halo() as u32));
+                seconds = stopwatch(visit_seconds(tiles.step(&self.kernel, stride, context)? + 1));
+            }
+            Ok(seconds / size.halo() as f64)
+        })
+    }
+}
+
+/// An estimate of the time of so many visits.
+fn visit_seconds(visits: usize) -> f64 {
+    (visits as u64 * VISIT_WORK) as f64 * 0.4e-9
+}
+
+impl Plane {
+    /// Drops HashLife's cache.
+    pub(super) fn collect_garbage(&mut self) -> Result<()> {
+        if self.tiles.is_some() {
+            self.tree = Tree::new();
+        }
+        self.edits = 0;
+        self.hashlife.collect_garbage(&mut self.tree)
+    }
+}

@@ -1,0 +1,131 @@
+//! HashLife: a run as a series of [leaps](leap), each as long as memory allows.
+
+mod leap;
+mod lockstep;
+mod memo;
+
+use super::block::Stride;
+use super::tree::{EMPTY, Tree};
+use crate::kernel::Kernel;
+use crate::{BigUint, Context, Error, Result};
+use leap::{LONGEST_LEAP, Leap, Scratch};
+use memo::Memo;
+use num_traits::ToPrimitive;
+
+pub use leap::STRIDE_LEVEL;
+
+/// After a leap has been too long for the memory limit, this many shorter ones are made.
+const SHORT_LEAPS_AFTER_FAILURE: u32 = 8;
+
+/// The cache is dropped once it has this many nodes, and this many times as many as any one leap
+/// has added. Filling it again then costs little beside what has been spent on it.
+const STALE_NODES: usize = 1 << 17;
+const STALE_LEAPS: usize = 256;
+
+/// What HashLife keeps from one run to the next.
+pub struct HashLife {
+    memo: Memo,
+    scratch: Scratch,
+    /// The next leap is of at most 2^this generations.
+    pub longest_leap: u32,
+    /// How many leaps must be made before a longer one is tried again.
+    short_leaps: u32,
+    /// Whether the cache was dropped for want of memory, and no leap has been made since.
+    is_cold: bool,
+    /// The nodes in the tree after the last leap, and the most that one leap has added.
+    nodes: usize,
+    most_nodes_added: usize,
+}
+
+/// What came of one try at a leap.
+pub struct Attempt {
+    /// None, if it ran out of time or memory.
+    pub generations: BigUint,
+    pub seconds: f64,
+}
+
+impl HashLife {
+    pub fn new() -> Self {
+        let (scratch, short_leaps, is_cold, nodes, most_nodes_added) = Default::default();
+        let (memo, longest_leap) = (Memo::new(), STRIDE_LEVEL);
+        Self { memo, scratch, longest_leap, short_leaps, is_cold, nodes, most_nodes_added }
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.memo.bytes()
+    }
+
+    /// Drops the cache: the memo, and every node that is not in the tree's pattern.
+    pub fn collect_garbage(&mut self, tree: &mut Tree) -> Result<()> {
+        *self = Self { longest_leap: self.longest_leap, ..Self::new() };
+        *tree = tree.copy(&Default::default())?;
+        Ok(())
+    }
+
+    /// The next leap: some generations, and how many times to double them. `next` is the next
+    /// generation as a stride.
+    pub fn next_leap(&self, left: &BigUint, next: Stride) -> (u32, u32) {
+        let log2_length = round_length(left, self.longest_leap);
+        match left.to_u32() {
+            Some(left @ ..16) if left >> self.longest_leap.min(STRIDE_LEVEL) == 0 => (left, 0),
+            // A long leap starts on the background of an even generation.
+            _ if next.background == [true, false] => (1, 0),
+            _ => (1 << log2_length.min(STRIDE_LEVEL), log2_length.saturating_sub(STRIDE_LEVEL)),
+        }
+    }
+
+    /// Tries to advance by `stride`, doubled so many times, within `most_seconds`.
+    pub fn leap(
+        &mut self,
+        tree: &mut Tree,
+        (stride, doublings): (Stride, u32),
+        most_seconds: f64,
+        kernel: &Kernel,
+        context: &Context,
+    ) -> Result<Attempt> {
+        if tree.nodes() > STALE_NODES.max(STALE_LEAPS * self.most_nodes_added) && self.nodes > 0 {
+            self.collect_garbage(tree)?;
+        }
+        debug_assert!(tree.root != [EMPTY; 4]);
+        let (stopwatch, mut estimate, mut is_late) = (context.stopwatch(), 0.0, false);
+        let poll = &mut |futures: usize| {
+            estimate += futures as f64 * leap::FUTURE_SECONDS;
+            is_late = most_seconds.is_finite() && stopwatch(estimate) > most_seconds;
+            if is_late { Err(Error::Interrupted) } else { context.poll() }
+        };
+        let Self { memo, scratch, .. } = self;
+        let outcome = Leap { tree, memo, scratch, kernel, stride, doublings, poll, work: 0 }.run();
+        let added = tree.nodes() - std::mem::replace(&mut self.nodes, tree.nodes());
+        self.most_nodes_added = self.most_nodes_added.max(added);
+
+        let log2_length = stride.generations.next_power_of_two().ilog2() + doublings;
+        let mut generations = BigUint::ZERO;
+        match outcome.map_err(|error| *error) {
+            Ok(()) => {
+                (self.short_leaps, self.is_cold) = (self.short_leaps.saturating_sub(1), false);
+                let longer = log2_length + u32::from(self.short_leaps == 0);
+                self.longest_leap = longer.clamp(self.longest_leap, LONGEST_LEAP);
+                generations = BigUint::from(stride.generations) << doublings;
+            }
+            Err(_) if is_late => {}
+            // It is tried again with an empty cache and, if that was no help, at half the length.
+            Err(error @ Error::OutOfMemory { .. }) => {
+                let Self { is_cold, short_leaps, .. } = *self;
+                self.collect_garbage(tree)?;
+                self.longest_leap = log2_length.checked_sub(is_cold.into()).ok_or(error)?;
+                self.short_leaps = if is_cold { SHORT_LEAPS_AFTER_FAILURE } else { short_leaps };
+                self.is_cold = true;
+            }
+            Err(error) => return Err(error),
+        }
+        Ok(Attempt { generations, seconds: stopwatch(estimate + leap::FUTURE_SECONDS) })
+    }
+}
+
+/// The logarithm of a number of generations, at most `longest`, that leaves a rounder number to go.
+/// So short leaps come early, while the pattern is small; but the last 15 generations come last, and
+/// then this is less than [`STRIDE_LEVEL`].
+pub fn round_length(left: &BigUint, longest: u32) -> u32 {
+    let roundness = (left >> STRIDE_LEVEL).trailing_zeros();
+    roundness.map_or(STRIDE_LEVEL - 1, |zeros| zeros as u32 + STRIDE_LEVEL).min(longest)
+}

@@ -1,0 +1,22 @@
+//! What every run needs, whatever its engine.
+//!
+//! A public call turns its [`Options`](options::Options) into a [`Context`](context::Context), and
+//! everything below it takes that.
+//!
+//! | module | owns |
+//! |---|---|
+//! | [`context`] | progress, stopping, the clock, and the loop that drives every engine |
+//! | [`budget`], [`buffer`], `system` | the memory limit, and the arrays that count against it |
+//! | [`threads`] | the thread pool |
+//! | [`repeats`] | finding that a run has begun to repeat |
+//! | [`route`] | the choice of engine and of threads for bounded boards |
+
+pub mod budget;
+pub mod buffer;
+pub mod context;
+pub mod options;
+pub mod repeats;
+pub mod route;
+#[cfg(feature = "system-memory")]
+pub mod system;
+pub mod threads;

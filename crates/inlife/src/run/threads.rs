@@ -1,0 +1,111 @@
+//! Sharing work between threads, cheaply enough for jobs of a few microseconds.
+
+use super::budget::{self, Budget};
+use super::context::Context;
+use crate::error::Result;
+use std::ops::ControlFlow;
+use std::sync::{LazyLock, Mutex, MutexGuard, OnceLock, PoisonError, RwLock};
+use std::thread;
+use std::time::Duration;
+
+#[cfg(feature = "threads")]
+mod pool;
+
+/// More threads than this are a typing mistake.
+const MOST_THREADS: usize = 1024;
+
+/// What a thread's stack and fixed buffer take. The first few are within the limit's allowance.
+const THREAD_BYTES: usize = 256 << 10;
+const THREADS_NOT_COUNTED: usize = 16;
+
+/// How often a caller with no work left polls, and so can stop the workers.
+const IDLE_POLL: Duration = Duration::from_millis(20);
+
+static CORES: LazyLock<usize> =
+    LazyLock::new(|| thread::available_parallelism().map_or(1, usize::from));
+
+impl Context<'_> {
+    /// How many threads to use on a job that has enough work for `shares` of them.
+    #[inline]
+    pub fn threads_for(&self, shares: usize) -> usize {
+        if shares < 2 || !cfg!(feature = "threads") {
+            return 1;
+        }
+        let most = MOST_THREADS.min(THREADS_NOT_COUNTED + budget::room() / THREAD_BYTES);
+        self.threads.unwrap_or_else(|| *CORES).clamp(1, shares.min(most))
+    }
+
+    /// Calls `run` on every item, on up to `threads` threads: as many as have memory for `bytes_each`.
+    /// Each call gets a context that stops it once any has failed or the caller has asked.
+    pub fn try_for_each_job<I: ExactSizeIterator + Send>(
+        &self,
+        threads: usize,
+        bytes_each: usize,
+        items: I,
+        run: impl Fn(I::Item, &Context) -> Result<()> + Sync,
+    ) -> Result<()> {
+        let threads = threads.min(budget::room() / (bytes_each + THREAD_BYTES)).max(1);
+        let (count, items) = (items.len() as f64, Mutex::new(items.enumerate()));
+        let (caller, failure, at_work) = (thread::current(), OnceLock::new(), RwLock::new(()));
+        let note = |outcome: Result<()>| drop(outcome.map_err(|error| failure.set(error)));
+        let next = || lock(&items).next().filter(|_| failure.get().is_none());
+        let (budget, each) = (Budget::share(threads), self.threads_within(threads));
+        for_each(threads, 0..threads, |worker| {
+            let (is_caller, _scope, working) = (worker == 0, budget.enter(), at_work.read());
+            while let Some((index, item)) = next() {
+                let progress = |share: f64| {
+                    if is_caller {
+                        note(self.part((index as f64 + share) / count..1.0).poll());
+                    }
+                    failure.get().map_or(ControlFlow::Continue(()), |_| ControlFlow::Break(()))
+                };
+                note(run(item, &Context { progress: Some(&progress), span: (0.0, 1.0), ..each }));
+            }
+            drop(working);
+            caller.unpark();
+            while is_caller && at_work.try_write().is_err() {
+                note(self.part(1.0..1.0).poll());
+                thread::park_timeout(IDLE_POLL);
+            }
+        });
+        failure.into_inner().map_or(Ok(()), Err)
+    }
+
+    /// The context for each of `jobs` that run side by side.
+    pub fn threads_within(&self, jobs: usize) -> Self {
+        Self { threads: if jobs > 1 { Some(1) } else { self.threads }, ..*self }
+    }
+}
+
+/// Calls `work` on every item, on up to `threads` threads. The caller's is among them, and takes the
+/// first item. With one thread it allocates nothing.
+pub fn for_each<I: Iterator + Send>(threads: usize, items: I, work: impl Fn(I::Item) + Sync) {
+    #[cfg(feature = "threads")]
+    if threads > 1 {
+        let items = Mutex::new(items);
+        let next = || lock(&items).next();
+        // Taken first, so that a repeated job finds the same cells in the same core's cache.
+        let mut first = next();
+        let rest = || std::iter::from_fn(next).for_each(&work);
+        return pool::run(threads - 1, &mut || first.take().into_iter().for_each(&work), &rest);
+    }
+    debug_assert!(threads <= 1);
+    items.for_each(work);
+}
+
+/// The same, on one thread for each of `scratch`: the working memory that `work` needs.
+pub fn for_each_with<T: Send, I: Iterator + Send>(
+    scratch: &mut [T],
+    items: I,
+    work: impl Fn(&mut T, I::Item) + Sync,
+) {
+    let items = Mutex::new(items);
+    for_each(scratch.len(), scratch.iter_mut(), |scratch| {
+        std::iter::from_fn(|| lock(&items).next()).for_each(|item| work(scratch, item));
+    });
+}
+
+/// Locks a mutex, even a poisoned one: the panic that poisoned it is on its way to the caller.
+pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
