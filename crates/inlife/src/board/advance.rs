@@ -49,11 +49,10 @@ pub fn threads_for_board(words: usize, generations: u64, options: &Options) -> u
 impl Stepper {
     fn new(board: &Board, generations: u64, options: &Options) -> Result<Self> {
         let shape = Shape::of(board.width, board.height, board.edges);
-        let fewest =
-            match board.edges == Edges::Dead && short_rows::suit(board.width, options.backend) {
-                true => PANEL_GENERATIONS_FOR_SHORT_ROWS,
-                false => PANEL_GENERATIONS,
-            };
+        let fewest = match short_rows::suit(board.width, options.backend) {
+            true => PANEL_GENERATIONS_FOR_SHORT_ROWS,
+            false => PANEL_GENERATIONS,
+        };
         let Some(shape) = shape.filter(|_| generations >= fewest) else {
             return Ok(Self::Single);
         };

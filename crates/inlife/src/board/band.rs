@@ -1,18 +1,19 @@
 //! One generation of a band of rows, which lie end to end as a board holds them.
 //!
 //! It goes column by column, with the sums of the last two rows in registers, unless the rows are
-//! [so short](super::short_rows) that most lanes would be idle.
+//! [so short](short_rows) that there is only one column.
 
-use super::row_ends::{Beyond, RowEnds};
-use super::short_rows;
-use crate::kernel::{Circuit, Cpu, Kernel, MOST_LANES, Row, Vector, outlined, with_kernel};
+use super::stream::{Beyond, MOST_BAND_ROWS, Sides};
+use super::{last_word_mask, short_rows};
+use crate::kernel::{Circuit, Cpu, Kernel, MOST_LANES, Row, Vector, Wires, outlined, with_kernel};
 
 pub struct Band<'a> {
     pub width: usize,
-    /// A spare cache line, the row above the band, its own rows and the row below. Then a spare row
-    /// if their number is odd, and three spare cache lines.
+    pub sides: Sides,
+    /// A spare cache line, the row above the band, its own rows and the row below. Then three
+    /// spare cache lines.
     pub old: &'a [u64],
-    /// What lies beside each of those rows; or nothing, if it is all dead.
+    /// What lies beside each of those rows, if the sides are given.
     pub beyond: &'a [Beyond],
 }
 
@@ -22,133 +23,92 @@ impl Band<'_> {
     pub fn step(&self, kernel: &Kernel, new: &mut [u64]) {
         let stride = self.width.div_ceil(64);
         if short_rows::suit(self.width, kernel.backend) {
-            return short_rows::step(kernel, self.width, Some(self), new);
+            new.copy_from_slice(&self.old[MOST_LANES + stride..][..new.len()]);
+            return short_rows::step(kernel, self.width, self.sides, Some(self), new);
         }
-        with_kernel!(kernel, |cpu, circuit| self.step_columns(cpu, *circuit, stride, new))
-    }
-
-    #[inline(always)]
-    fn step_columns<C: Cpu, K: Circuit>(&self, cpu: C, circuit: K, stride: usize, new: &mut [u64]) {
-        let last = stride.saturating_sub(C::LANES);
         // The last column may overlap the one before it.
-        for x in (0..stride).step_by(C::LANES).map(|x| x.min(last)) {
-            let (old, new) = (&self.old[MOST_LANES - 1 + x..], &mut new[x..]);
-            if 0 < x && x < last {
-                outlined!(cpu, step_column(circuit, stride, old, new, Inner(cpu)));
-                continue;
+        let (lanes, last) = (kernel.backend.lanes(), stride - kernel.backend.lanes());
+        with_kernel!(kernel, |cpu, circuit| {
+            outlined!(cpu, self.step_column::<_, true, false>(cpu, *circuit, 0, new));
+            for x in (lanes..last).step_by(lanes) {
+                outlined!(cpu, self.step_column::<_, false, false>(cpu, *circuit, x, new));
             }
-            let first = Vector::lane(cpu, if x == 0 { 0 } else { C::LANES });
-            let ends = RowEnds::new(first, Vector::lane(cpu, stride - 1 - x), self.width);
-            match self.beyond {
-                [] => outlined!(cpu, step_column(circuit, stride, old, new, Outer(ends, ()))),
-                beyond => outlined!(
-                    cpu,
-                    step_column(circuit, stride, old, new, Outer(ends, beyond.iter()))
-                ),
-            }
+            outlined!(cpu, self.step_column::<_, false, true>(cpu, *circuit, last, new));
+        })
+    }
+
+    /// Goes down the column that begins at word `x` of each row, two rows at a time. It may hold the
+    /// `FIRST` word of each row, or the `LAST`.
+    #[inline(always)]
+    fn step_column<C: Cpu, const FIRST: bool, const LAST: bool>(
+        &self,
+        cpu: C,
+        circuit: impl Circuit,
+        x: usize,
+        new: &mut [u64],
+    ) {
+        // This tells the compiler that no sum of indices overflows, which spares bounds checks.
+        let (stride, x) = (self.width.div_ceil(64) as u32 as usize, x as u32 as usize);
+        let column = Column::<C, FIRST, LAST>::new(cpu, self.width);
+        // The word of each row's `Beyond` that this column needs, and how far apart those lie.
+        let (mut beyond, step) = match self.sides {
+            Sides::Given => (&self.beyond.as_flattened()[usize::from(LAST)..], 2),
+            Sides::Dead => (&[0; 2 * MOST_BAND_ROWS + 4][..], 2),
+            Sides::Joined => (&self.old[MOST_LANES + if LAST { 0 } else { stride - 1 }..], stride),
+        };
+        let mut old = &self.old[MOST_LANES - 1 + x..];
+        let mut before = [column.read(old, beyond[0]), column.read(&old[stride..], beyond[step])];
+        let mut pairs = new.chunks_exact_mut(2 * stride);
+        for new in &mut pairs {
+            // With all the checks first, the compiler can drop the rest and move these out of the loop.
+            assert!(x + C::LANES <= stride && 3 * step < beyond.len());
+            assert!(3 * stride + C::LANES + 2 <= old.len());
+            (old, beyond) = (&old[2 * stride..], &beyond[2 * step..]);
+            let after = [column.read(old, beyond[0]), column.read(&old[stride..], beyond[step])];
+            let [upper, lower] = circuit.next([before[0], before[1], after[0], after[1]]);
+            (upper & column.on_board).store(&mut new[x..x + C::LANES]);
+            (lower & column.on_board).store(&mut new[x + stride..x + stride + C::LANES]);
+            before = after;
+        }
+        if let last_row @ [_, ..] = pairs.into_remainder() {
+            let after = column.read(&old[2 * stride..], beyond[2 * step]);
+            let [next, _] = circuit.next([before[0], before[1], after, after]);
+            (next & column.on_board).store(&mut last_row[x..]);
         }
     }
 }
 
-/// Goes down the column that begins at `old[1]`, two rows at a time, until `new` is full.
-#[inline(always)]
-fn step_column<C: Cpu>(
-    circuit: impl Circuit,
-    stride: usize,
-    old: &[u64],
-    mut new: &mut [u64],
-    mut column: impl Column<C>,
-) {
-    // This tells the compiler that no sum of indices overflows, which spares bounds checks.
-    let stride = stride as u32 as usize;
-    let mut before = [column.read(old), column.read(&old[stride..])];
-    let mut old = &old[2 * stride..];
-    while !new.is_empty() {
-        let two_rows = &old[..stride + C::LANES + 2];
-        let after = [column.read(two_rows), column.read(&two_rows[stride..])];
-        let [upper, lower] = circuit.next([before[0], before[1], after[0], after[1]]);
-        let (upper, lower) = (column.on_board(upper), column.on_board(lower));
-        // A row that is shorter than a vector spoils the next, which is written after it.
-        if let Some(two_rows) = new.get_mut(..stride + C::LANES) {
-            upper.store(two_rows);
-            lower.store(&mut two_rows[stride..]);
-        } else {
-            upper.store_what_fits(new);
-            lower.store_what_fits(new.get_mut(stride..).unwrap_or_default());
-        }
-        let Some(rest) = new.get_mut(2 * stride..) else { return };
-        (before, old, new) = (after, &old[2 * stride..], rest);
-    }
+/// A column of vectors, which may hold the `FIRST` word of each row or the `LAST`.
+struct Column<C: Cpu, const FIRST: bool, const LAST: bool> {
+    /// The lane that holds that word.
+    end: Vector<C>,
+    /// For each lane, the bit of the last cell in its word, as a count to shift by.
+    last_bits: Vector<C>,
+    on_board: Vector<C>,
 }
 
-/// How the vectors of one column find their neighbours.
-trait Column<C: Cpu> {
-    /// The next row down, whose cells begin at `words[1]`.
-    fn read(&mut self, words: &[u64]) -> Row<Vector<C>>;
-
-    /// Clears the bits past the end of the row.
-    fn on_board(&self, cells: Vector<C>) -> Vector<C>;
-}
-
-/// A column that holds neither end of a row.
-struct Inner<C>(C);
-
-impl<C: Cpu> Column<C> for Inner<C> {
+impl<C: Cpu, const FIRST: bool, const LAST: bool> Column<C, FIRST, LAST> {
     #[inline(always)]
-    fn read(&mut self, words: &[u64]) -> Row<Vector<C>> {
-        let [west, cells, east] = three_vectors(self.0, words);
-        Row::new(cells.west_neighbours(west), cells, cells.east_neighbours(east))
+    fn new(cpu: C, width: usize) -> Self {
+        let end = Vector::lane(cpu, if LAST { C::LANES - 1 } else { 0 });
+        let last_bits = end.select(end.constant((width as u64 - 1) % 64), end.constant(63));
+        let on_board = !(end & end.constant(if LAST { !last_word_mask(width) } else { 0 }));
+        Self { end, last_bits, on_board }
     }
 
+    /// The row whose cells begin at `words[1]`.
     #[inline(always)]
-    fn on_board(&self, cells: Vector<C>) -> Vector<C> {
-        cells
+    fn read(&self, words: &[u64], beyond: u64) -> Row<Vector<C>> {
+        let Self { end, last_bits, .. } = *self;
+        let [before, cells, after] = Vector::three_from(end.cpu, words);
+        let west = match FIRST {
+            true => cells << 1 | end.select(end.constant(beyond), before).shift_down(last_bits),
+            false => cells.west_neighbours(before),
+        };
+        let east = match LAST {
+            true => cells >> 1 | end.select(end.constant(beyond), after).shift_up(last_bits),
+            false => cells.east_neighbours(after),
+        };
+        Row::new(west, cells, east)
     }
-}
-
-/// The first column or the last, with what lies beside its rows.
-struct Outer<C: Cpu, B>(RowEnds<C>, B);
-
-impl<C: Cpu, B: Beside> Column<C> for Outer<C, B> {
-    #[inline(always)]
-    fn read(&mut self, words: &[u64]) -> Row<Vector<C>> {
-        let cpu = self.0.cpu();
-        self.0.row(three_vectors(cpu, words), self.1.next_row(cpu))
-    }
-
-    #[inline(always)]
-    fn on_board(&self, cells: Vector<C>) -> Vector<C> {
-        self.0.on_board(cells)
-    }
-}
-
-/// What lies beside one row after another: `()` if it is dead.
-trait Beside {
-    fn next_row<C: Cpu>(&mut self, cpu: C) -> Option<[Vector<C>; 2]>;
-}
-
-impl Beside for () {
-    #[inline(always)]
-    fn next_row<C: Cpu>(&mut self, _: C) -> Option<[Vector<C>; 2]> {
-        None
-    }
-}
-
-impl Beside for std::slice::Iter<'_, Beyond> {
-    #[inline(always)]
-    fn next_row<C: Cpu>(&mut self, cpu: C) -> Option<[Vector<C>; 2]> {
-        let &[west, east] = self.next().unwrap_or(&[0; 2]);
-        Some([Vector::splat(cpu, west), Vector::splat(cpu, east)])
-    }
-}
-
-/// The vectors that begin at each of the first three words.
-#[inline(always)]
-fn three_vectors<C: Cpu>(cpu: C, words: &[u64]) -> [Vector<C>; 3] {
-    let words = &words[..C::LANES + 2];
-    [
-        Vector::from_slice(cpu, words),
-        Vector::from_slice(cpu, &words[1..]),
-        Vector::from_slice(cpu, &words[2..]),
-    ]
 }

@@ -1,7 +1,7 @@
 //! The ring of cells just outside a board, copied from wherever its edges lead.
 
 use super::Board;
-use super::row_ends::{self, Beyond};
+use super::stream::{self, Beyond};
 use std::ops::Range;
 
 /// A line of cells outside the board, and where on the board they come from.
@@ -112,7 +112,7 @@ impl Halo {
     pub fn fill_beyond(&self, first: isize, beyond: &mut [Beyond]) {
         for (beyond, y) in beyond.iter_mut().zip((first + 1) as usize..) {
             *beyond =
-                row_ends::beyond(self.width, bit(&self.west.words, y), bit(&self.east.words, y));
+                stream::beyond(self.width, bit(&self.west.words, y), bit(&self.east.words, y));
         }
     }
 }

@@ -14,7 +14,6 @@ mod layout;
 mod link;
 mod panel;
 mod random;
-pub(crate) mod row_ends;
 mod segment;
 mod short_rows;
 mod single;

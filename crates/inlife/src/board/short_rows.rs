@@ -1,144 +1,204 @@
-//! One generation of rows so short that a vector holds two or more of them exactly.
+//! One generation of rows so short that a vector holds one or more of them.
 //!
-//! The rows above and below a vector are then the same words moved along by a row's length, which
-//! is a shuffle of two vectors.
+//! A single pass then reads every row before it is overwritten, so they are stepped where they lie.
 
-use super::band::Band;
-use super::row_ends::RowEnds;
+use super::{band::Band, last_word_mask, stream::Sides};
 use crate::Backend;
-use crate::kernel::{Circuit, Cpu, Kernel, MOST_LANES, Row, Stored, Vector, with_kernel};
-use bytemuck::{cast_slice, cast_slice_mut};
+use crate::kernel::{Circuit, Cpu, Kernel, MOST_LANES, Row, Stored, Vector, Wires, with_kernel};
+use bytemuck::cast_slice_mut;
+use fearless_simd::prelude::*;
 
 /// Whether rows of this width are short.
 #[inline]
 pub fn suit(width: usize, backend: Backend) -> bool {
-    let stride = width.div_ceil(64);
-    stride < backend.lanes() && stride != 3 && stride <= 4
+    width <= 64 * backend.lanes()
 }
 
-/// Fills `new` with the next generation of a band. Without one, `new` is a whole board with dead
-/// edges, and is stepped where it lies.
+/// Advances `words`, which are a copy of a band's own rows. Without a band they are a whole board,
+/// whose top and bottom are like its sides.
 #[inline(always)]
-pub fn step(kernel: &Kernel, width: usize, band: Option<&Band>, new: &mut [u64]) {
-    match width.div_ceil(64) {
-        1 => step_stride::<1>(kernel, width, band, new),
-        2 => step_stride::<2>(kernel, width, band, new),
-        _ => step_stride::<4>(kernel, width, band, new),
+pub fn step(kernel: &Kernel, width: usize, sides: Sides, band: Option<&Band>, words: &mut [u64]) {
+    match sides {
+        Sides::Dead => with_kernel!(kernel, |cpu, circuit| {
+            ShortRows::<_, false>::step(cpu, circuit, width, band, words)
+        }),
+        _ => with_kernel!(kernel, |cpu, circuit| {
+            ShortRows::<_, true>::step(cpu, circuit, width, band, words)
+        }),
     }
 }
 
-#[inline(always)]
-fn step_stride<const STRIDE: usize>(
-    kernel: &Kernel,
-    width: usize,
-    band: Option<&Band>,
-    new: &mut [u64],
-) {
-    match band {
-        None => with_kernel!(kernel, |cpu, circuit| ShortRows::<_, STRIDE>::new(cpu, width, None)
-            .step(*circuit, new)),
-        Some(band) => {
-            with_kernel!(kernel, |cpu, circuit| ShortRows::<_, STRIDE>::new(cpu, width, Some(band))
-                .step(*circuit, new))
-        }
-    }
-}
-
-struct ShortRows<'a, C: Cpu, const STRIDE: usize> {
-    ends: RowEnds<C>,
+/// Rows of `stride` words, `count` to a vector. The sides are `OPEN` unless they are dead.
+struct ShortRows<'a, C: Cpu, const OPEN: bool> {
+    stride: usize,
+    count: usize,
     band: Option<&'a Band<'a>>,
+    /// The lanes that hold the first word of a row, and the last.
+    first: Vector<C>,
+    last: Vector<C>,
+    /// The bit of a row's last cell, as a count to shift by.
+    last_bit: Vector<C>,
+    on_board: Vector<C>,
 }
 
-impl<'a, C: Cpu, const STRIDE: usize> ShortRows<'a, C, STRIDE> {
+impl<'a, C: Cpu, const OPEN: bool> ShortRows<'a, C, OPEN> {
     #[inline(always)]
-    fn new(cpu: C, width: usize, band: Option<&'a Band<'a>>) -> Self {
+    fn step(
+        cpu: C,
+        circuit: &impl Circuit,
+        width: usize,
+        band: Option<&'a Band>,
+        words: &mut [u64],
+    ) {
+        match width.div_ceil(64) {
+            1 => Self::new(cpu, width, 1, band).step_together(circuit, words),
+            2 if C::LANES > 2 => Self::new(cpu, width, 2, band).step_together(circuit, words),
+            4 if C::LANES > 4 => Self::new(cpu, width, 4, band).step_together(circuit, words),
+            // The limits hold already, but the compiler can use them.
+            n => Self::new(cpu, width, n.max(3).min(C::LANES), band).step_alone(circuit, words),
+        }
+    }
+
+    #[inline(always)]
+    fn new(cpu: C, width: usize, stride: usize, band: Option<&'a Band>) -> Self {
+        let count = if stride == 3 || 2 * stride > C::LANES { 1 } else { C::LANES / stride };
         let (mut first, mut last) = (Vector::splat(cpu, 0), Vector::splat(cpu, 0));
-        for row in 0..C::LANES / STRIDE {
-            first = first | Vector::lane(cpu, row * STRIDE);
-            last = last | Vector::lane(cpu, row * STRIDE + STRIDE - 1);
+        for row in 0..count {
+            first = first | Vector::lane(cpu, row * stride);
+            last = last | Vector::lane(cpu, row * stride + stride - 1);
         }
-        Self { ends: RowEnds::new(first, last, width), band }
+        let on_board = !(last & last.constant(!last_word_mask(width)));
+        let last_bit = last.constant((width as u64 - 1) % 64);
+        Self { stride, count, band, first, last, last_bit, on_board }
     }
 
+    /// The row above and the row below, each in every place for a row that a vector has.
     #[inline(always)]
-    fn step(&self, circuit: impl Circuit, new: &mut [u64]) {
-        if const { STRIDE < C::LANES } {
-            self.step_vectors(&circuit, new);
-        }
-    }
-
-    #[inline(always)]
-    fn step_vectors<K: Circuit>(&self, circuit: &K, new: &mut [u64]) {
-        let (cpu, count) = (self.ends.cpu(), new.len() / C::LANES);
-        let (whole, rest) = new.split_at_mut(count * C::LANES);
-        let (whole, zero) = (cast_slice_mut::<_, Stored<C>>(whole), Vector::splat(cpu, 0));
-        // The vector that ends with the row above, and then the band's own.
-        let old: Option<&[Stored<C>]> = self.band.map(|band| {
-            cast_slice(&band.old[MOST_LANES + STRIDE - C::LANES..][..(count + 3) * C::LANES])
-        });
-        let [before, first, last, after] = match old {
-            Some(old) => [&old[0], &old[1], &old[count + 1], &old[count + 2]].map(
-                #[inline(always)]
-                |words| Vector::load(cpu, words),
-            ),
-            None => {
-                let last = Vector::load_what_is_there(cpu, rest);
-                [zero, if count > 0 { Vector::load(cpu, &whole[0]) } else { last }, last, zero]
-            }
+    fn outer_rows(&self, words: &[u64]) -> [Vector<C>; 2] {
+        let (stride, mut rows) = (self.stride, [self.first.constant(0); 2]);
+        let (words, above, below) = match self.band {
+            Some(band) => (&band.old[MOST_LANES..], 0, stride + words.len()),
+            None if OPEN => (words, words.len() - stride, 0),
+            None => return rows,
         };
-        let mut rows = [self.row(0, before), self.row(1, first)];
-        for index in 0..count {
-            let cells = match old {
-                Some(old) => Vector::load(cpu, &old[index + 2]),
-                None if index + 1 < count => Vector::load(cpu, &whole[index + 1]),
-                None => last,
-            };
-            let later = self.row(index + 2, cells);
-            whole[index] = self.next(circuit, [rows[0], rows[1], later]).stored();
-            rows = [rows[1], later];
+        for lane in 0..C::LANES {
+            let word = if self.count == 1 { lane.min(stride - 1) } else { lane % stride };
+            (rows[0].lanes[lane], rows[1].lanes[lane]) = (words[above + word], words[below + word]);
+        }
+        rows
+    }
+
+    /// Steps rows that have a vector each, two at a time.
+    #[inline(always)]
+    fn step_alone(&self, circuit: &impl Circuit, mut words: &mut [u64]) {
+        let (stride, [above, below], mut y) = (self.stride, self.outer_rows(words), 0);
+        let mut before = [self.row(-1, above), self.row(0, Vector::load_or(words, below))];
+        while let Some(three_rows) = words.get_mut(..2 * stride + C::LANES + 1) {
+            let lower = self.read(y + 1, &three_rows[stride - 1..]);
+            let after = self.read(y + 2, &three_rows[2 * stride - 1..]);
+            let [upper_next, lower_next] = circuit.next([before[0], before[1], lower, after]);
+            self.write(upper_next & self.on_board, three_rows);
+            self.write(lower_next & self.on_board, &mut three_rows[stride..]);
+            (before, words, y) = ([lower, after], &mut words[2 * stride..], y + 2);
+        }
+        while let Some((row, rest)) = words.split_at_mut_checked(stride) {
+            let after = self.row(y + 1, Vector::load_or(rest, below));
+            self.next(circuit, [before[0], before[1], after]).store_what_fits(row);
+            (before, words, y) = ([before[1], after], rest, y + 1);
+        }
+    }
+
+    /// Row `y`, which begins at `words[1]`. On Zen 3, loads are much faster than [`Cpu::permute`].
+    #[inline(always)]
+    fn read(&self, y: isize, words: &[u64]) -> Row<Vector<C>> {
+        let Self { first, last, .. } = *self;
+        let [mut before, cells, mut after] = Vector::three_from(first.cpu, words);
+        if OPEN {
+            before = first.select(first.constant(words[self.stride]), before);
+            // The lane is known only at run time, when a blend is a third of the gates of a `select`.
+            after.lanes = last.lanes.simd_eq(0).select(after.lanes, last.constant(words[1]).lanes);
+        }
+        self.row_between(y, [before, cells, after])
+    }
+
+    /// Overwrites a row. That may spoil the next one, which has been read already, but no more.
+    #[inline(always)]
+    fn write(&self, cells: Vector<C>, words: &mut [u64]) {
+        match C::LANES > 4 && self.stride == 3 {
+            true => cells.store_what_fits(&mut words[..4]),
+            false => cells.store(words),
+        }
+    }
+
+    /// Steps rows that share a vector. Those above and below are the same words, moved along by a row.
+    #[inline(always)]
+    fn step_together<K: Circuit>(&self, circuit: &K, words: &mut [u64]) {
+        let (cpu, [above, below], count) =
+            (self.first.cpu, self.outer_rows(words), self.count as isize);
+        let (whole, rest) = words.split_at_mut(words.len() / C::LANES * C::LANES);
+        let (whole, last) = (cast_slice_mut::<_, Stored<C>>(whole), Vector::load_or(rest, below));
+        let mut middle =
+            self.row(0, if whole.is_empty() { last } else { Vector::load(cpu, &whole[0]) });
+        let mut above = Self::slide::<K>([self.row(-count, above), middle], C::LANES - self.stride);
+        for index in 0..whole.len() {
+            let cells =
+                if index + 1 < whole.len() { Vector::load(cpu, &whole[index + 1]) } else { last };
+            let later = self.row((index as isize + 1) * count, cells);
+            let below = Self::slide::<K>([middle, later], self.stride);
+            whole[index] = self.next(circuit, [above, middle, below]).stored();
+            // If a vector holds two rows, this is `below` again.
+            (above, middle) = (Self::slide::<K>([middle, later], C::LANES - self.stride), later);
         }
         if !rest.is_empty() {
-            self.next(circuit, [rows[0], rows[1], self.row(count + 2, after)])
-                .store_what_fits(rest);
+            let below = Self::slide::<K>([middle, middle], self.stride);
+            self.next(circuit, [above, middle, below]).store_what_fits(rest);
         }
     }
 
-    /// Vector `index` of the old cells, with their neighbours.
+    /// The next generation of the middle one of three rows.
     #[inline(always)]
-    fn row(&self, index: usize, cells: Vector<C>) -> Row<Vector<C>> {
-        let words = [cells.slide(cells, C::LANES - 1), cells, cells.slide(cells, 1)];
-        let Some(band) = self.band.filter(|band| !band.beyond.is_empty()) else {
-            return self.ends.row(words, None);
-        };
-        let (rows, mut beyond) = (C::LANES / STRIDE, [cells; 2]);
-        for row in 0..rows {
-            let y = (index * rows + row + 1).wrapping_sub(rows);
-            let &[west, east] = band.beyond.get(y).unwrap_or(&[0; 2]);
-            (beyond[0].lanes[row * STRIDE], beyond[1].lanes[row * STRIDE + STRIDE - 1]) =
-                (west, east);
-        }
-        self.ends.row(words, Some(beyond))
+    fn next(&self, circuit: &impl Circuit, [a, b, c]: [Row<Vector<C>>; 3]) -> Vector<C> {
+        circuit.next([a, b, c, c])[0] & self.on_board
     }
 
-    /// The next generation of the middle one of three vectors.
+    /// The rows in a vector, of which the first is row `y`.
     #[inline(always)]
-    fn next<K: Circuit>(
+    fn row(&self, y: isize, cells: Vector<C>) -> Row<Vector<C>> {
+        let lanes = Vector::from_slice(cells.cpu, &[0, 1, 2, 3, 4, 5, 6, 7]).lanes;
+        let across = self.stride as u64 - 1;
+        let before = self.first.select(cells.with(lanes + across), cells.with(lanes - 1));
+        let after = self.last.select(cells.with(lanes - across), cells.with(lanes + 1));
+        self.row_between(y, [C::permute(cells, before), cells, C::permute(cells, after)])
+    }
+
+    /// The same, given the word before and the word after each, as if every row wrapped round.
+    #[inline(always)]
+    fn row_between(
         &self,
-        circuit: &K,
-        [before, middle, after]: [Row<Vector<C>>; 3],
-    ) -> Vector<C> {
-        let above = Self::slide::<K>(before, middle, C::LANES - STRIDE);
-        let below = Self::slide::<K>(middle, after, STRIDE);
-        self.ends.on_board(circuit.next([above, middle, below, below])[0])
+        y: isize,
+        [mut before, cells, mut after]: [Vector<C>; 3],
+    ) -> Row<Vector<C>> {
+        let Self { first, last, last_bit, .. } = *self;
+        if !OPEN {
+            let west = cells.west_neighbours(before & !first);
+            return Row::new(west, cells, cells.east_neighbours(after & !last));
+        }
+        if let Some(Band { sides: Sides::Given, beyond, .. }) = self.band {
+            let (mut west, mut east) = (before, after);
+            for lane in 0..C::LANES {
+                let beyond = beyond.get((lane * self.count / C::LANES).wrapping_add_signed(y + 1));
+                [west.lanes[lane], east.lanes[lane]] = *beyond.unwrap_or(&[0; 2]);
+            }
+            (before, after) = (first.select(west, before), last.select(east, after));
+        }
+        let west = cells << 1 | before.shift_down(first.select(last_bit, cells.constant(63)));
+        let east = cells >> 1 | after.shift_up(last.select(last_bit, cells.constant(63)));
+        Row::new(west, cells, east)
     }
 
     /// The words of two vectors from lane `by` of the first on, with their neighbours.
     #[inline(always)]
-    fn slide<K: Circuit>(
-        first: Row<Vector<C>>,
-        second: Row<Vector<C>>,
-        by: usize,
-    ) -> Row<Vector<C>> {
+    fn slide<K: Circuit>([first, second]: [Row<Vector<C>>; 2], by: usize) -> Row<Vector<C>> {
         let ([a, b], [c, d]) = (K::summary(first), K::summary(second));
         K::row(first.cells.slide(second.cells, by), [a.slide(c, by), b.slide(d, by)])
     }

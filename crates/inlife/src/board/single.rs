@@ -4,8 +4,7 @@
 //! [`Stream`] to step: on several threads a few slabs, each with a copy of its neighbours' nearest rows.
 
 use super::halo::Halo;
-use super::row_ends::Beyond;
-use super::stream::{self, Rows, Sides, Stream};
+use super::stream::{self, Beyond, Rows, Sides, Stream};
 use super::{Board, short_rows};
 use crate::kernel::{CacheLine, Kernel};
 use crate::memory::Zeroed;
@@ -24,7 +23,7 @@ pub struct SingleSteps {
     kernel: Kernel,
     width: usize,
     height: usize,
-    edges: Edges,
+    sides: Sides,
     /// Only edges that twist have one.
     halo: Option<Halo>,
     /// One for each thread.
@@ -36,9 +35,13 @@ pub struct SingleSteps {
 impl SingleSteps {
     pub fn new(board: &Board) -> Self {
         let Board { width, height, edges, .. } = *board;
-        let halo = (!matches!(edges, Edges::Dead | Edges::Torus)).then(|| Halo::new(board));
+        let (sides, halo) = match edges {
+            Edges::Dead => (Sides::Dead, None),
+            Edges::Torus => (Sides::Joined, None),
+            _ => (Sides::Given, Some(Halo::new(board))),
+        };
         let kernel = Kernel::new(&board.rule, Backend::default());
-        Self { kernel, width, height, edges, halo, buffers: Vec::new(), slab_ends: Vec::new() }
+        Self { kernel, width, height, sides, halo, buffers: Vec::new(), slab_ends: Vec::new() }
     }
 
     #[inline]
@@ -46,8 +49,8 @@ impl SingleSteps {
         self.kernel.backend = options.backend;
         let threads = options.threads_for((words.len() / WORDS_A_THREAD).min(self.height / 8));
         let is_short = short_rows::suit(self.width, options.backend);
-        if is_short && threads == 1 && matches!(self.edges, Edges::Dead) {
-            short_rows::step(&self.kernel, self.width, None, words);
+        if is_short && threads == 1 && self.halo.is_none() {
+            short_rows::step(&self.kernel, self.width, self.sides, None, words);
             return Ok(());
         }
         self.step_slabs(words, threads)
@@ -55,7 +58,7 @@ impl SingleSteps {
 
     #[inline(never)]
     fn step_slabs(&mut self, words: &mut [u64], threads: usize) -> Result<()> {
-        let Self { width, height, edges, .. } = *self;
+        let Self { width, height, sides, .. } = *self;
         let stride = width.div_ceil(64);
         while self.buffers.len() < threads {
             self.buffers.push(Zeroed::new(Stream::new(width, height, BAND_WORDS).buffer_length())?);
@@ -65,19 +68,16 @@ impl SingleSteps {
         }
         let slab_rows = height.div_ceil(threads);
         self.slab_ends.clear();
-        for slab in
-            words.chunks(slab_rows * stride).filter(|_| threads > 1 || edges == Edges::Torus)
-        {
+        let needs_ends = threads > 1 || sides == Sides::Joined;
+        for slab in words.chunks(slab_rows * stride).filter(|_| needs_ends) {
             self.slab_ends.extend(&slab[..stride]);
             self.slab_ends.extend(&slab[slab.len() - stride..]);
         }
         let (kernel, halo, ends) = (&self.kernel, self.halo.as_ref(), &self.slab_ends);
-        let (sides, north, south) = match halo {
-            Some(halo) => (Sides::Given, Some(halo.north()), Some(halo.south())),
-            None if edges == Edges::Torus => {
-                (Sides::Joined, Some(&ends[ends.len() - stride..]), Some(&ends[..]))
-            }
-            None => (Sides::Dead, None, None),
+        let (north, south) = match halo {
+            Some(halo) => (Some(halo.north()), Some(halo.south())),
+            None if sides == Sides::Joined => (Some(&ends[ends.len() - stride..]), Some(&ends[..])),
+            None => (None, None),
         };
         let slabs = words.chunks_mut(slab_rows * stride).zip(&mut self.buffers).enumerate();
         parallel::for_each(threads, slabs, |(index, (cells, buffer))| {
@@ -86,12 +86,8 @@ impl SingleSteps {
             let below =
                 if rows.end < height { Some(&ends[(2 * index + 2) * stride..]) } else { south };
             let stream = Stream::new(width, rows.len(), BAND_WORDS);
-            stream.step(
-                kernel,
-                &mut Slab { cells, stride, rows, above, below, halo },
-                sides,
-                buffer,
-            );
+            let mut slab = Slab { cells, stride, rows, above, below, halo };
+            stream.step(kernel, &mut slab, sides, buffer);
         });
         Ok(())
     }

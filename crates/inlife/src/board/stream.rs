@@ -5,10 +5,12 @@
 //! buffer for the next band. So no row is overwritten before its neighbours have used it.
 
 use super::band::Band;
-use super::row_ends::{self, Beyond};
 use crate::kernel::{CacheLine, Kernel, MOST_LANES};
 use bytemuck::cast_slice_mut;
 use std::ops::Range;
+
+/// The most rows in a band.
+pub const MOST_BAND_ROWS: usize = 128;
 
 /// What lies beyond the ends of the rows.
 #[derive(Clone, Copy, PartialEq)]
@@ -18,6 +20,16 @@ pub enum Sides {
     Joined,
     /// Whatever [`Rows::read`] says.
     Given,
+}
+
+/// The cells beyond the two ends of a row, where they would be if the row wrapped round: the one to
+/// the west in the bit of the row's last cell, and the one to the east in bit 0.
+pub type Beyond = [u64; 2];
+
+/// What lies beside a row of this width.
+#[inline(always)]
+pub fn beyond(width: usize, west: bool, east: bool) -> Beyond {
+    [u64::from(west) << ((width - 1) % 64), east.into()]
 }
 
 /// Somewhere that rows come from and go back to. They pass as a board holds them, end to end.
@@ -69,18 +81,9 @@ impl Stream {
     /// cost of starting one, and few enough to stay cached in whatever form they are kept.
     pub const fn new(width: usize, height: usize, band_words: usize) -> Self {
         let rows = band_words >> width.div_ceil(64).next_power_of_two().ilog2();
-        let rows = if rows < 8 {
-            8
-        } else if rows > 128 {
-            128
-        } else {
-            rows
-        };
-        Self {
-            width,
-            height,
-            band_rows: if height < rows { height.next_multiple_of(2) } else { rows },
-        }
+        let rows = if rows < 8 { 8 } else { rows };
+        let rows = if rows > MOST_BAND_ROWS { MOST_BAND_ROWS } else { rows };
+        Self { width, height, band_rows: if height < rows { height } else { rows } }
     }
 
     /// The cache lines for a band's old rows, its new rows, and what lies beside them.
@@ -124,24 +127,9 @@ impl Stream {
             let (words, beside) =
                 (&mut old[start_of(kept)..start_of(count + 2)], &mut beyond[kept..count + 2]);
             rows.read((top + kept) as isize - 1..(top + count + 1) as isize, words, beside);
-            if sides == Sides::Joined {
-                join_sides(width, words, beside);
-            }
-            let band = Band {
-                width,
-                old,
-                beyond: if sides == Sides::Dead { &[] } else { &beyond[..count + 2] },
-            };
+            let band = Band { width, sides, old, beyond };
             rows.write(top..top + count, &mut new[..count * stride], |new| band.step(kernel, new));
             top += count;
         }
-    }
-}
-
-/// Says that what lies beside each row is its own other end.
-fn join_sides(width: usize, words: &[u64], beyond: &mut [Beyond]) {
-    for (row, beyond) in words.chunks_exact(width.div_ceil(64)).zip(beyond) {
-        let last = row[row.len() - 1] >> ((width - 1) % 64);
-        *beyond = row_ends::beyond(width, last & 1 == 1, row[0] & 1 == 1);
     }
 }

@@ -11,8 +11,7 @@
 use super::buffer::{BUFFER_LINES, with_buffer};
 use super::view::{BYTES_A_THREAD, View};
 use super::{Job, integers};
-use crate::board::row_ends::{self, Beyond};
-use crate::board::stream::{self, Rows, Sides, Stream};
+use crate::board::stream::{self, Beyond, Rows, Sides, Stream};
 use crate::kernel::Kernel;
 use crate::{Backend, Edges, parallel};
 use std::ops::Range;
@@ -117,7 +116,7 @@ impl Strip {
             true => encoding.is_alive(view.cell(end, y)),
             false => self.wraps && encoding.held(view.cell(0, y)).0,
         };
-        row_ends::beyond(end - start, west, east)
+        stream::beyond(end - start, west, east)
     }
 
     /// The columns that later strips will read, with their old states in row `y`.

@@ -37,6 +37,13 @@ impl<C: Cpu> Vector<C> {
         Self { cpu, lanes: C::Words::from_slice(cpu.simd(), &words[..C::LANES]) }
     }
 
+    /// The vectors that begin at each of the first three `words`.
+    #[inline(always)]
+    pub fn three_from(cpu: C, words: &[u64]) -> [Self; 3] {
+        let (second, third) = (&words[1..C::LANES + 2], &words[2..C::LANES + 2]);
+        [Self::from_slice(cpu, words), Self::from_slice(cpu, second), Self::from_slice(cpu, third)]
+    }
+
     #[cfg_attr(optimised, inline(always))]
     pub fn splat(cpu: C, word: u64) -> Self {
         Self { cpu, lanes: C::Words::splat(cpu.simd(), word) }
@@ -61,14 +68,14 @@ impl<C: Cpu> Vector<C> {
         self.lanes.store_slice(&mut words[..C::LANES]);
     }
 
-    /// The first `words`, and zeros where there are none.
+    /// The first `words`, and the lanes of `rest` where there are none.
     #[inline(always)]
-    pub fn load_what_is_there(cpu: C, words: &[u64]) -> Self {
-        let mut vector = Self::splat(cpu, 0);
-        for lane in 0..if words.is_empty() { 0 } else { C::LANES } {
-            vector.lanes[lane] = words.get(lane).copied().unwrap_or(0);
+    pub fn load_or(words: &[u64], mut rest: Self) -> Self {
+        for lane in 0..C::LANES {
+            let Some(&word) = words.get(lane) else { break };
+            rest = Self::lane(rest.cpu, lane).select(rest.constant(word), rest);
         }
-        vector
+        rest
     }
 
     /// Overwrites the first `words`, as far as there are any.

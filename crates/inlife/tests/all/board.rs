@@ -13,7 +13,7 @@ fn start(width: usize, height: usize, rule: Rule, edges: Edges) -> Board {
 
 /// A run that is long enough to go through a panel, and not a generation at a time.
 fn long_run(width: usize) -> u64 {
-    if width <= 256 { 33 } else { 11 }
+    if width <= 512 { 33 } else { 11 }
 }
 
 /// Compares every instruction set with the reference after each of these runs.
@@ -40,10 +40,12 @@ fn check(width: usize, height: usize, rule: Rule, edges: Edges, runs: &[u64]) {
 
 #[test]
 fn boards_either_side_of_each_word_and_piece_match_the_reference() {
-    let widths =
-        [1, 2, 3, 61, 62, 63, 64, 65, 127, 128, 129, 192, 255, 256, 257, 511, 512, 513, 577];
+    let widths = [
+        1, 2, 3, 61, 62, 63, 64, 65, 127, 128, 129, 191, 192, 193, 255, 256, 257, 384, 511, 512,
+        513, 577,
+    ];
     for (index, width) in widths.into_iter().enumerate() {
-        for height in [1, 2, 3, 7, 8, 9, 16, 17, 64, 65] {
+        for height in [1, 2, 3, 4, 7, 8, 9, 16, 17, 64, 65] {
             for edges in [Edges::Dead, Edges::Torus] {
                 check(width, height, rules()[(index + height) % 3], edges, &[1, long_run(width)]);
             }
@@ -206,7 +208,9 @@ fn a_last_slab_may_be_shorter_than_its_margin() {
 fn every_topology_matches_the_reference() {
     let all = twisted_edges();
     for (index, (width, height)) in
-        [(1, 1), (2, 3), (8, 8), (64, 65), (129, 62), (16390, 2)].into_iter().enumerate()
+        [(1, 1), (2, 3), (8, 8), (64, 65), (128, 7), (129, 62), (256, 9), (300, 131), (16390, 2)]
+            .into_iter()
+            .enumerate()
     {
         all.iter().for_each(|&edges| check(width, height, rules()[2 - index % 3], edges, &[3]));
         check(height, height, rules()[2], Edges::Sphere, &[3]);
