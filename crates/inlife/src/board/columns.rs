@@ -48,40 +48,46 @@ impl<C: Cpu, const N: usize> Columns<C, N> for InSegment<C, N> {
     }
 }
 
-/// The rows of one column or two, whose first and last cells and outer neighbours are given.
+/// The rows of one column, or of the first two, given their cells and their outer neighbours.
 #[inline(always)]
 fn sums<W: Wires, const N: usize>(west: W, first: W, last: W, east: W) -> [Row<W>; N] {
     let mut rows = [Row::new(west, first, east); N];
-    if N == 2 {
-        [rows[0], rows[N - 1]] = Row::two_abreast(west, first, last, east);
+    if N >= 2 {
+        [rows[0], rows[1]] = Row::two_abreast(west, first, last, east);
     }
     rows
 }
 
 /// Whole rows of `N` words, whose ends meet in registers.
 pub struct NarrowRows<C: Cpu, const N: usize, const WRAPS: bool> {
-    /// With one word, the first and the last cell of each board in it. With two, the cells of each.
+    /// If boards share a word, the first and the last cell of each. Otherwise the cells of the words
+    /// of a row's last segment.
     masks: [Vector<C>; 2],
     /// The bit of a row's last cell, as a count to shift by.
     last_bit: Vector<C>,
     is_odd: bool,
+    is_shared: bool,
 }
 
 impl<C: Cpu, const N: usize, const WRAPS: bool> NarrowRows<C, N, WRAPS> {
     #[inline(always)]
     pub fn new(cpu: C, layout: &Layout) -> Self {
-        let width = layout.shape.width;
+        let (width, is_shared) = (layout.shape.width, layout.abreast > 1);
         let masks = match N {
-            1 => {
+            1 if is_shared => {
                 let firsts = (0..layout.abreast).fold(0, |bits, board| bits | 1 << (board * width));
                 [firsts, firsts << (width - 1)]
             }
-            _ => [width.div_ceil(2), width / 2].map(super::last_word_mask),
+            2 => [width.div_ceil(2), width / 2].map(super::last_word_mask),
+            _ => [super::last_word_mask(width); 2],
         };
+        let last_bit = if N == 2 { (width - 1) / 2 } else { (width - 1) % 64 };
+        let masks = [Vector::splat(cpu, masks[0]), Vector::splat(cpu, masks[1])];
         Self {
-            masks: [Vector::splat(cpu, masks[0]), Vector::splat(cpu, masks[1])],
-            last_bit: Vector::splat(cpu, ((width - 1) / N.max(1)) as u64),
+            masks,
+            last_bit: masks[0].constant(last_bit as u64),
             is_odd: width % 2 == 1,
+            is_shared,
         }
     }
 
@@ -94,7 +100,7 @@ impl<C: Cpu, const N: usize, const WRAPS: bool> NarrowRows<C, N, WRAPS> {
     }
 
     #[inline(always)]
-    fn read_one_word(&self, cells: Vector<C>) -> [Row<Vector<C>>; N] {
+    fn read_shared_word(&self, cells: Vector<C>) -> [Row<Vector<C>>; N] {
         let [firsts, lasts] = self.masks;
         let (west, east) = match WRAPS {
             true => (
@@ -120,6 +126,22 @@ impl<C: Cpu, const N: usize, const WRAPS: bool> NarrowRows<C, N, WRAPS> {
         };
         sums(odd << 1 | last_word.shift_down(self.last_bit), even, east_of_even, east_of_odd)
     }
+
+    /// One word or three. Of three, the first two are a segment and the last is another.
+    #[inline(always)]
+    fn read_odd_words(&self, cpu: C, row: &[Stored<C>]) -> [Row<Vector<C>>; N] {
+        let last = Vector::load(cpu, &row[N - 1]) & self.masks[0];
+        let even = if N == 1 { last } else { Vector::load(cpu, &row[0]) };
+        let odd = if N == 1 { last } else { Vector::load(cpu, &row[1]) };
+        let (mut west, mut east) = (odd << 1, last >> 1);
+        if WRAPS {
+            west = west | last.shift_down(self.last_bit);
+            east = east | even.shift_up(self.last_bit);
+        }
+        let mut rows = sums(west, even, odd, even.east_neighbours(last));
+        rows[N - 1] = Row::new(if N == 1 { west } else { last.west_neighbours(odd) }, last, east);
+        rows
+    }
 }
 
 impl<C: Cpu, const N: usize, const WRAPS: bool> Columns<C, N> for NarrowRows<C, N, WRAPS> {
@@ -129,8 +151,9 @@ impl<C: Cpu, const N: usize, const WRAPS: bool> Columns<C, N> for NarrowRows<C, 
     fn read(&self, row: &[Stored<C>]) -> [Row<Vector<C>>; N] {
         let cpu = self.last_bit.cpu;
         match N {
-            1 => self.read_one_word(Vector::load(cpu, &row[0])),
-            _ => self.read_two_words(Vector::load(cpu, &row[0]), Vector::load(cpu, &row[1])),
+            1 if self.is_shared => self.read_shared_word(Vector::load(cpu, &row[0])),
+            2 => self.read_two_words(Vector::load(cpu, &row[0]), Vector::load(cpu, &row[1])),
+            _ => self.read_odd_words(cpu, row),
         }
     }
 }
@@ -170,18 +193,33 @@ fn step_pairs<C: Cpu, R: Columns<C, N>, const N: usize, const PAIRS: usize>(
     let mut next = [[[before[0][0].cells; 2]; N]; PAIRS];
     for (pair, next) in next.iter_mut().enumerate() {
         let (lower, below) = ((2 * pair + 2) * stride, (2 * pair + 3) * stride);
-        let after = [
-            columns.read(&vectors[lower..lower + R::SPAN]),
-            columns.read(&vectors[below..below + R::SPAN]),
-        ];
-        for x in 0..N {
-            next[x] = circuit.next([before[0][x], before[1][x], after[0][x], after[1][x]]);
+        let rows = [&vectors[lower..lower + R::SPAN], &vectors[below..below + R::SPAN]];
+        // As a loop this would not always be unrolled, and would then take twice as long.
+        next[0] = step_pair(circuit, columns, 0, before, rows);
+        if const { N > 1 } {
+            next[1] = step_pair(circuit, columns, 1, before, rows);
         }
-        *before = after;
+        if const { N > 2 } {
+            next[2] = step_pair(circuit, columns, 2, before, rows);
+        }
     }
     for y in 0..2 * PAIRS {
         for x in 0..N {
             vectors[y * stride + x] = next[y / 2][x][y % 2].stored();
         }
     }
+}
+
+/// Moves column `x` on by two `rows`. The compiler drops what is read for the other columns.
+#[inline(always)]
+fn step_pair<C: Cpu, const N: usize>(
+    circuit: &impl Circuit,
+    columns: &impl Columns<C, N>,
+    x: usize,
+    before: &mut [[Row<Vector<C>>; N]; 2],
+    rows: [&[Stored<C>]; 2],
+) -> [Vector<C>; 2] {
+    let above = std::mem::replace(&mut before[0][x], columns.read(rows[0])[x]);
+    let upper = std::mem::replace(&mut before[1][x], columns.read(rows[1])[x]);
+    circuit.next([above, upper, before[0][x], before[1][x]])
 }

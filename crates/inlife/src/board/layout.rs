@@ -11,14 +11,14 @@
 //! └───┴───┴───┴───┘    copy them into a halo from other lanes.
 //! ```
 //!
-//! Each row of a piece is one or a few [segments](super::segment). A *narrow* board has one, of
-//! one or two words, whose halo is made in registers and never stored.
+//! Each row of a piece is one or a few [segments](super::segment). A *narrow* board has up to
+//! three words in a row, and its halos are made in registers and never stored.
 
 use super::link::{CellLink, Link};
 use super::segment::Segment;
 
 /// The widest board that is narrow.
-const WIDEST_NARROW: usize = 128;
+const WIDEST_NARROW: usize = 192;
 
 /// The size of a board in cells, and whether each pair of opposite sides is joined.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -233,7 +233,10 @@ impl Layout {
             ],
         };
         let segments = Vec::from_iter(Segment::cut(across.length));
-        let column_links = ColumnLinks::new(shape, &across, &segments);
+        let column_links = match shape.width {
+            ..=WIDEST_NARROW => ColumnLinks::default(),
+            _ => ColumnLinks::new(shape, &across, &segments),
+        };
         let row_links = down.row_links(depth as isize, shape.wraps_y);
         Self {
             shape,
@@ -249,7 +252,7 @@ impl Layout {
         }
     }
 
-    /// Whether a row is one or two words, so that it needs no columns beside it.
+    /// Whether a row is at most three words, so that it needs no columns beside it.
     #[inline(always)]
     pub fn is_narrow(&self) -> bool {
         self.shape.width <= WIDEST_NARROW

@@ -132,7 +132,8 @@ impl Panel {
             if std::mem::replace(&mut self.interleaved[y], interleaved) == interleaved {
                 continue;
             }
-            for segment in &self.layout.segments {
+            // One word is in both orders at once, and a narrow row keeps it in another column.
+            for segment in self.layout.segments.iter().filter(|segment| segment.length > 1) {
                 let start = self.origin + y * self.layout.stride() + segment.column;
                 let words = &mut vectors[start..][..segment.length];
                 match interleaved {

@@ -67,8 +67,10 @@ impl<C: Cpu, R: Circuit> Sweeper<'_, C, R> {
             (false, ..) => outlined!(cpu, self.run_passes::<0, false>(origin, generations)),
             (true, 1, false) => outlined!(cpu, self.run_passes::<1, false>(origin, generations)),
             (true, 1, true) => outlined!(cpu, self.run_passes::<1, true>(origin, generations)),
-            (true, _, false) => outlined!(cpu, self.run_passes::<2, false>(origin, generations)),
-            (true, _, true) => outlined!(cpu, self.run_passes::<2, true>(origin, generations)),
+            (true, 2, false) => outlined!(cpu, self.run_passes::<2, false>(origin, generations)),
+            (true, 2, true) => outlined!(cpu, self.run_passes::<2, true>(origin, generations)),
+            (true, _, false) => outlined!(cpu, self.run_passes::<3, false>(origin, generations)),
+            (true, _, true) => outlined!(cpu, self.run_passes::<3, true>(origin, generations)),
         }
     }
 
