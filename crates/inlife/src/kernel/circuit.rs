@@ -167,15 +167,16 @@ impl LifeLike {
         Self { factors, terms, has_extremes }
     }
 
-    /// The next state of some cells, supposing that their squares add up to `even + odd`.
+    /// The next state of the cells of middle row `row`, supposing that their squares add up to
+    /// `even + odd`.
     #[inline(always)]
-    fn near<W: Wires>(&self, even: usize, odd: W, terms: &[W; 4]) -> W {
+    fn near<W: Wires>(&self, even: usize, odd: W, terms: &Terms<W>, row: usize) -> W {
         if W::GATES != Gates::ThreeInput {
             // Choosing by an index makes two loads from the stack do the work of four gates.
             let [x, y] = self.terms[even / 2];
-            return terms[usize::from(x) % 4] ^ terms[usize::from(y) % 4] & odd;
+            return terms[usize::from(x) % 4][row] ^ terms[usize::from(y) % 4][row] & odd;
         }
-        let ([a, b, c, d], cells) = (self.factors[even / 2], terms[2]);
+        let ([a, b, c, d], cells) = (self.factors[even / 2], terms[2][row]);
         let b = match even {
             0 | 8 => cells.constant(b),
             _ => W::gate::<AND_XOR>(cells.constant(d), cells, cells.constant(b)),
@@ -183,36 +184,52 @@ impl LifeLike {
         W::gate::<AND_XOR>(cells, cells.constant(c), W::gate::<AND_XOR>(b, odd, cells.constant(a)))
     }
 
-    /// The next state of `cells`, which are those of the middle row that lies next to `outer`.
+    /// The next state of middle row `ROW`.
     #[inline(always)]
-    fn beside<W: Wires>(&self, upper: Row<W>, lower: Row<W>, outer: Row<W>, cells: W) -> W {
+    fn next_row<W: Wires, const ROW: usize>(
+        &self,
+        rows: [Row<W>; 4],
+        terms: &Terms<W>,
+        extremes: bool,
+    ) -> W {
+        let (upper, lower, outer) = (rows[1], rows[2], rows[3 * ROW]);
         // The sum is odd + 2 × (carry + twos) + 4 × fours.
         let odd = W::gate::<PARITY>(upper.ones, outer.ones, lower.ones);
         let carry = W::gate::<MAJORITY>(upper.ones, outer.ones, lower.ones);
         let twos = W::gate::<PARITY>(upper.twos, outer.twos, lower.twos);
         let fours = W::gate::<MAJORITY>(upper.twos, outer.twos, lower.twos);
-        let terms = &[odd.constant(0), odd.constant(u64::MAX), cells, !cells];
         let two_or_six =
-            W::gate::<AND_XOR>(fours, self.near(6, odd, terms), self.near(2, odd, terms));
-        let (is_four, four) = (carry ^ fours, self.near(4, odd, terms));
-        let whole_fours = match self.has_extremes {
-            true => is_four.select(
-                four,
-                W::gate::<AND_XOR>(fours, self.near(8, odd, terms), self.near(0, odd, terms)),
-            ),
-            false => is_four & four,
+            W::gate::<AND_XOR>(fours, self.near(6, odd, terms, ROW), self.near(2, odd, terms, ROW));
+        let (is_four, four) = (carry ^ fours, self.near(4, odd, terms, ROW));
+        let whole_fours = if extremes {
+            let (eight, none) = (self.near(8, odd, terms, ROW), self.near(0, odd, terms, ROW));
+            is_four.select(four, W::gate::<AND_XOR>(fours, eight, none))
+        } else {
+            is_four & four
         };
         (carry ^ twos).select(two_or_six, whole_fours)
     }
 }
 
+/// 0, 1, the centre and its opposite, for each of the two middle rows. If the rows took turns with
+/// one table, the first's terms would have to be saved before the second's were stored.
+type Terms<W> = [[W; 2]; 4];
+
 impl Circuit for LifeLike {
     #[cfg_attr(optimised, inline(always))]
-    fn next<W: Wires>(&self, [above, upper, lower, below]: [Row<W>; 4]) -> [W; 2] {
-        [
-            self.beside(upper, lower, above, upper.cells),
-            self.beside(upper, lower, below, lower.cells),
-        ]
+    fn next<W: Wires>(&self, rows: [Row<W>; 4]) -> [W; 2] {
+        let (zero, cells) = (rows[1].cells.constant(0), [rows[1].cells, rows[2].cells]);
+        let terms = &[[zero; 2], [zero.constant(u64::MAX); 2], cells, [!cells[0], !cells[1]]];
+        // One branch for both rows spills fewer registers than one for each.
+        match self.has_extremes {
+            true => {
+                [self.next_row::<W, 0>(rows, terms, true), self.next_row::<W, 1>(rows, terms, true)]
+            }
+            false => [
+                self.next_row::<W, 0>(rows, terms, false),
+                self.next_row::<W, 1>(rows, terms, false),
+            ],
+        }
     }
 }
 
