@@ -145,11 +145,13 @@ impl<C: Cpu, V: EightRows<C::Simd>, const N: usize> Block<C, V, N> {
     #[inline(always)]
     fn step(&mut self, circuit: &impl Circuit) {
         let (first, last) = (Self::row(self.0[0]), Self::row(self.0[N - 1]));
-        let (mut above, mut upper) = (Self::shift::<true>(last), first);
+        // The rows beyond the block's ends may be anything. These make both slides begin with the
+        // same exchange of halves on AVX2.
+        let (mut above, mut upper) = (Self::slide::<7>([first, last]), first);
         for pair in 0..N / 2 {
             let at = 2 * pair;
             let (lower, below) = match at + 2 == N {
-                true => (last, Self::shift::<false>(first)),
+                true => (last, Self::slide::<1>([first, last])),
                 false => (Self::row(self.0[at + 1]), Self::row(self.0[at + 2])),
             };
             [self.0[at], self.0[at + 1]] = circuit.next([above, upper, lower, below]);
@@ -162,19 +164,12 @@ impl<C: Cpu, V: EightRows<C::Simd>, const N: usize> Block<C, V, N> {
         Row::new(cells << 1, cells, cells >> 1)
     }
 
-    /// The rows above those of `row`, or else those below. The block has none beyond its ends.
+    /// Eight rows from lane `BY` of `first` on, and then of `last`.
     #[inline(always)]
-    fn shift<const ABOVE: bool>(
-        Row { cells, ones, twos, .. }: Row<Vector<C, V>>,
-    ) -> Row<Vector<C, V>> {
-        let (ones, twos) = (Self::shift_lanes::<ABOVE>(ones), Self::shift_lanes::<ABOVE>(twos));
-        Row { ones, twos, ..Self::row(Self::shift_lanes::<ABOVE>(cells)) }
-    }
-
-    #[inline(always)]
-    fn shift_lanes<const ABOVE: bool>(rows: Vector<C, V>) -> Vector<C, V> {
-        // On AVX2, taking in zeros is faster than going round.
-        let zeros = rows.constant(0).lanes;
-        rows.with(if ABOVE { zeros.slide::<7>(rows.lanes) } else { rows.lanes.slide::<1>(zeros) })
+    fn slide<const BY: usize>([first, last]: [Row<Vector<C, V>>; 2]) -> Row<Vector<C, V>> {
+        let cells = first.cells.with(first.cells.lanes.slide::<BY>(last.cells.lanes));
+        let ones = cells.with(first.ones.lanes.slide::<BY>(last.ones.lanes));
+        let twos = cells.with(first.twos.lanes.slide::<BY>(last.twos.lanes));
+        Row { ones, twos, ..Self::row(cells) }
     }
 }

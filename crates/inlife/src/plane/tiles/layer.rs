@@ -180,7 +180,6 @@ impl Layer {
 
     /// Acts on what some visits found.
     pub fn settle(&mut self, visits: &[Visit], other: &mut Self) -> Result<()> {
-        visits.iter().for_each(|visit| self.dead[visit.tile as usize] = visit.dead);
         self.wake_neighbours(visits, other)?;
         if self.added > self.places.len() / 4 {
             self.free_dead_tiles(other);
@@ -207,7 +206,7 @@ impl Layer {
     /// Wakes the tile beyond each corner that a visit found changed, making it if need be.
     pub fn wake_neighbours(&mut self, mut visits: &[Visit], other: &mut Self) -> Result<()> {
         loop {
-            visits = &visits[wake_linked(visits, &self.links, &mut other.awake)..];
+            visits = &visits[wake_linked(visits, &self.links, &mut self.dead, &mut other.awake)..];
             let Some(&Visit { tile, changed, .. }) = visits.first() else { return Ok(()) };
             for corner in 0..4 {
                 if changed.each(baseline()).test(corner)
@@ -220,14 +219,15 @@ impl Layer {
     }
 }
 
-/// Wakes the tiles beyond the changed corners of each visit, until one of those is missing. Returns
-/// how many visits it has dealt with.
+/// Notes whether each visit's tile is dead, and wakes the tiles beyond its changed corners, until one
+/// of those is missing. Returns how many visits it has dealt with.
 #[inline(never)]
-fn wake_linked(visits: &[Visit], links: &[[u32; 4]], awake: &mut [u8]) -> usize {
-    let simd = baseline();
+fn wake_linked(visits: &[Visit], links: &[[u32; 4]], dead: &mut [bool], awake: &mut [u8]) -> usize {
+    let (simd, dead) = (baseline(), &mut dead[..links.len()]);
     for (done, visit) in visits.iter().enumerate() {
         let (changed, links) =
             (visit.changed.each(simd), u32x4::load_array(simd, links[visit.tile as usize]));
+        dead[visit.tile as usize] = visit.dead;
         if (changed & links.simd_eq(NO_TILE)).any_true() {
             return done;
         }

@@ -99,7 +99,7 @@ impl<'a, C: Cpu, V: EightRows<C::Simd>, const N: usize> Visitor<'a, C, V, N> {
     #[inline(always)]
     fn run<K: Circuit>(mut self, circuit: &K, stride: Stride) {
         let mut done = 0;
-        while const { C::LANES == 8 && K::SMALL } && done + 2 <= self.visits.len() {
+        while const { C::LANES >= 4 && K::SMALL } && done + 2 <= self.visits.len() {
             let mut blocks = [self.gather(done), self.gather(done + 1)];
             Block::advance(&mut blocks, circuit, stride);
             self.store(done, &blocks[0]);
