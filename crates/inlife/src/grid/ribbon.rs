@@ -50,11 +50,8 @@ impl Ribbon {
         let [cells, next, west, east] = [(); 4].map(|()| lines.next().unwrap_or_default());
         for part in bytes.chunks_mut(LENGTH / each * each * encoding.size()) {
             let words = (part.len() / encoding.size()).div_ceil(64);
-            with_cpu!(kernel.backend, |cpu| encoding.pack_on(
-                cpu.simd(),
-                part,
-                &mut cells[margin..]
-            ));
+            let packed = &mut cells[margin..];
+            with_cpu!(kernel.backend, |cpu| encoding.pack_on(cpu.simd(), part, packed));
             self.step(kernel, margin, words, cells, [west, east], next);
             with_cpu!(kernel.backend, |cpu| encoding.unpack_on(cpu.simd(), &next[margin..], part));
         }
@@ -75,31 +72,17 @@ impl Ribbon {
             let wrap = Vector::splat(cpu, u64::from(self.shape.wraps_x).wrapping_neg());
             let sides = [(-1, width), (1, width), (-width, height), (width, height)];
             let [to_west, to_east, to_north, to_south] = [0, 1, 2, 3].map(|edge| {
-                let (step, count) = sides[edge];
-                Neighbour {
-                    edge: &self.edges[edge],
-                    near: step,
-                    far: step * (1 - count),
-                    margin,
-                    wrap,
-                }
+                let (near, count) = sides[edge];
+                Neighbour { edge: &self.edges[edge], near, far: near * (1 - count), margin, wrap }
             });
             let lanes = wrap.lanes.as_slice().len();
             for at in (0..words).step_by(lanes) {
-                to_west.of(cpu, cells, at).store(&mut west[margin + at..]);
-                to_east.of(cpu, cells, at).store(&mut east[margin + at..]);
+                to_west.of(cells, at).store(&mut west[margin + at..]);
+                to_east.of(cells, at).store(&mut east[margin + at..]);
             }
+            let lines = [&*west, cells, &*east];
             for at in (0..words).step_by(lanes) {
-                let above = Row::new(
-                    to_north.of(cpu, west, at),
-                    to_north.of(cpu, cells, at),
-                    to_north.of(cpu, east, at),
-                );
-                let below = Row::new(
-                    to_south.of(cpu, west, at),
-                    to_south.of(cpu, cells, at),
-                    to_south.of(cpu, east, at),
-                );
+                let (above, below) = (to_north.row(lines, at), to_south.row(lines, at));
                 let here = margin + at;
                 let middle = Row::new(
                     Vector::from_slice(cpu, &west[here..]),
@@ -123,16 +106,22 @@ struct Neighbour<'a, C: Cpu> {
 }
 
 impl<C: Cpu> Neighbour<'_, C> {
+    /// The row of that neighbour, given each cell's west neighbour, itself and its east neighbour.
+    #[inline(always)]
+    fn row(&self, [west, cells, east]: [&[u64]; 3], at: usize) -> Row<Vector<C>> {
+        Row::new(self.of(west, at), self.of(cells, at), self.of(east, at))
+    }
+
     /// That neighbour of each cell of the vector at word `at`.
     #[inline(always)]
-    fn of(&self, cpu: C, line: &[u64], at: usize) -> Vector<C> {
-        let (near, far) =
-            (self.shifted(cpu, line, at, self.near), self.shifted(cpu, line, at, self.far));
-        Vector::from_slice(cpu, &self.edge[at..]).select(far & self.wrap, near)
+    fn of(&self, line: &[u64], at: usize) -> Vector<C> {
+        let (near, far) = (self.shifted(line, at, self.near), self.shifted(line, at, self.far));
+        Vector::from_slice(self.wrap.cpu, &self.edge[at..]).select(far & self.wrap, near)
     }
 
     #[inline(always)]
-    fn shifted(&self, cpu: C, line: &[u64], at: usize, bits: isize) -> Vector<C> {
+    fn shifted(&self, line: &[u64], at: usize, bits: isize) -> Vector<C> {
+        let cpu = self.wrap.cpu;
         let words = &line[(self.margin + at).wrapping_add_signed(bits >> 6)..][..C::LANES + 1];
         let (low, high) = (Vector::from_slice(cpu, words), Vector::from_slice(cpu, &words[1..]));
         let bits = Vector::splat(cpu, bits as u64 % 64);
