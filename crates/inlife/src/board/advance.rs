@@ -9,7 +9,7 @@ use crate::kernel::Kernel;
 use crate::run::context::at_most;
 use crate::run::repeats::RepeatFinder;
 use crate::run::route::{BoardFacts, Route};
-use crate::{BigUint, Context, Device, Edges, Error, Options, Result};
+use crate::{BigUint, Context, Device, Error, Options, Result};
 use num_traits::{One, Zero};
 
 /// The buffers for single steps are some 18 rows a thread, which past this width is megabytes.
@@ -37,8 +37,7 @@ impl Stepper {
             generations,
             is_untwisted: board.edges.are_untwisted(),
             fits_one_panel: tiling::fits_one_panel(shape),
-            steps_without_copies: board.edges == Edges::Dead
-                && short_rows::suit(board.width, backend),
+            steps_without_copies: short_rows::suit(board.width, backend),
         };
         let kernel = || Kernel::new(&board.rule, backend);
         let mut route = Route::for_board(&facts, context);
