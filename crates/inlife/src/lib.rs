@@ -26,12 +26,12 @@
 //! `safe_memory`. A third, `emulated-avx512`, is only for tests.
 
 mod analysis;
+mod array;
 mod board;
 pub mod builtin;
 mod error;
 pub mod format;
 mod geometry;
-mod grid;
 mod kernel;
 mod pattern;
 mod plane;
@@ -43,12 +43,12 @@ mod words;
 use run::{context::Context, threads};
 
 pub use analysis::{Cause, Classification, Kind, Mistake, Verdict, WrongCell, check};
+pub use array::{Array, Cell, Encoding, Grid, GridRow, step, step_with};
 pub use board::Board;
 pub use board::gpu::gpu_adapter;
 pub use error::{Error, Result};
 pub use geometry::rect::Rect;
 pub use geometry::topology::{Axis, Bounds, Edges, Extent};
-pub use grid::{Array, Cell, Encoding, Grid, GridRow, step, step_with};
 pub use kernel::Backend;
 pub use num_bigint::{BigInt, BigUint};
 pub use pattern::{Notes, Pattern, Window};

@@ -1,10 +1,11 @@
 //! Running a board on the engine that its [`Route`] names, and skipping ahead once it repeats.
 
-use super::layout::{Layout, Shape};
-use super::panel::Panel;
-use super::single::SingleSteps;
-use super::tiling::{self, Tiling};
-use super::{Board, Job, gpu, short_rows};
+use super::engine::layout::{Layout, Shape};
+use super::engine::panel::Panel;
+use super::engine::short_rows;
+use super::engine::single::SingleSteps;
+use super::engine::tiling::{self, Tiling};
+use super::{Board, Job, gpu};
 use crate::kernel::Kernel;
 use crate::run::context::at_most;
 use crate::run::repeats::RepeatFinder;

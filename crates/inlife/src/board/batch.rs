@@ -1,11 +1,12 @@
 //! Many packed boards of one size. Small ones share a panel: each has a lane to itself, or
 //! a share of one if it is narrow.
 
+use super::Board;
+use super::engine::layout::{Layout, Shape};
+use super::engine::panel::Panel;
 use super::gpu;
-use super::layout::{Layout, Shape};
-use super::panel::Panel;
-use super::{Board, last_word_mask};
 use crate::board::Job;
+use crate::geometry::bits::last_word_mask;
 use crate::kernel::Kernel;
 use crate::run::budget::Reservation;
 use crate::{Device, Result, threads};

@@ -4,33 +4,22 @@
 //! leftmost cell, and the bits past the end of a row are always zero.
 
 mod advance;
-mod band;
 pub(crate) mod batch;
-mod columns;
+pub(crate) mod engine;
 pub(crate) mod gpu;
-mod halo;
-mod layout;
-mod link;
-mod panel;
 mod queries;
 mod random;
-mod segment;
-mod short_rows;
-mod single;
-pub(crate) mod stream;
-mod sweep;
 #[cfg(test)]
 #[path = "../../tests/unit/routes.rs"]
 mod tests;
-mod tiling;
 mod window;
 
-pub(crate) use layout::Shape;
+pub(crate) use engine::layout::Shape;
 
 use crate::geometry::bits::last_word_mask;
 use crate::run::buffer::Buffer;
 use crate::{BigUint, Context, Edges, Error, Result, Rule, with_memory_limit};
-use single::SingleSteps;
+use engine::single::SingleSteps;
 use std::fmt;
 
 /// A rectangle of cells with a rule, edges and a generation count, advanced in place.

@@ -1,7 +1,7 @@
 //! NumPy's array file: a header that is a Python dictionary, then the bare numbers.
 
 use super::{Format, Loaded, Style, rows};
-use crate::grid::Encoding;
+use crate::array::Encoding;
 use crate::{Board, Error, Result};
 use std::io::{BufRead, Read, Write};
 

@@ -1,6 +1,6 @@
 //! Cutting a batch into chunks: a few boards that stay in the cache together, and go to one thread.
 
-use super::array::{Array, Geometry};
+use super::flat::{Array, Geometry};
 use super::interleaved;
 use super::raw::Span;
 use super::view::View;

@@ -78,8 +78,8 @@ impl<C: Cpu, const N: usize, const WRAPS: bool> NarrowRows<C, N, WRAPS> {
                 let firsts = (0..layout.abreast).fold(0, |bits, board| bits | 1 << (board * width));
                 [firsts, firsts << (width - 1)]
             }
-            2 => [width.div_ceil(2), width / 2].map(super::last_word_mask),
-            _ => [super::last_word_mask(width); 2],
+            2 => [width.div_ceil(2), width / 2].map(crate::geometry::bits::last_word_mask),
+            _ => [crate::geometry::bits::last_word_mask(width); 2],
         };
         let last_bit = if N == 2 { (width - 1) / 2 } else { (width - 1) % 64 };
         let masks = [Vector::splat(cpu, masks[0]), Vector::splat(cpu, masks[1])];

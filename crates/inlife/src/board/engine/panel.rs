@@ -2,7 +2,8 @@
 //! that keeps every lane busy. This module moves cells in and out, and [`sweep`] steps them.
 
 use super::layout::Layout;
-use super::{last_word_mask, segment, sweep};
+use super::{segment, sweep};
+use crate::geometry::bits::last_word_mask;
 use crate::kernel::{CacheLine, Cpu, Kernel, MOST_LANES, Stored, with_cpu};
 use crate::run::buffer::Buffer;
 use crate::{Backend, Result};

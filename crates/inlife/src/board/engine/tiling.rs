@@ -258,7 +258,7 @@ impl Tile {
             panel.store(0, self.rows_above() + y, &mut line);
             row[self.words.clone()].copy_from_slice(&line[self.words_west()..][..self.words.len()]);
             if self.words.end == row.len() {
-                row[row.len() - 1] &= super::last_word_mask(board.width);
+                row[row.len() - 1] &= crate::geometry::bits::last_word_mask(board.width);
             }
         }
     }

@@ -11,7 +11,7 @@
 use super::buffer::{BUFFER_LINES, with_buffer};
 use super::view::View;
 use super::{Job, integers};
-use crate::board::stream::{self, Beyond, Rows, Sides, Stream};
+use crate::board::engine::stream::{self, Beyond, Rows, Sides, Stream};
 use crate::kernel::Kernel;
 use crate::{Backend, Edges, threads};
 use std::ops::Range;

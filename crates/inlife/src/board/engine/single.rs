@@ -4,8 +4,9 @@
 //! [`Stream`] to step: on several threads a few slabs, each with a copy of its neighbours' nearest rows.
 
 use super::halo::Halo;
+use super::short_rows;
 use super::stream::{self, Beyond, Rows, Sides, Stream};
-use super::{Board, short_rows};
+use crate::Board;
 use crate::kernel::{CacheLine, Kernel};
 use crate::run::buffer::Buffer;
 use crate::{Backend, Context, Edges, Result, threads};

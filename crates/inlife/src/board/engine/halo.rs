@@ -1,7 +1,7 @@
 //! The ring of cells just outside a board, copied from wherever its edges lead.
 
-use super::Board;
 use super::stream::{self, Beyond};
+use crate::Board;
 use std::ops::Range;
 
 /// A line of cells outside the board, and where on the board they come from.

@@ -3,8 +3,9 @@
 //! It goes column by column, with the sums of the last two rows in registers, unless the rows are
 //! [so short](short_rows) that there is only one column.
 
+use super::short_rows;
 use super::stream::{Beyond, MOST_BAND_ROWS, Sides};
-use super::{last_word_mask, short_rows};
+use crate::geometry::bits::last_word_mask;
 use crate::kernel::{Circuit, Cpu, Kernel, MOST_LANES, Row, Vector, Wires, outlined, with_kernel};
 
 pub struct Band<'a> {

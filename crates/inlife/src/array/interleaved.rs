@@ -3,7 +3,7 @@
 //! Going along one board's row would take a cache line for each cell. So a vector packs one cell of
 //! 64 boards into a word, and 64 such words are [transposed](transpose) into a word of each board.
 
-use super::array::Geometry;
+use super::flat::Geometry;
 use super::raw::Span;
 use crate::Backend;
 use crate::kernel::{Cpu, transpose, with_cpu};

@@ -4,8 +4,8 @@
 //! unpacking. A long one packs all the boards and unpacks them at the very end, so that stopping it
 //! changes nothing.
 
-use super::array::{Array, Geometry};
 use super::chunk::{CHUNK_WORDS, evenly_spaced, indices, offset};
+use super::flat::{Array, Geometry};
 use super::ribbon::{self, Ribbon};
 use super::{Encoding, Job, in_place, integers};
 use crate::board::Shape;

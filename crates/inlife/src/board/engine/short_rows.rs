@@ -2,8 +2,9 @@
 //!
 //! A single pass then reads every row before it is overwritten, so they are stepped where they lie.
 
-use super::{band::Band, last_word_mask, stream::Sides};
+use super::{band::Band, stream::Sides};
 use crate::Backend;
+use crate::geometry::bits::last_word_mask;
 use crate::kernel::{Circuit, Cpu, Kernel, MOST_LANES, Row, Stored, Vector, Wires, with_kernel};
 use bytemuck::cast_slice_mut;
 use fearless_simd::prelude::*;

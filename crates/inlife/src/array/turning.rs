@@ -2,8 +2,8 @@
 //!
 //! Nothing is moved: only the description of the axes changes, and whatever depends on it.
 
-use super::array::{Array, Geometry};
 use super::chunk::offset;
+use super::flat::{Array, Geometry};
 use super::view::Strides;
 use crate::Rule;
 use crate::geometry::symmetry::Symmetry;

@@ -6,17 +6,17 @@
 //!
 //! | to | see |
 //! |---|---|
-//! | describe the cells | [`cell`], [`encoding`], [`nested`], [`mod@array`], [`raw`], [`turning`] |
+//! | describe the cells | [`cell`], [`encoding`], [`nested`], [`flat`], [`raw`], [`turning`] |
 //! | make bits of them | [`view`], [`rows`], [`packing`], [`scattered`], [`interleaved`] |
 //! | step them | [`in_place`], [`integers`], [`eight_rows`], [`tiny`], [`batch`], [`chunk`], [`ribbon`] |
 
-mod array;
 mod batch;
 mod buffer;
 mod cell;
 mod chunk;
 mod eight_rows;
 mod encoding;
+mod flat;
 mod in_place;
 mod integers;
 mod interleaved;
@@ -30,9 +30,9 @@ mod tiny;
 mod turning;
 mod view;
 
-pub use array::Array;
 pub use cell::Cell;
 pub use encoding::Encoding;
+pub use flat::Array;
 pub use nested::GridRow;
 
 use crate::board::Job;

@@ -1,0 +1,20 @@
+//! The engines that step a bounded board on the CPU. They see only its words and its shape.
+//!
+//! | for | modules |
+//! |---|---|
+//! | one generation | [`single`], over [`stream`], [`band`], [`short_rows`] and [`halo`] |
+//! | many, on a copy in the cache | [`panel`], over [`layout`], [`segment`], [`link`], [`sweep`] and [`columns`] |
+//! | many, on a larger board | [`tiling`] |
+
+mod band;
+mod columns;
+mod halo;
+pub mod layout;
+mod link;
+pub mod panel;
+mod segment;
+pub mod short_rows;
+pub mod single;
+pub mod stream;
+mod sweep;
+pub mod tiling;
