@@ -19,7 +19,8 @@ use super::hashlife::STRIDE_LEVEL;
 /// The share of the rest of a run that HashLife may lose in a turn.
 const ALLOWANCE_SHARE: f64 = 0.2;
 
-/// A soup gets this much of the usual allowance. Designed patterns nearly always repay a wait.
+/// A soup gets this much of the usual allowance, and of the usual retries. Designed patterns nearly
+/// always repay a wait.
 const SOUP_FACTOR: f64 = 0.15;
 
 /// HashLife starts a turn only if its first few leaps take no more than this share of its allowance.
@@ -284,9 +285,11 @@ impl Policy {
             true => {
                 ((trial.own_pace / trial.pace.max(f64::MIN_POSITIVE) - 1.0) / 4.0).clamp(0.25, 1.0)
             }
-            false => RETRY_BACKOFF_FACTOR,
+            false => RETRY_BACKOFF_FACTOR / self.factor(),
         };
-        MOST_START_SHARE * allowance * growth > start && waited > backoff
+        // While a soup dies down, its present pace says too much of what the rest will take.
+        let settling = if self.is_soup && turn.is_settling { SOUP_FACTOR } else { 1.0 };
+        MOST_START_SHARE * allowance * growth * settling > start && waited > backoff
     }
 
     /// Whether timing tiles would be a trifle beside what HashLife has taken since they last were.
