@@ -87,7 +87,7 @@ impl Error {
         cause.downcast().unwrap_or_else(Self::Io)
     }
 
-    /// Says what the memory was for, if this is for want of it.
+    /// Says what the memory was for, if this is an [`Error::OutOfMemory`].
     pub(crate) fn for_purpose(self, purpose: impl ToString) -> Self {
         let Self::OutOfMemory { bytes, limit, .. } = self else { return self };
         Self::OutOfMemory { purpose: purpose.to_string(), bytes, limit }

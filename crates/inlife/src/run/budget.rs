@@ -6,8 +6,10 @@
 use crate::error::{Error, Result};
 use std::cell::Cell;
 
+const UNLIMITED: Budget = Budget { limit: None, room: i64::MAX / 2 };
+
 thread_local! {
-    static BUDGET: Cell<Budget> = const { Cell::new(Budget { limit: None, room: i64::MAX / 2 }) };
+    static BUDGET: Cell<Budget> = const { Cell::new(UNLIMITED) };
 }
 
 /// A memory limit, and the part of it that is not reserved.
@@ -67,6 +69,18 @@ impl Budget {
     }
 }
 
+/// Lifts this thread's limit until the result is dropped, so that it can do another caller's work.
+#[cfg(feature = "threads")]
+pub fn suspend() -> impl Sized {
+    struct Suspended(Budget);
+    impl Drop for Suspended {
+        fn drop(&mut self) {
+            BUDGET.set(self.0);
+        }
+    }
+    Suspended(BUDGET.replace(UNLIMITED))
+}
+
 /// The memory limit that is in force.
 pub fn limit() -> Option<usize> {
     BUDGET.get().limit
@@ -104,7 +118,7 @@ impl Reservation {
         self.0
     }
 
-    /// Makes sure that it is of at least this many bytes.
+    /// Reserves more, if it holds fewer than this many bytes.
     #[inline]
     pub fn grow_to(&mut self, bytes: usize) -> Result<()> {
         if bytes > self.0 {
@@ -125,7 +139,7 @@ fn add_room(bytes: i64) {
     BUDGET.set(Budget { room: BUDGET.get().room + bytes, ..BUDGET.get() });
 }
 
-/// Larger sizes are as good as endless, and sums of them would overflow.
+/// Caps a size at 2^60, which no machine has, so that sums of sizes cannot overflow.
 fn signed(bytes: usize) -> i64 {
     (bytes as u64).min(1 << 60) as i64
 }

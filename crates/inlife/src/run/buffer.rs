@@ -62,7 +62,7 @@ impl<T: Pod> Buffer<T> {
         Self::with_capacity(length, length)
     }
 
-    /// A few values, which are not worth refusing.
+    /// A buffer of a few values. It counts against the limit, but is never refused.
     pub fn small(length: usize) -> Self {
         let reservation = Reservation::regardless(length * size_of::<T>());
         Self { storage: Storage::Heap(vec![T::zeroed(); length]), length, reservation }

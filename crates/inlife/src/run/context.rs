@@ -97,7 +97,8 @@ impl Context<'_> {
         Ok(())
     }
 
-    /// Starts to time some work. The result takes an estimate of its seconds, and gives the reading.
+    /// Starts to time some work. The result gives the seconds since then, or without a clock the
+    /// estimate that is passed to it.
     pub fn stopwatch(&self) -> impl Fn(f64) -> f64 + use<> {
         let start = self.has_clock.then(Instant::now);
         move |estimate| start.map_or(estimate, |start| start.elapsed().as_secs_f64())

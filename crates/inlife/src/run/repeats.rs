@@ -25,7 +25,11 @@ impl RepeatFinder {
         if now >= self.saved_at + self.saved_at / 2 && size_of_val(words) <= LARGEST_COMPARED {
             match &mut self.earlier {
                 Some(earlier) if earlier.len() == words.len() => earlier.copy_from_slice(words),
-                earlier => *earlier = Buffer::copy_of(words).ok(),
+                earlier => {
+                    // Freed first, so that there are never two copies.
+                    *earlier = None;
+                    *earlier = Buffer::copy_of(words).ok();
+                }
             }
             self.saved_at = now;
         }

@@ -2,16 +2,20 @@
 
 use super::budget::{self, Budget};
 use super::context::Context;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use std::ops::ControlFlow;
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::{LazyLock, Mutex, MutexGuard, OnceLock, PoisonError, RwLock};
 use std::thread;
 use std::time::Duration;
 
 #[cfg(feature = "threads")]
 mod pool;
+#[cfg(all(test, feature = "threads"))]
+#[path = "../../tests/unit/threads.rs"]
+mod tests;
 
-/// More threads than this are a typing mistake.
+/// A request for more threads than this is taken to be a mistake, and gets this many.
 const MOST_THREADS: usize = 1024;
 
 /// What a thread's stack and fixed buffer take. The first few are within the limit's allowance.
@@ -36,7 +40,8 @@ impl Context<'_> {
     }
 
     /// Calls `run` on every item, on up to `threads` threads: as many as have memory for `bytes_each`.
-    /// Each call gets a context that stops it once any has failed or the caller has asked.
+    /// Each call gets a context that stops it once any has failed or panicked, or the caller has
+    /// asked to stop.
     pub fn try_for_each_job<I: ExactSizeIterator + Send>(
         &self,
         threads: usize,
@@ -44,14 +49,15 @@ impl Context<'_> {
         items: I,
         run: impl Fn(I::Item, &Context) -> Result<()> + Sync,
     ) -> Result<()> {
-        let threads = threads.min(budget::room() / (bytes_each + THREAD_BYTES)).max(1);
+        let threads = threads.min(budget::room() / bytes_each.saturating_add(THREAD_BYTES)).max(1);
         let (count, items) = (items.len() as f64, Mutex::new(items.enumerate()));
         let (caller, failure, at_work) = (thread::current(), OnceLock::new(), RwLock::new(()));
         let note = |outcome: Result<()>| drop(outcome.map_err(|error| failure.set(error)));
         let next = || lock(&items).next().filter(|_| failure.get().is_none());
-        let (budget, each) = (Budget::share(threads), self.threads_within(threads));
-        for_each(threads, 0..threads, |worker| {
-            let (is_caller, _scope, working) = (worker == 0, budget.enter(), at_work.read());
+        let budget = Budget::share(threads);
+        let each = if threads > 1 { self.on_one_thread() } else { *self };
+        let work = |is_caller: bool| {
+            let (_scope, working) = (budget.enter(), at_work.read());
             while let Some((index, item)) = next() {
                 let progress = |share: f64| {
                     if is_caller {
@@ -63,17 +69,19 @@ impl Context<'_> {
             }
             drop(working);
             caller.unpark();
+            // Only the caller's thread may report progress, so it polls until the others finish.
             while is_caller && at_work.try_write().is_err() {
                 note(self.part(1.0..1.0).poll());
                 thread::park_timeout(IDLE_POLL);
             }
+        };
+        for_each(threads, 0..threads, |worker| {
+            if let Err(panic) = catch_unwind(AssertUnwindSafe(|| work(worker == 0))) {
+                note(Err(Error::Interrupted));
+                resume_unwind(panic);
+            }
         });
         failure.into_inner().map_or(Ok(()), Err)
-    }
-
-    /// The context for each of `jobs` that run side by side.
-    pub fn threads_within(&self, jobs: usize) -> Self {
-        Self { threads: if jobs > 1 { Some(1) } else { self.threads }, ..*self }
     }
 }
 

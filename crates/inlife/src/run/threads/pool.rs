@@ -3,14 +3,16 @@
 //! A job takes only workers that are idle, so it never waits behind another caller's. Rayon's global
 //! pool would also hang in a forked child, which inherits the pool but not its threads.
 
+use crate::run::budget;
 use rayon::{ThreadPool, ThreadPoolBuilder};
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, RwLock};
 
 /// How many spins the caller waits for the workers before it sleeps: about as long as waking takes.
 const SPINS: usize = 2000;
 
-/// It is only ever tried, since a forked child may inherit it locked.
+/// Nothing waits for this lock, since a forked child may inherit it locked.
 static POOL: RwLock<Option<Arc<Pool>>> = RwLock::new(None);
 
 struct Pool {
@@ -32,14 +34,18 @@ pub fn run(wanted: usize, first: &mut dyn FnMut(), shared: &(dyn Fn() + Sync)) {
     pool.threads.in_place_scope(|scope| {
         for _ in 0..workers {
             scope.spawn(|_| {
-                shared();
+                // A worker is idle again even after a panic.
+                let outcome = catch_unwind(AssertUnwindSafe(shared));
                 pool.idle.fetch_add(1, Relaxed);
                 busy.fetch_sub(1, Relaxed);
+                outcome.unwrap_or_else(|panic| resume_unwind(panic));
             });
         }
         first();
         shared();
         (0..SPINS).take_while(|_| busy.load(Relaxed) > 0).for_each(|_| std::hint::spin_loop());
+        // A caller that belongs to another rayon pool runs that pool's jobs while it waits here.
+        budget::suspend()
     });
 }
 
