@@ -1,11 +1,10 @@
 //! apgcodes, Catagolue's names for objects: `xs4_33` is the block, and `xq4_153` the glider.
 //!
-//! After the `_`, the cells are cut into strips five rows high, joined by `z`. Each column of a
-//! strip is a digit from `0` to `v`, with the top cell in the lowest bit. `w` and `x` are two and
+//! After the `_`, the cells are cut into bands five rows high, joined by `z`. Each column of a
+//! band is a digit from `0` to `v`, with the top cell in the lowest bit. `w` and `x` are two and
 //! three empty columns, and `y0` to `yz` are 4 to 39. Of all phases and orientations, the code is
 //! the shortest, and then the first in ASCII order.
 
-use super::Kind;
 use crate::geometry::symmetry::Symmetry;
 use crate::plane::PlaneBuilder;
 use crate::words::quoted;
@@ -21,11 +20,10 @@ pub(super) fn is_small(pattern: &Pattern) -> bool {
     pattern.population().max(rect.width).max(rect.height) <= MOST_CELLS.into()
 }
 
-/// The code of an object on the plane, unless some phase is too large. Orientations in which the
-/// rule would act differently are left out.
+/// The part after the `_` for an object on the plane, unless some phase is too large. Orientations
+/// in which the rule would act differently are left out.
 pub(super) fn encode(
     mut object: Pattern,
-    kind: Kind,
     period: u64,
     context: &Context,
 ) -> Result<Option<String>> {
@@ -51,29 +49,24 @@ pub(super) fn encode(
             }
         }
     }
-    let code = String::from_utf8_lossy(&best);
-    Ok(Some(match kind {
-        Kind::Still => format!("xs{}_{code}", cells.len()),
-        Kind::Spaceship => format!("xq{period}_{code}"),
-        _ => format!("xp{period}_{code}"),
-    }))
+    Ok(Some(best.into_iter().map(char::from).collect()))
 }
 
-/// Spells the image of `cells` under `symmetry` into `code`. `keys` is room to work in.
+/// Spells the image of `cells` under `symmetry` into `code`. `keys` is scratch space.
 fn spell(cells: &[[i32; 2]], symmetry: Symmetry, keys: &mut Vec<u32>, code: &mut Vec<u8>) {
     let images = || cells.iter().map(|&cell| symmetry.apply(cell));
     let [left, top] = images().fold([i32::MAX; 2], |[a, b], [x, y]| [a.min(x), b.min(y)]);
-    // From the top bits down: the strip, the column, and the row within the strip.
+    // From the top bits down: the band, the column, and the row within the band.
     let key = |[x, y]: [i32; 2]| (y as u32 / 5) << 19 | (x as u32) << 3 | (y as u32 % 5);
     keys.clear();
     keys.extend(images().map(|[x, y]| key([x - left, y - top])));
     keys.sort_unstable();
     code.clear();
-    let (mut strip, mut next_x) = (0, 0);
+    let (mut band, mut next_x) = (0, 0);
     for column in keys.chunk_by(|a, b| a >> 3 == b >> 3) {
-        while strip < column[0] >> 19 {
+        while band < column[0] >> 19 {
             code.push(b'z');
-            (strip, next_x) = (strip + 1, 0);
+            (band, next_x) = (band + 1, 0);
         }
         let x = (column[0] >> 3 & 0xFFFF) as usize;
         let mut gap = x - next_x;
@@ -89,27 +82,30 @@ fn spell(cells: &[[i32; 2]], symmetry: Symmetry, keys: &mut Vec<u32>, code: &mut
 
 /// The cells that `code` names, with their corner at (0, 0). `None` if it does not begin as a code.
 pub(crate) fn decode(code: &str) -> Option<Result<Pattern>> {
-    let (prefix, strips) = code.split_once('_')?;
+    let (prefix, bands) = code.split_once('_')?;
     let (kind, number) = prefix.split_at_checked(2)?;
     let pattern = match (kind, number.parse::<u64>().ok()?) {
-        ("xp" | "xq", _) => cells(strips),
-        ("xs", claimed) => cells(strips).and_then(|still| match still.population() {
+        ("xp" | "xq", _) => cells(bands),
+        ("xs", claimed) => cells(bands).and_then(|still| match still.population() {
             found if found == claimed.into() => Ok(still),
             found => Err(Error::Invalid(format!("it has {found} cells, not {claimed}"))),
         }),
         ("yl", _) => Err(Error::Invalid("only xs, xp and xq codes hold a shape".into())),
         _ => return None,
     };
-    Some(pattern.map_err(|why| Error::Invalid(format!("apgcode {}: {why}", quoted(code)))))
+    Some(pattern.map_err(|error| match error {
+        Error::Invalid(why) => Error::Invalid(format!("apgcode {}: {why}", quoted(code))),
+        other => other,
+    }))
 }
 
-fn cells(strips: &str) -> Result<Pattern> {
+fn cells(bands: &str) -> Result<Pattern> {
     let mut cells = PlaneBuilder::new();
     let (mut x, mut top) = (0, 0);
-    let mut digits = strips.chars().map(|c| c.to_digit(36).map(i64::from).ok_or(c));
+    let mut digits = bands.chars().map(|c| c.to_digit(36).map(i64::from).ok_or(c));
     let unexpected = |c| Error::Invalid(format!("expected a letter or a digit, found {c:?}"));
     let cut_short = || Error::Invalid("it is cut short".into());
-    if strips.is_empty() {
+    if bands.is_empty() {
         return Err(cut_short());
     }
     while let Some(digit) = digits.next() {

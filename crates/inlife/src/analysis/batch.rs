@@ -15,13 +15,13 @@ impl Array<'_> {
         options.run(0, |context| {
             let (stacked, count) = (self.stacked(context)?, self.boards());
             let size = (stacked.width(), stacked.height() / count.max(1));
-            // An answer, and its code.
-            let _answers = Reservation::new(count.saturating_mul(2 * size_of::<Classification>()))?;
+            // Each answer has a code, which takes up to a byte for five cells.
+            let answer_bytes = 2 * size_of::<Classification>() + size.0.saturating_mul(size.1) / 5;
+            let _answers = Reservation::new(count.saturating_mul(answer_bytes))?;
             let mut answers = vec![Classification::default(); count];
             // The search holds a few generations, and each has its engine's memory.
-            let (threads, bytes_each) =
-                (context.threads_for(count), 12 * stacked.bytes() / count.max(1));
-            let each = answers.iter_mut().enumerate();
+            let bytes_each = (stacked.bytes() / count.max(1)).saturating_mul(12);
+            let (threads, each) = (context.threads_for(count), answers.iter_mut().enumerate());
             context.try_for_each_job(threads, bytes_each, each, |(index, answer), context| {
                 let mut board = stacked.window([0, (index * size.1) as i64], size)?;
                 board.set_rule(rule);

@@ -4,11 +4,12 @@
 //! If they differ, they are compared with the result of each classic mistake.
 
 use super::verdict::{LONGEST_SIDE_DRAWN, MOST_CELLS_LISTED};
-use super::{Cause, Mistake, Verdict, WrongCell, later, mistakes, shape};
-use crate::geometry::rect::Point;
-use crate::pattern::flip_by_background;
-use crate::{BigInt, BigUint, Board, Context, Edges, Options, Pattern, Plane, Rect, Result};
+use super::{Cause, Mistake, Verdict, WrongCell, later, mistakes};
+use crate::geometry::rect::{Point, offset};
+use crate::run::context::at_most;
+use crate::{BigInt, BigUint, Context, Edges, Options, Pattern, Rect, Result};
 use num_traits::Zero;
+use std::borrow::Cow;
 
 /// The most cells in a frame on the plane in which wrong cells are looked for.
 const MOST_CELLS_FRAMED: u64 = 1 << 32;
@@ -35,47 +36,25 @@ pub fn check(
     generations: impl Into<BigUint>,
     options: &Options,
 ) -> Result<Verdict> {
-    let held = before.bytes() + after.bytes();
-    options.run(held, |context| check_in(before, after, generations.into(), context))
-}
-
-fn check_in(
-    before: &Pattern,
-    after: &Pattern,
-    generations: BigUint,
-    context: &Context,
-) -> Result<Verdict> {
-    let framed = framed_like(after, before)?;
-    let after = framed.as_ref().unwrap_or(after);
-    let (size, other_size) = (before.size(), after.size());
-    if let Some(((width, height), (columns, rows))) = size.zip(other_size).filter(|(a, b)| a != b) {
-        let remark = format!("It has {rows} rows of {columns} cells, not {height} of {width}.");
-        return Ok(Verdict { remarks: vec![remark], ..Verdict::default() });
-    }
-    let last_step = u8::from(!generations.is_zero());
-    let earlier = later(before, &generations - last_step, context)?;
-    let context = &context.part(1.0..1.0);
-    let expected = later(&earlier, last_step, context)?;
-
-    // The given cells, meaning what the right ones do and, if on a board, lying where they do.
-    let on_one_board = size.and(other_size).is_some();
-    let given = match after.as_board().zip(if on_one_board { before } else { after }.board_rect()) {
-        None => after.clone_cells()?,
-        Some((board, rect)) => {
-            let mut board = board.try_clone()?;
-            board.set_rule(expected.rule());
-            board.set_generation(expected.generation().clone());
-            if after.is_grid() != before.is_grid() {
-                flip_by_background(&mut board);
-            }
-            match on_one_board {
-                true => Pattern::board_at(board, rect.corner()),
-                false => Plane::from_board(&board, rect.x, rect.y)?.into(),
-            }
+    let generations = generations.into();
+    options.run(before.bytes() + after.bytes(), |context| {
+        let framed = framed_like(after, before)?;
+        let after = framed.as_ref().unwrap_or(after);
+        let sizes = before.size().zip(after.size());
+        if let Some(((width, height), (columns, rows))) = sizes.filter(|(a, b)| a != b) {
+            let remark = format!("It has {rows} rows of {columns} cells, not {height} of {width}.");
+            return Ok(Verdict { remarks: vec![remark], ..Verdict::default() });
         }
-    };
-    let floating = !on_one_board && (after.is_grid() || after.unplaced);
-    Case { before, earlier, expected, given, floating, generations, context }.judge()
+        let earlier = match at_most(&generations, 2) {
+            2 => &later(before, &generations - 1_u8, context)?,
+            _ => before,
+        };
+        let context = &context.part(1.0..1.0);
+        let expected = &later(earlier, at_most(&generations, 1), context)?;
+        let given = &*comparable(after, expected)?;
+        let floating = sizes.is_none() && (after.is_grid() || after.unplaced);
+        Case { before, earlier, expected, given, floating, generations, context }.judge()
+    })
 }
 
 /// A plaintext `picture` as a grid, if it was drawn in a frame of the size of `other`.
@@ -86,13 +65,30 @@ fn framed_like(picture: &Pattern, other: &Pattern) -> Result<Option<Pattern>> {
     frame.map(|frame| picture.cut_out(frame).map(Pattern::from)).transpose()
 }
 
+/// The `given` cells against the same B0 background as the `expected` ones and, if both are on
+/// finite boards, in the same place. They are copied only if that changes them.
+fn comparable<'a>(given: &'a Pattern, expected: &Pattern) -> Result<Cow<'a, Pattern>> {
+    let Some(own) = given.board_rect() else { return Ok(Cow::Borrowed(given)) };
+    let corner = given.size().and(expected.frame()).as_ref().unwrap_or(&own).corner();
+    let is_inverted =
+        given.is_grid() != expected.is_grid() && expected.rule().background(expected.generation());
+    if corner == own.corner() && !is_inverted {
+        return Ok(Cow::Borrowed(given));
+    }
+    let mut board = given.cut_out(&own)?;
+    if is_inverted {
+        board.invert();
+    }
+    Ok(Cow::Owned(Pattern::board_at(board, corner)))
+}
+
 struct Case<'a> {
     before: &'a Pattern,
     /// The last generation but one.
-    earlier: Pattern,
-    expected: Pattern,
+    earlier: &'a Pattern,
+    expected: &'a Pattern,
     /// The cells to check.
-    given: Pattern,
+    given: &'a Pattern,
     /// Whether their position is unknown.
     floating: bool,
     generations: BigUint,
@@ -102,14 +98,14 @@ struct Case<'a> {
 impl Case<'_> {
     fn judge(&self) -> Result<Verdict> {
         let mut verdict = Verdict { on_grid: self.before.is_grid(), ..Verdict::default() };
-        let offset = self.offset_from(&self.expected)?;
-        verdict.right = self.allows(&offset);
-        verdict.remarks.extend(offset.filter(|offset| *offset != Point::default()).map(
-            |[x, y]| match self.floating {
+        let offset = self.expected.offset_to(self.given)?;
+        verdict.right = offset.as_ref().is_some_and(|offset| self.allows(offset));
+        if let Some([x, y]) = offset.filter(|offset| *offset != Point::default()) {
+            verdict.remarks.push(match self.floating {
                 true => "It gives no position, so only its shape was compared.".into(),
                 false => format!("Its shape is right, but it is moved by ({x}, {y})."),
-            },
-        ));
+            });
+        }
         if !verdict.right {
             self.find_cells(&mut verdict)?;
             self.find_mistakes(&mut verdict)?;
@@ -117,60 +113,37 @@ impl Case<'_> {
         Ok(verdict)
     }
 
-    /// How far the given cells lie from those of `pattern`, if they have the same shape.
-    fn offset_from(&self, pattern: &Pattern) -> Result<Option<Point>> {
-        let Some((board, rect)) = pattern.as_board().zip(pattern.board_rect()) else {
-            return shape::offset(pattern, &self.given);
-        };
-        self.offset_from_board(board, &rect)
+    fn allows(&self, offset: &Point) -> bool {
+        self.floating || *offset == Point::default()
     }
 
-    fn offset_from_board(&self, board: &Board, at: &Rect) -> Result<Option<Point>> {
-        if self.given.as_board() == Some(board) && self.given.board_rect().as_ref() == Some(at) {
-            return Ok(Some(Point::default()));
-        }
-        let (columns, rows) = board.bounding_box().unwrap_or_default();
-        let given = self.given.bounding_box().unwrap_or_default();
-        if (&given.width, &given.height) != (&columns.len().into(), &rows.len().into()) {
-            return Ok(None);
-        } else if columns.is_empty() {
-            return Ok(Some(Default::default()));
-        }
-        let (x, y) = (given.x - columns.start, given.y - rows.start);
-        let offset = [&x - &at.x, &y - &at.y];
-        let cells = self.given.cut_out(&Rect { x, y, ..at.clone() })?;
-        Ok((cells == *board).then_some(offset))
-    }
-
-    fn allows(&self, offset: &Option<Point>) -> bool {
-        offset.as_ref().is_some_and(|offset| self.floating || *offset == Point::default())
+    /// Whether the given cells are those of `pattern`.
+    fn matches(&self, pattern: &Pattern) -> Result<bool> {
+        Ok(pattern.offset_to(self.given)?.is_some_and(|offset| self.allows(&offset)))
     }
 
     fn find_cells(&self, verdict: &mut Verdict) -> Result<()> {
-        let [earlier, wanted, given] = [&self.earlier, &self.expected, &self.given]
+        let [earlier, wanted, given] = [self.earlier, self.expected, self.given]
             .map(|pattern| pattern.bounding_box().unwrap_or_default());
         let board = self.before.frame();
         // Cells with no position are lined up with the right ones by their corners.
-        let (dx, dy) = match board {
-            None if self.floating => (&given.x - &wanted.x, &given.y - &wanted.y),
-            _ => Default::default(),
-        };
-        let given = Rect { x: given.x - &dx, y: given.y - &dy, ..given };
-        let frame = board.as_ref().unwrap_or(&earlier.union(&wanted)).union(&given);
+        let [x, y] = if self.floating && board.is_none() { &wanted } else { &given }.corner();
+        let shift = offset(&[x.clone(), y.clone()], &given.corner());
+        let frame =
+            board.as_ref().unwrap_or(&earlier.union(&wanted)).union(&Rect { x, y, ..given });
         if board.as_ref().is_some_and(|board| *board != frame) {
             verdict.remarks.push("It has live cells beyond the board.".into());
             return Ok(());
         } else if board.is_none() && &frame.width * &frame.height > MOST_CELLS_FRAMED.into() {
-            let [wanted, given] = [&self.expected, &self.given].map(Pattern::population);
+            let [wanted, given] = [self.expected, self.given].map(Pattern::population);
             verdict.remarks.push(format!(
                 "It has {given} live cells and should have {wanted}. They lie too far apart to list."
             ));
             return Ok(());
         }
 
-        let cut = |pattern: &Pattern, frame| pattern.cut_out(frame);
-        let own_frame = Rect { x: &frame.x + dx, y: &frame.y + dy, ..frame.clone() };
-        let (expected, found) = (cut(&self.expected, &frame)?, cut(&self.given, &own_frame)?);
+        let expected = self.expected.cells_in(&frame)?;
+        let found = self.given.cells_in(&frame.clone().shifted(&shift))?;
         for row in 0..expected.height() {
             let words = expected.row(row).iter().zip(found.row(row)).map(|(a, b)| a ^ b);
             for (word, differences) in words.enumerate().filter(|&(_, bits)| bits != 0) {
@@ -185,7 +158,8 @@ impl Case<'_> {
             }
         }
         if expected.width().max(expected.height()) <= LONGEST_SIDE_DRAWN {
-            verdict.picture = Some([cut(&self.earlier, &frame)?, expected, found]);
+            let earlier = self.earlier.cut_out(&frame)?;
+            verdict.picture = Some([earlier, expected.try_clone()?, found.try_clone()?]);
         }
         Ok(())
     }
@@ -205,59 +179,43 @@ impl Case<'_> {
 
     fn find_mistakes(&self, verdict: &mut Verdict) -> Result<()> {
         let Self { before, generations, context, .. } = self;
-        let mut found = Vec::new();
-        if let Some((board, frame)) = self.board_to_err_on(verdict)? {
-            for (mistake, result) in mistakes::make(&board, generations, context)? {
-                if self.allows(&self.offset_from_board(&result, &frame)?) {
-                    found.push(mistake);
-                }
+        let Verdict { mistakes: found, remarks, .. } = verdict;
+        let edges = before.bounds().map_or(Edges::Dead, |bounds| bounds.edges);
+        if let Some(frame) = self.frame_of_a_plain_program() {
+            let steps = at_most(generations, u64::MAX);
+            if &frame.width * &frame.height * steps.max(1) > mistakes::MOST_STEPS.into() {
+                remarks.push("Mistakes in counting are looked for only in smaller runs.".into());
+            } else {
+                let mut board = before.cut_out(&frame)?;
+                board.set_edges(edges)?;
+                let is_match = |result| self.matches(&Pattern::board_at(result, frame.corner()));
+                *found = mistakes::in_counting(&board, steps, context, is_match)?;
             }
         }
-        if before.size().is_some() && before.bounds().is_some_and(|it| it.edges == Edges::Dead) {
+        if before.size().is_some() && edges == Edges::Dead {
             match mistakes::wrap(before, generations, context)? {
-                Some(torus) if self.allows(&self.offset_from(&torus)?) => {
-                    found.push(Mistake::Wrapped);
-                }
-                Some(_) => {}
-                None => {
-                    verdict.remarks.push("Wrapped edges are tried only in shorter runs.".into())
-                }
+                Some(torus) => found.extend(self.matches(&torus)?.then_some(Mistake::Wrapped)),
+                None => remarks.push("Wrapped edges are tried only in shorter runs.".into()),
             }
         }
-        found.extend(self.allows(&self.offset_from(before)?).then_some(Mistake::Unchanged));
+        found.extend(self.matches(before)?.then_some(Mistake::Unchanged));
         found.sort();
         found.dedup();
-        verdict.mistakes = found;
         Ok(())
     }
 
-    /// A board on which a plain program would run `before`, and where it lies, unless that is slow.
-    fn board_to_err_on(&self, verdict: &mut Verdict) -> Result<Option<(Board, Rect)>> {
-        let (before, generations) = (self.before, &self.generations);
-        let frame = match (before.bounds(), before.size()) {
-            _ if before.rule().has_b0() && !before.is_grid() => return Ok(None),
-            (Some(_), None) => return Ok(None),
-            (Some(_), Some(_)) => before.board_rect().unwrap_or_default(),
-            (None, _) => {
-                let Rect { x, y, width, height } = before.bounding_box().unwrap_or_default();
-                let margin = generations + 1_u8;
-                let (width, height) = (width + &margin * 2_u8, height + &margin * 2_u8);
-                let margin = BigInt::from(margin);
-                Rect { x: x - &margin, y: y - &margin, width, height }
-            }
-        };
-        let cells = &frame.width * &frame.height;
-        if cells.is_zero() {
-            // There is nothing to miscount, and no number of generations would pass the limit.
-            return Ok(None);
-        } else if cells * generations.max(&1_u8.into()) > mistakes::MOST_STEPS.into() {
-            verdict
-                .remarks
-                .push("Mistakes in counting are looked for only in smaller runs.".into());
-            return Ok(None);
+    /// Where the board lies on which a plain program would run `before`, if there is one with any
+    /// cells. On the plane it has a halo that the pattern cannot cross in time.
+    fn frame_of_a_plain_program(&self) -> Option<Rect> {
+        if self.before.rule().has_b0() && !self.before.is_grid() {
+            return None;
+        } else if self.before.bounds().is_some() {
+            return self.before.frame().filter(|frame| !frame.is_empty());
         }
-        let mut board = before.cut_out(&frame)?;
-        board.set_edges(before.bounds().map_or(Edges::Dead, |bounds| bounds.edges))?;
-        Ok(Some((board, frame)))
+        let Rect { x, y, width, height } = self.before.bounding_box().unwrap_or_default();
+        let halo = &self.generations + 1_u8;
+        let (width, height) = (width + &halo * 2_u8, height + &halo * 2_u8);
+        let halo = BigInt::from(halo);
+        Some(Rect { x: x - &halo, y: y - &halo, width, height })
     }
 }

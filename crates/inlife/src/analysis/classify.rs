@@ -1,22 +1,23 @@
 //! Finding out whether a pattern dies, stands still, oscillates or travels.
 //!
-//! Looking at a generation costs far more than running one, so few are looked at. To find a period
-//! of up to n, the search notes √n generations in a row and then strides on √n at a time: if the
-//! pattern repeats, some stride lands on a noted one. It tries this at once, and again later and
-//! with a larger n. A match of fingerprints is always confirmed cell by cell.
+//! Hashing a generation costs far more than running one, so few are hashed. To find a period of up
+//! to n, the search takes baby steps and giant steps: it hashes √n generations in a row, and then
+//! every √n-th. If the pattern repeats, some giant step matches a baby step. It tries this at once,
+//! and again later with a larger n. A match of fingerprints is always confirmed cell by cell.
 //!
-//! A pattern that keeps spreading is costly to look at, and seldom repeats. It is only run, for as
-//! long as that may settle the matter.
+//! A pattern that keeps spreading is costly to hash, and seldom repeats. It is run without being
+//! hashed until the last round, which is left out if it has spread too far to have settled.
 
-use super::{apgcode, later, shape};
+use super::fingerprint::fingerprint;
+use super::{apgcode, later};
 use crate::geometry::rect::Point;
 use crate::run::budget::Reservation;
 use crate::{BigUint, Board, Context, Extent, Options, Pattern, Result};
 use foldhash::HashMap;
 use std::fmt;
 
-/// The most generations in a row that are noted.
-const LONGEST_STRIDE: u64 = 1 << 20;
+/// The longest giant step, and so the most fingerprints that are kept.
+const LONGEST_STEP: u64 = 1 << 20;
 
 /// The longest period that the first round of the search finds.
 const FIRST_ROUND: u64 = 1024;
@@ -109,7 +110,7 @@ impl Pattern {
     }
 
     pub(super) fn classify_in(&self, limit: u64, context: &Context) -> Result<Classification> {
-        // Even no generations at all trim a strip to its live cells.
+        // A run of zero generations trims a strip to its live cells.
         let start = later(self, 0_u8, context)?;
         let most_cells = (start.population() * EXPLOSION.1).max(EXPLOSION.0.into());
         let mut advanced: Option<Pattern> = None;
@@ -119,7 +120,7 @@ impl Pattern {
             let search = Search(context.part(done..done));
             let (base, is_last) = (advanced.as_ref().unwrap_or(&start), age == limit);
             if spreading && is_last && limit >= LONG_SEARCH {
-                // Had it settled, each later shape would be one of the next `limit`.
+                // If it has settled, every later shape occurs within the next `limit` generations.
                 let widest = side(base) + 2 * u128::from(limit);
                 let far = search.run_on(base, age, 16 * u128::from(limit), &most_cells)?;
                 if far.is_none_or(|far| side(&far) > widest) {
@@ -132,7 +133,7 @@ impl Pattern {
                 let (settled, delay) =
                     search.first_settled(start, repeat.period, age + repeat.from)?;
                 if delay > age {
-                    // The strides began too early, and may have passed over some repeats.
+                    // The giant steps began too early, and may have passed over some repeats.
                     search.shorten(&settled, &mut repeat)?;
                 }
                 if delay.max(repeat.period) > limit {
@@ -155,6 +156,14 @@ impl Pattern {
 /// The longer side of the bounding box.
 fn side(pattern: &Pattern) -> BigUint {
     pattern.bounding_box().map(|rect| rect.longer_side().clone()).unwrap_or_default()
+}
+
+/// How far `to` has moved, if it is `from` again and so has the same future.
+fn displacement(from: &Pattern, to: &Pattern) -> Result<Option<Point>> {
+    let background = |it: &Pattern| !it.is_grid() && it.rule().background(it.generation());
+    // A shape that has moved nearer to an edge has a different future, so whole boards must match.
+    let may_match = background(from) == background(to) && from.as_board() == to.as_board();
+    if may_match { from.offset_to(to) } else { Ok(None) }
 }
 
 struct Repeat {
@@ -194,46 +203,37 @@ impl Search<'_> {
     fn shorten(&self, settled: &Pattern, repeat: &mut Repeat) -> Result<()> {
         for factor in prime_factors(repeat.period) {
             let period = repeat.period / factor;
-            if let Some(moved) = self.offset(settled, &later(settled, period, &self.0)?)? {
+            if let Some(moved) = displacement(settled, &later(settled, period, &self.0)?)? {
                 (repeat.period, repeat.displacement) = (period, moved);
             }
         }
         Ok(())
     }
 
-    /// A repeat. If `base` has settled, with a period of at most `longest`, that one is found.
+    /// Looks for a repeat. It always finds one if `base` has settled with a period of at most `longest`.
     fn first_match(&self, base: &Pattern, longest: u64) -> Result<Option<Repeat>> {
-        let stride = longest.isqrt().next_power_of_two().min(LONGEST_STRIDE);
-        let _noted = Reservation::new(stride as usize * 128)?;
+        let giant_step = longest.isqrt().next_power_of_two().min(LONGEST_STEP);
+        let _noted = Reservation::new(giant_step as usize * 128)?;
         let mut noted = HashMap::<u64, Vec<u64>>::default();
         let (mut now, mut age) = (base.clone_cells()?, 0);
         loop {
             self.0.poll()?;
-            let fingerprint = shape::fingerprint(&now)?;
+            let fingerprint = fingerprint(&now)?;
             for &from in noted.get(&fingerprint).into_iter().flatten().rev() {
                 let earlier = (from > 0).then(|| later(base, from, &self.0)).transpose()?;
-                if let Some(displacement) = self.offset(earlier.as_ref().unwrap_or(base), &now)? {
+                if let Some(displacement) = displacement(earlier.as_ref().unwrap_or(base), &now)? {
                     return Ok(Some(Repeat { period: age - from, displacement, from }));
                 }
             }
             if age >= longest {
                 return Ok(None);
-            } else if age < stride {
+            } else if age < giant_step {
                 noted.entry(fingerprint).or_default().push(age);
             }
-            let step = if age < stride { 1 } else { stride };
+            let step = if age < giant_step { 1 } else { giant_step };
             now.run(step, &self.0)?;
             age += step;
         }
-    }
-
-    /// How far `to` has moved, if it is `from` again and so has the same future.
-    fn offset(&self, from: &Pattern, to: &Pattern) -> Result<Option<Point>> {
-        let background = |it: &Pattern| !it.is_grid() && it.rule().background(it.generation());
-        if background(from) != background(to) {
-            return Ok(None);
-        }
-        shape::offset(from, to)
     }
 
     /// The first generation of `pattern` that comes again, and how far on it is: at most `settled`.
@@ -247,7 +247,7 @@ impl Search<'_> {
         let (mut age, mut probe) = (0, 0);
         while age < settled {
             let mut probed = later(&pattern, probe - age, &self.0)?;
-            if self.offset(&probed, &later(&probed, period, &self.0)?)?.is_some() {
+            if displacement(&probed, &later(&probed, period, &self.0)?)?.is_some() {
                 settled = probe;
             } else {
                 probed.run(1_u8, &self.0)?;
@@ -289,15 +289,17 @@ impl Search<'_> {
             for _ in 0..period {
                 bounded.run(1_u8, &self.0)?;
                 free.run(1_u8, &self.0)?;
-                let rect = free.bounding_box().unwrap_or_default();
-                if bounded.bounding_box().as_ref() != Some(&rect)
-                    || bounded.cut_out(&rect)? != free.cut_out(&rect)?
-                {
+                if bounded.offset_to(&free)? != Some(Point::default()) {
                     return Ok(None);
                 }
             }
         }
-        apgcode::encode(settled, kind, period, &self.0)
+        let prefix = match kind {
+            Kind::Still => format!("xs{}", settled.population()),
+            Kind::Spaceship => format!("xq{period}"),
+            _ => format!("xp{period}"),
+        };
+        Ok(apgcode::encode(settled, period, &self.0)?.map(|cells| format!("{prefix}_{cells}")))
     }
 }
 

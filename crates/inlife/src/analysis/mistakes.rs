@@ -1,7 +1,7 @@
 //! The classic mistakes of Life programs, each made on purpose to see what it gives.
 
 use crate::rule::Counts;
-use crate::run::budget::Reservation;
+use crate::run::buffer::Buffer;
 use crate::{BigUint, Board, Context, Edges, Extent, Pattern, Result};
 use std::fmt;
 
@@ -69,7 +69,7 @@ const RIGHT: Program = Program {
     wraps_back: false,
 };
 
-/// The usual forms of each mistake that no engine can make for us.
+/// The usual forms of each mistake in counting.
 const PROGRAMS: [(Mistake, Program); 9] = [
     (Mistake::Overwritten, Program { overwrites: true, ..RIGHT }),
     (Mistake::Unmasked, Program { weight: |cell| cell, ..RIGHT }),
@@ -83,27 +83,27 @@ const PROGRAMS: [(Mistake, Program); 9] = [
     (Mistake::CountReset, Program { counts: |dx, _| dx == 1, ..RIGHT }),
 ];
 
-/// What each mistake in counting makes of `board`. There are none unless the rule goes by counts.
-pub(super) fn make(
+/// The mistakes in counting that turn `board` into cells that `is_match` accepts. There are none
+/// unless the rule goes by counts.
+pub(super) fn in_counting(
     board: &Board,
-    generations: &BigUint,
+    generations: u64,
     context: &Context,
-) -> Result<Vec<(Mistake, Board)>> {
-    let Some((rule, generations)) = board.rule().counts().zip(u64::try_from(generations).ok())
-    else {
-        return Ok(Vec::new());
-    };
-    let _cells = Reservation::new(board.width() * board.height())?;
-    let places = || (0..board.height()).flat_map(|y| (0..board.width()).map(move |x| (x, y)));
-    let run = |(mistake, program): (Mistake, Program)| {
+    is_match: impl Fn(Board) -> Result<bool>,
+) -> Result<Vec<Mistake>> {
+    let Some(rule) = board.rule().counts() else { return Ok(Vec::new()) };
+    let (width, height, mut found) = (board.width(), board.height(), Vec::new());
+    let mut cells = Buffer::zeroed(width * height)?;
+    for (mistake, program) in PROGRAMS {
         context.poll()?;
-        let mut cells = Vec::from_iter(places().map(|(x, y)| u8::from(board.get(x, y))));
+        for (at, cell) in cells.iter_mut().enumerate() {
+            *cell = board.get(at % width, at / width).into();
+        }
         (0..generations).for_each(|_| program.step(&mut cells, board, rule));
-        let mut result = Board::new(board.width(), board.height())?;
-        places().zip(cells).for_each(|((x, y), cell)| result.set(x, y, cell == 1));
-        Ok((mistake, result))
-    };
-    PROGRAMS.into_iter().map(run).collect()
+        let result = Board::from_fn(width, height, |x, y| cells[y * width + x] == 1)?;
+        found.extend(is_match(result)?.then_some(mistake));
+    }
+    Ok(found)
 }
 
 /// The cells that a pattern on a board becomes if its edges wrap, unless that is slow to find out.
@@ -117,7 +117,7 @@ pub(super) fn wrap(
 ) -> Result<Option<Pattern>> {
     let mut torus = before.clone_cells()?;
     torus.reshape(Some(Extent::Bounded(Edges::Torus)), None, None)?;
-    let (width, height) = torus.size().unwrap_or_default();
+    let (width, height) = torus.size().expect("only a finite board is wrapped");
     let cells = (width as u64).saturating_mul(height as u64).max(1);
     let limit = (MOST_TORUS_STEPS / cells).clamp(TORUS_GENERATIONS.0, TORUS_GENERATIONS.1);
     let mut generations = generations.clone();

@@ -4,8 +4,8 @@ pub(crate) mod apgcode;
 mod batch;
 mod check;
 mod classify;
+mod fingerprint;
 mod mistakes;
-mod shape;
 mod verdict;
 
 pub use check::check;

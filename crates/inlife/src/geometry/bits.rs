@@ -13,7 +13,7 @@ pub fn word_at(row: &[u64], x: i64) -> u64 {
     ((u128::from(word((x >> 6) + 1)) << 64 | u128::from(word(x >> 6))) >> (x & 63)) as u64
 }
 
-/// Brings to life the live cells of `word`, from column `x` on, but for any beyond the ends of `row`.
+/// Brings to life the live cells of `word`, from column `x` on, except any beyond the ends of `row`.
 #[inline(always)]
 pub fn paint_word(row: &mut [u64], x: i64, word: u64) {
     let cells = u128::from(word) << (x & 63);
@@ -22,6 +22,32 @@ pub fn paint_word(row: &mut [u64], x: i64, word: u64) {
             *word |= part;
         }
     }
+}
+
+/// Calls `visit(x, length)` for each whole run of live cells in a row. Its words come from left to
+/// right, each after the column of its first cell, and empty ones may be left out.
+#[inline(always)]
+pub fn for_each_run<E>(
+    words: impl Iterator<Item = (u64, u64)>,
+    mut visit: impl FnMut(u64, u64) -> Result<(), E>,
+) -> Result<(), E> {
+    // The last run is held back, since the next word may continue it.
+    let (mut start, mut end) = (0, 0);
+    for (x, word) in words {
+        let (mut firsts, mut lasts) = (word & !(word << 1), word & !(word >> 1));
+        while firsts != 0 {
+            let first = x.wrapping_add(firsts.trailing_zeros().into());
+            if first != end {
+                if end != 0 {
+                    visit(start, end - start)?;
+                }
+                start = first;
+            }
+            end = x.wrapping_add(u64::from(lasts.trailing_zeros()) + 1);
+            (firsts, lasts) = (firsts & (firsts - 1), lasts & (lasts - 1));
+        }
+    }
+    if end == 0 { Ok(()) } else { visit(start, end - start) }
 }
 
 /// The bits of a row's last word that hold cells.

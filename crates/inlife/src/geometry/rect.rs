@@ -4,7 +4,7 @@ use num_bigint::{BigInt, BigUint};
 use num_traits::Zero;
 use std::fmt;
 
-/// A cell's x and y, or the way from one cell to another.
+/// A cell's x and y, or the offset from one cell to another.
 pub type Point = [BigInt; 2];
 
 /// A rectangle of cells anywhere on the plane. It prints as `3x2 at (-1, 0)`.
@@ -31,7 +31,7 @@ impl Rect {
         Self { x: x.into(), y: y.into(), width: width.into(), height: height.into() }
     }
 
-    /// The rectangle with these cells in its first and last corners.
+    /// The rectangle with these cells in its top left and bottom right corners.
     pub(crate) fn spanning([x, y]: Point, [right, bottom]: Point) -> Self {
         let side = |first: &BigInt, last: BigInt| (last - first).into_parts().1 + 1u8;
         Self { width: side(&x, right), height: side(&y, bottom), x, y }
@@ -81,7 +81,7 @@ impl fmt::Display for Rect {
     }
 }
 
-/// The way from `start` to `end`.
+/// The offset from `start` to `end`.
 pub fn offset(start: &Point, end: &Point) -> Point {
     [&end[0] - &start[0], &end[1] - &start[1]]
 }

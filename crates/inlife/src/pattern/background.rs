@@ -9,34 +9,18 @@ use super::{Pattern, World};
 use crate::run::context::at_most;
 use crate::run::repeats::RepeatFinder;
 use crate::{BigUint, Board, Context, Edges, Error, Result, with_memory_limit};
+use std::borrow::Cow;
 use std::ops::Deref;
 
-/// A value of the pattern's own, or a copy that was made for the occasion.
-pub(crate) enum Held<'a, T> {
-    Lent(&'a T),
-    Made(T),
-}
-
-impl<T> Deref for Held<'_, T> {
-    type Target = T;
-
-    fn deref(&self) -> &T {
-        match self {
-            Self::Lent(value) => value,
-            Self::Made(value) => value,
-        }
-    }
-}
-
 /// Turns literal cells into those that differ from the background, and back.
-pub(crate) fn flip_by_background(board: &mut Board) {
+fn flip_by_background(board: &mut Board) {
     if board.rule().background(board.generation()) {
         board.invert();
     }
 }
 
 impl Bounded {
-    /// Advances the board as it stands, whatever its cells mean.
+    /// Advances the board within its present size, by the rule as it applies to what its cells mean.
     pub fn run_board(&mut self, generations: BigUint, context: &Context) -> Result<()> {
         let (rule, board) = (self.board.rule(), &mut self.board);
         if self.literal || !rule.has_b0() {
@@ -49,7 +33,7 @@ impl Bounded {
             return outcome;
         }
         let outcome = if rule.strobes() {
-            run_by_turns(board, generations, context)
+            run_strobing(board, generations, context)
         } else {
             board.set_rule(rule.against_background(board.generation()));
             board.run(generations, context)
@@ -61,7 +45,7 @@ impl Bounded {
 
 /// Advances with one rule for even generations and another for odd ones, and skips ahead once the
 /// board repeats.
-fn run_by_turns(board: &mut Board, generations: BigUint, context: &Context) -> Result<()> {
+fn run_strobing(board: &mut Board, generations: BigUint, context: &Context) -> Result<()> {
     /// Even, so that boards are compared against the same background.
     const COMPARE_EVERY: u64 = 64;
     let rules = [0_u8, 1].map(|parity| board.rule().against_background(&parity.into()));
@@ -91,17 +75,17 @@ impl Pattern {
             {
                 let mut board = with_memory_limit(max_memory, || bounded.board.try_clone())?;
                 flip_by_background(&mut board);
-                Ok(Held::Made(board))
+                Ok(Cow::Owned(board))
             }
-            World::Bounded(bounded) => Ok(Held::Lent(&bounded.board)),
+            World::Bounded(bounded) => Ok(Cow::Borrowed(&bounded.board)),
             World::Plane(plane) => {
                 let rect = plane.bounding_box().unwrap_or_default();
-                plane.to_board(&rect, max_memory).map(Held::Made)
+                plane.to_board(&rect, max_memory).map(Cow::Owned)
             }
         }
     }
 
-    /// Fails if [`Pattern::to_grid`] would, for the rule's sake, in this generation.
+    /// Fails if the rule's B0 would make [`Pattern::to_grid`] fail in this generation.
     pub(crate) fn check_grid_can_hold(&self, generation: &BigUint) -> Result<()> {
         let (rule, edges) = (self.rule(), self.bounds().map(|bounds| bounds.edges));
         let why = match edges {
@@ -115,7 +99,7 @@ impl Pattern {
         Err(Error::Invalid(format!("under {rule}, {why}, which no grid can hold")))
     }
 
-    /// Fails if this is a grid that no pattern file means.
+    /// Fails if this is a grid that would run differently once it was saved as a pattern file.
     pub(crate) fn check_pattern_file_can_hold(&self) -> Result<()> {
         let (rule, edges) = (self.rule(), self.bounds().map(|bounds| bounds.edges));
         if self.is_grid() && rule.has_b0() && edges == Some(Edges::Dead) {
@@ -128,18 +112,13 @@ impl Pattern {
     }
 
     /// The cells as a pattern file holds them.
-    pub(crate) fn against_background(&self) -> Result<Held<'_, Self>> {
+    pub(crate) fn against_background(&self) -> Result<Cow<'_, Self>> {
         self.check_pattern_file_can_hold()?;
-        match self.bounded().filter(|bounded| bounded.literal && self.rule().has_b0()) {
-            None => Ok(Held::Lent(self)),
-            Some(bounded) => {
-                let mut copy = Bounded { literal: false, ..bounded.try_clone()? };
-                flip_by_background(&mut copy.board);
-                Ok(Held::Made(Self {
-                    notes: self.notes.clone(),
-                    ..Self::new(World::Bounded(copy))
-                }))
-            }
-        }
+        let Some(bounded) = self.bounded().filter(|it| it.literal && self.rule().has_b0()) else {
+            return Ok(Cow::Borrowed(self));
+        };
+        let mut copy = Bounded { literal: false, ..bounded.try_clone()? };
+        flip_by_background(&mut copy.board);
+        Ok(Cow::Owned(Self { notes: self.notes.clone(), ..Self::new(World::Bounded(copy)) }))
     }
 }

@@ -1,6 +1,5 @@
 //! A board with a place in the plane's coordinates.
 
-use crate::geometry::bits::word_at;
 use crate::geometry::rect::Point;
 use crate::{Axis, BigInt, Board, Bounds, Rect, Result};
 use std::ops::Range;
@@ -17,6 +16,17 @@ pub(super) struct Bounded {
 }
 
 impl Bounded {
+    /// The cells of `board` as Golly's grid of these bounds.
+    pub fn new(mut board: Board, bounds: Bounds, corner: Point) -> Result<Self> {
+        board.set_edges(bounds.edges)?;
+        let endless = match (bounds.width, bounds.height) {
+            (None, _) => Some(Axis::X),
+            (_, None) => Some(Axis::Y),
+            _ => None,
+        };
+        Ok(Self { board, corner, endless, literal: false })
+    }
+
     pub fn grid(board: Board) -> Self {
         Self { board, corner: Default::default(), endless: None, literal: true }
     }
@@ -48,27 +58,13 @@ impl Bounded {
     pub fn is_alive_at(&self, x: BigInt, y: BigInt) -> bool {
         let Self { board, corner, endless, .. } = self;
         let within = |at: BigInt, side: usize, axis| {
-            let beyond = i64::from(*endless != Some(axis));
-            i64::try_from(at).ok().filter(|at| (-beyond..side as i64 + beyond).contains(at))
+            let halo = i64::from(*endless != Some(axis));
+            i64::try_from(at).ok().filter(|at| (-halo..side as i64 + halo).contains(at))
         };
         let x = within(x - &corner[0], board.width(), Axis::X);
         let y = within(y - &corner[1], board.height(), Axis::Y);
         let cell =
             x.zip(y).and_then(|(x, y)| board.edges().cell_at(x, y, board.width(), board.height()));
         cell.is_some_and(|(x, y)| board.get(x, y))
-    }
-
-    /// Whether the same cells are alive on both, however much empty space a strip's board covers.
-    pub fn has_cells_of(&self, other: &Self) -> bool {
-        let [own, theirs] = [self, other].map(|it| it.board.bounding_box().unwrap_or_default());
-        let word = |it: &Self, (columns, rows): &(Range<usize>, Range<usize>), x, y| {
-            word_at(it.board.row(rows.start + y), (columns.start + x) as i64)
-        };
-        let is_same_row = |y| {
-            (0..own.0.len())
-                .step_by(64)
-                .all(|x| word(self, &own, x, y) == word(other, &theirs, x, y))
-        };
-        self.bounding_box() == other.bounding_box() && (0..own.1.len()).all(is_same_row)
     }
 }

@@ -1,5 +1,7 @@
 //! Any part of a pattern as shades of grey, at any distance, for pictures and the viewer.
 
+use super::World;
+use crate::geometry::rect::{Point, offset};
 use crate::kernel::with_cpu;
 use crate::{Backend, BigInt, BigUint, Board, Pattern, Rect};
 use num_traits::{Signed, ToPrimitive};
@@ -23,7 +25,7 @@ pub struct Window {
 }
 
 impl Window {
-    /// What drawing it takes.
+    /// The memory that it takes to draw.
     pub(crate) fn bytes(&self) -> usize {
         self.width * self.height * (size_of::<f32>() + size_of::<u8>())
     }
@@ -41,10 +43,10 @@ impl Pattern {
     /// ```
     pub fn draw(&self, window: &Window) -> Vec<u8> {
         let Window { x, y, zoom, width, height } = window;
-        let shares = match (self.as_plane(), self.as_board().zip(self.board_rect())) {
-            (Some(plane), _) => plane.density([x.clone(), y.clone()], *zoom, (*width, *height)),
-            (_, Some((board, rect))) => board.density([x - rect.x, y - rect.y], window),
-            (None, None) => unreachable!("a pattern is on the plane or on a board"),
+        let cell = [x.clone(), y.clone()];
+        let shares = match &self.world {
+            World::Plane(plane) => plane.density(cell, *zoom, (*width, *height)),
+            World::Bounded(it) => it.board.density(offset(&it.corner, &cell), window),
         };
         let shade = |share: f32| FAINTEST + (255.0 - FAINTEST) * share.sqrt();
         shares.into_iter().map(|share| if share > 0.0 { shade(share) as u8 } else { 0 }).collect()
@@ -64,34 +66,31 @@ impl Pattern {
         let count = |skipped: BigInt, length: &BigUint| {
             ((skipped.magnitude() + length - 1u8) >> zoom) + 1u8 + slack * u8::from(zoom > 0)
         };
-        Rect {
-            width: count(&area.x - &x, &area.width),
-            height: count(&area.y - &y, &area.height),
-            x,
-            y,
-        }
+        let (width, height) = (count(&area.x - &x, &area.width), count(&area.y - &y, &area.height));
+        Rect { x, y, width, height }
     }
 }
 
 impl Board {
     /// The share of live cells in each pixel. `corner` is on the board's own axes, and the board's
     /// top left cell starts a pixel, so that a pixel is part of one word or some whole words.
-    fn density(&self, corner: [BigInt; 2], window: &Window) -> Vec<f32> {
+    fn density(&self, corner: Point, window: &Window) -> Vec<f32> {
         let mut pixels = vec![0.0; window.width * window.height];
         let far = |at: &BigInt| if at.is_negative() { -1 << 62 } else { 1 << 62 };
         let [left, top] =
             corner.map(|at| at >> window.zoom).map(|at| at.to_i64().unwrap_or(far(&at)));
-        // No board is this wide, so it lies within one pixel from here on.
-        let zoom = window.zoom.min(62);
+        // No board is this wide, so at any greater zoom it still lies within one pixel.
+        let zoom = window.zoom.min(usize::BITS - 1);
         let seen = |first: i64, pixels: usize, cells: usize| {
-            let clamp = |at: i64| (at.max(0) as usize).min(cells.div_ceil(1 << zoom));
+            let clamp = |at: i64| (at.max(0) as u64).min(cells.div_ceil(1 << zoom) as u64) as usize;
             clamp(first)..clamp(first.saturating_add(pixels as i64))
         };
         let columns = seen(left, window.width, self.width());
         if columns.is_empty() {
             return pixels;
         }
-        let cell_share = 0.25f32.powi(zoom as i32);
+        // A smaller share would round to zero.
+        let cell_share = 0.25f32.powi(window.zoom.min(62) as i32);
         let mut counts = vec![0; columns.len()];
         for row in seen(top, window.height, self.height()) {
             counts.fill(0);
@@ -114,9 +113,8 @@ impl Board {
 #[inline(always)]
 fn add_counts(row: &[u64], first: usize, zoom: u32, counts: &mut [u64]) {
     if let Some(log2_words) = zoom.checked_sub(6) {
-        for (count, words) in
-            counts.iter_mut().zip(row[first << log2_words..].chunks(1 << log2_words))
-        {
+        let pixels = row[first << log2_words..].chunks(1 << log2_words);
+        for (count, words) in counts.iter_mut().zip(pixels) {
             for word in words {
                 *count += u64::from(word.count_ones());
             }

@@ -4,16 +4,15 @@
 //!   sides be infinite.
 //! - [`background`] is what the cells mean under a rule with B0.
 //! - [`reshape`] moves a pattern from one kind of grid to another.
-//! - [`draw`] and [`runs`] give its cells as pixels and as runs.
+//! - [`cells`] reads and compares its cells, and [`draw`] gives them as pixels.
 
 mod background;
 mod bounded;
+mod cells;
 mod draw;
 mod reshape;
-mod runs;
 mod strip;
 
-pub(crate) use background::flip_by_background;
 pub use draw::Window;
 
 use crate::geometry::rect::Point;
@@ -69,6 +68,16 @@ enum World {
     Bounded(Bounded),
 }
 
+/// Evaluates `$body` with `$cells` as the plane or the board, which have many methods in common.
+macro_rules! on_either {
+    ($world:expr, |$cells:ident| $body:expr) => {
+        match $world {
+            World::Plane($cells) => $body,
+            World::Bounded(Bounded { board: $cells, .. }) => $body,
+        }
+    };
+}
+
 impl From<Board> for Pattern {
     fn from(board: Board) -> Self {
         Self::new(World::Bounded(Bounded::grid(board)))
@@ -82,15 +91,11 @@ impl From<Plane> for Pattern {
 }
 
 /// Patterns are equal if the same cells are alive under the same rule and bounds, whatever their
-/// notes and generations.
+/// notes and generations. On the plane, it panics if there is no memory for a copy of the nodes.
 impl PartialEq for Pattern {
     fn eq(&self, other: &Self) -> bool {
         self.bounded_rule() == other.bounded_rule()
-            && match (&self.world, &other.world) {
-                (World::Plane(own), World::Plane(other)) => own == other,
-                (World::Bounded(own), World::Bounded(other)) => own.has_cells_of(other),
-                _ => false,
-            }
+            && self.offset_to(other).expect("there is memory to compare") == Some(Point::default())
     }
 }
 
@@ -114,11 +119,10 @@ impl Pattern {
 
     /// A copy without the notes.
     pub(crate) fn clone_cells(&self) -> Result<Self> {
-        let world = match &self.world {
+        Ok(Self::new(match &self.world {
             World::Plane(plane) => World::Plane(plane.try_clone()?),
             World::Bounded(bounded) => World::Bounded(bounded.try_clone()?),
-        };
-        Ok(Self::new(world))
+        }))
     }
 
     /// The name, author and comments.
@@ -133,18 +137,12 @@ impl Pattern {
 
     /// The rule that the pattern runs by.
     pub fn rule(&self) -> Rule {
-        match &self.world {
-            World::Plane(plane) => plane.rule(),
-            World::Bounded(bounded) => bounded.board.rule(),
-        }
+        on_either!(&self.world, |cells| cells.rule())
     }
 
     /// Changes the rule, and keeps the cells and the edges.
     pub fn set_rule(&mut self, rule: Rule) {
-        match &mut self.world {
-            World::Plane(plane) => plane.set_rule(rule),
-            World::Bounded(bounded) => bounded.board.set_rule(rule),
-        }
+        on_either!(&mut self.world, |cells| cells.set_rule(rule))
     }
 
     /// The size and the edges of the grid; `None` on the plane.
@@ -165,17 +163,11 @@ impl Pattern {
 
     /// The number of the generation that the pattern is in.
     pub fn generation(&self) -> &BigUint {
-        match &self.world {
-            World::Plane(plane) => plane.generation(),
-            World::Bounded(bounded) => bounded.board.generation(),
-        }
+        on_either!(&self.world, |cells| cells.generation())
     }
 
     pub(crate) fn set_generation(&mut self, generation: BigUint) {
-        match &mut self.world {
-            World::Plane(plane) => plane.set_generation(generation),
-            World::Bounded(bounded) => bounded.board.set_generation(generation),
-        }
+        on_either!(&mut self.world, |cells| cells.set_generation(generation))
     }
 
     /// The number of live cells.
@@ -222,10 +214,7 @@ impl Pattern {
 
     /// What it takes of the memory limit.
     pub(crate) fn bytes(&self) -> usize {
-        match &self.world {
-            World::Plane(plane) => plane.bytes(),
-            World::Bounded(bounded) => bounded.board.bytes(),
-        }
+        on_either!(&self.world, |cells| cells.bytes())
     }
 
     /// The plane, if the pattern is on it.
@@ -257,7 +246,8 @@ impl Pattern {
         self.size().and(self.board_rect())
     }
 
-    /// Whether the cell at `(x, y)` is alive. One step beyond a board is where its edges lead.
+    /// Whether the cell at `(x, y)` is alive. The cells just outside a board are those that its
+    /// edges lead to.
     pub(crate) fn is_alive_at(&self, x: BigInt, y: BigInt) -> bool {
         match &self.world {
             World::Plane(plane) => plane.get(x, y),

@@ -2,12 +2,11 @@
 
 use super::bounded::Bounded;
 use super::{Pattern, World};
-use crate::geometry::rect::{Point, centred, offset};
+use crate::geometry::rect::centred;
 use crate::run::budget::Scope;
 use crate::{
-    Axis, BigInt, BigUint, Board, BoundedRule, Bounds, Edges, Error, Extent, Plane, Rect, Result,
+    BigInt, BigUint, Board, BoundedRule, Bounds, Edges, Error, Extent, Plane, Rect, Result,
 };
-use num_traits::ToPrimitive;
 
 impl Pattern {
     /// Changes the edges, the size or both; `None` keeps what the pattern has. With a new size the
@@ -55,33 +54,29 @@ impl Pattern {
     fn enter_drawn_frame(&mut self, edges: Edges) -> Result<()> {
         let why = "a pattern from the plane needs a size to have edges";
         let frame = self.drawn_frame.as_ref().ok_or_else(|| Error::Invalid(why.into()))?;
-        let board = self.cut_out(frame)?;
-        let bounds = Bounds { edges, width: Some(board.width()), height: Some(board.height()) };
-        self.settle_on(board, bounds, Default::default(), true)
+        let mut board = self.cut_out(frame)?;
+        board.set_edges(edges)?;
+        (self.world, self.drawn_frame) = (World::Bounded(Bounded::grid(board)), None);
+        Ok(())
     }
 
     /// The cells of `board` as a grid of these bounds, which is centred as Golly's are.
     pub(crate) fn on_grid(board: Board, bounds: Bounds) -> Result<Self> {
-        let mut pattern = Self::from(Plane::default());
         let corner = [centred(board.width()), centred(board.height())];
-        pattern.settle_on(board, bounds, corner, false)?;
-        Ok(pattern)
+        Ok(Self::new(World::Bounded(Bounded::new(board, bounds, corner)?)))
     }
 
     /// The cells of `plane`, where they lie, on such a grid if there are bounds.
     pub(crate) fn placed(plane: Plane, bounds: Option<Bounds>) -> Result<Self> {
-        let mut pattern = Self::from(plane);
-        let Some(bounds) = bounds else { return Ok(pattern) };
-        let cells = pattern.bounding_box().unwrap_or_default();
+        let Some(bounds) = bounds else { return Ok(plane.into()) };
+        let cells = plane.bounding_box().unwrap_or_default();
         let frame = frame(bounds, &cells)?;
         if !frame.contains(&cells) {
-            return Err(Error::Invalid(format!(
-                "the pattern of {cells} reaches beyond the grid of {frame}"
-            )));
+            let why = format!("the pattern of {cells} reaches beyond the grid of {frame}");
+            return Err(Error::Invalid(why));
         }
-        let board = pattern.cut_out(&frame)?;
-        pattern.settle_on(board, bounds, frame.corner(), false)?;
-        Ok(pattern)
+        let board = plane.to_board(&frame, None)?;
+        Ok(Self::new(World::Bounded(Bounded::new(board, bounds, frame.corner())?)))
     }
 
     fn set_bounds(&mut self, bounds: Bounds) -> Result<()> {
@@ -110,10 +105,12 @@ impl Pattern {
         if bounds.height.is_some() {
             source.y += kept.y - centred(kept.height);
         }
-        let board = self.cut_out(&source)?;
-        let literal = finite && self.is_grid();
-        let corner = if literal { Default::default() } else { frame.corner() };
-        self.settle_on(board, bounds, corner, literal)
+        let mut bounded = Bounded::new(self.cut_out(&source)?, bounds, frame.corner())?;
+        if finite && self.is_grid() {
+            bounded = Bounded::grid(bounded.board);
+        }
+        (self.world, self.drawn_frame) = (World::Bounded(bounded), None);
+        Ok(())
     }
 
     fn unbound(&mut self) -> Result<()> {
@@ -124,7 +121,7 @@ impl Pattern {
         Ok(())
     }
 
-    /// Fails for a grid whose dead cells, without end, would not be the rule's background.
+    /// Fails for a grid if the rule's background is alive, since the space added to a grid is dead.
     fn check_background_is_dead(&self) -> Result<()> {
         let rule = self.rule();
         if self.is_grid() && rule.background(self.generation()) {
@@ -133,39 +130,6 @@ impl Pattern {
                  keep the grid bounded, or give the cells as a pattern file"
             )));
         }
-        Ok(())
-    }
-
-    /// A copy of the cells in `rect`.
-    pub(crate) fn cut_out(&self, rect: &Rect) -> Result<Board> {
-        match &self.world {
-            World::Plane(plane) => plane.to_board(rect, None),
-            World::Bounded(Bounded { board, corner, .. }) => {
-                let length = |length: &BigUint| length.to_usize().unwrap_or(usize::MAX);
-                let corner =
-                    offset(corner, &rect.corner()).map(|at| at.to_i64().unwrap_or(i64::MIN));
-                board.window(corner, (length(&rect.width), length(&rect.height)))
-            }
-        }
-    }
-
-    fn settle_on(
-        &mut self,
-        mut board: Board,
-        bounds: Bounds,
-        corner: Point,
-        literal: bool,
-    ) -> Result<()> {
-        board.set_edges(bounds.edges)?;
-        board.set_rule(self.rule());
-        board.set_generation(self.generation().clone());
-        let endless = match (bounds.width, bounds.height) {
-            (None, _) => Some(Axis::X),
-            (_, None) => Some(Axis::Y),
-            _ => None,
-        };
-        self.world = World::Bounded(Bounded { board, corner, endless, literal });
-        self.drawn_frame = None;
         Ok(())
     }
 }

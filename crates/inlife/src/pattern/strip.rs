@@ -35,7 +35,7 @@ impl Bounded {
             let travelled = (&self.corner[along] - &saved_place) * BigInt::from(periods.clone());
             self.corner[along] += travelled;
             self.board.set_generation(self.board.generation() + &periods * period);
-            // The saved place is now out of date.
+            // The skip has moved the board, so `saved_place` no longer fits the saved cells.
             repeats = RepeatFinder::default();
             Ok(periods * period + halo)
         })

@@ -164,26 +164,10 @@ fn scan_leaves(
     let pairs: Vec<_> = pairs.collect();
     for row in 0..32 {
         let y = top.wrapping_add(row as u64);
-        // The last run is held back, since the next word may carry it on.
-        let (mut start, mut end) = (0, 0);
-        for &(x, west, east) in &pairs {
-            let word = u64::from(west.row(row)) | u64::from(east.row(row)) << 32;
-            let (mut firsts, mut lasts) = (word & !(word << 1), word & !(word >> 1));
-            while firsts != 0 {
-                let first = x.wrapping_add(firsts.trailing_zeros().into());
-                if first != end {
-                    if end != 0 {
-                        visit(start, y, end - start)?;
-                    }
-                    start = first;
-                }
-                end = x.wrapping_add(u64::from(lasts.trailing_zeros()) + 1);
-                (firsts, lasts) = (firsts & (firsts - 1), lasts & (lasts - 1));
-            }
-        }
-        if end != 0 {
-            visit(start, y, end - start)?;
-        }
+        let words = pairs
+            .iter()
+            .map(|&(x, west, east)| (x, u64::from(west.row(row)) | u64::from(east.row(row)) << 32));
+        crate::geometry::bits::for_each_run(words, |x, length| visit(x, y, length))?;
     }
     Ok(())
 }

@@ -157,3 +157,12 @@ fn wrapped_edges_are_named_after_a_long_run_if_the_torus_repeats() {
         assert_eq!(long_verdict(&before, &wrapped, generations).mistakes(), [Mistake::Wrapped]);
     }
 }
+
+#[test]
+fn one_generation_is_checked_with_one_more_copy_of_the_board() {
+    let [before, mut after] = [(); 2].map(|()| Pattern::from(soup(2048, 2048, 1)));
+    after.advance(1).unwrap();
+    let board_bytes = 2048 * 2048 / 8;
+    let options = Options { max_memory: Some(board_bytes * 7 / 2), ..Options::default() };
+    assert!(check(&before, &after, 1_u8, &options).unwrap().is_right());
+}

@@ -128,3 +128,13 @@ fn a_strobing_board_with_dead_edges_skips_ahead_once_it_repeats() {
         assert_eq!((live(&skipped), skipped.generation()), (live(&step_by_step), &far.into()));
     }
 }
+
+#[test]
+fn patterns_on_strips_are_equal_if_their_live_cells_are() {
+    let strip =
+        |x, cells| read(&format!("#CXRLE Pos={x},0\nx = 0, y = 0, rule = B3/S23:P0,9\n{cells}"));
+    let blocks = strip(0, "2o70b2o$2o70b2o!");
+    assert_eq!(blocks, run(blocks.clone(), 100));
+    assert_ne!(blocks, strip(1, "2o70b2o$2o70b2o!"));
+    assert_ne!(blocks, strip(0, "2o70b2o$2o71bo!"));
+}

@@ -1,6 +1,5 @@
-//! Comparing the cells of patterns, wherever they lie.
+//! A hash of a pattern's shape, wherever it lies.
 
-use crate::geometry::rect::{self, Point};
 use crate::{Pattern, Result};
 use foldhash::quality::FixedState;
 use std::hash::{BuildHasher, Hash, Hasher};
@@ -26,14 +25,4 @@ pub(super) fn fingerprint(pattern: &Pattern) -> Result<u64> {
         })?;
     }
     Ok(hasher.finish())
-}
-
-/// How far `to` lies from `from`, if their cells are exactly alike. Both are planes, or both boards.
-pub(super) fn offset(from: &Pattern, to: &Pattern) -> Result<Option<Point>> {
-    if let Some((from, to)) = from.as_plane().zip(to.as_plane()) {
-        return from.offset_to(to);
-    }
-    let frames =
-        from.board_rect().zip(to.board_rect()).filter(|_| from.as_board() == to.as_board());
-    Ok(frames.map(|(from, to)| rect::offset(&from.corner(), &to.corner())))
 }
