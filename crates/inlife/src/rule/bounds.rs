@@ -73,14 +73,14 @@ impl fmt::Display for BoundedRule {
 
 /// One side of a suffix, such as `30*+1`.
 #[derive(Clone, Copy, Default)]
-struct Side {
+struct SuffixSide {
     length: Option<usize>,
     mirrored: bool,
     /// Less than `length` in size.
     shift: i64,
 }
 
-impl Side {
+impl SuffixSide {
     fn parse(text: &str) -> Option<Self> {
         let (length, shift) = text.split_at(text.find(['+', '-']).unwrap_or(text.len()));
         let mirrored = length.ends_with('*');
@@ -102,10 +102,12 @@ impl FromStr for Bounds {
 
 fn parse(text: &str) -> Result<Bounds, &'static str> {
     let (kind, sides) = text.split_at_checked(1).unwrap_or_default();
-    let side = |text| Side::parse(text).ok_or("expected a letter and a size, as in T64,64");
+    let side = |text| SuffixSide::parse(text).ok_or("expected a letter and a size, as in T64,64");
     let (x, y) = match sides.split_once(',') {
         Some((x, y)) => (side(x)?, side(y)?),
-        None => side(sides).map(|x| (x, Side { length: x.length, ..Side::default() }))?,
+        None => {
+            side(sides).map(|x| (x, SuffixSide { length: x.length, ..SuffixSide::default() }))?
+        }
     };
     let finite = x.length.and(y.length).is_some();
     let shifted = x.shift != 0 || y.shift != 0;
@@ -130,7 +132,7 @@ fn parse(text: &str) -> Result<Bounds, &'static str> {
     Ok(Bounds { edges, width: x.length, height: y.length })
 }
 
-fn klein(mirrored: Axis, twisted: Side, plain: Side) -> Result<Edges, &'static str> {
+fn klein(mirrored: Axis, twisted: SuffixSide, plain: SuffixSide) -> Result<Edges, &'static str> {
     if plain.shift != 0 {
         return Err("only the side with the * can be shifted");
     }

@@ -6,7 +6,7 @@
 use super::{CENTRE, Rule, hensel, names};
 use crate::words::quoted;
 use crate::{Error, Result};
-use std::fmt::{self, Write};
+use std::fmt;
 use std::str::FromStr;
 
 /// The cells of a 3×3 square that a rule counts as neighbours.
@@ -78,6 +78,7 @@ fn other_family(text: &str) -> Option<&'static str> {
     };
     let has_digit = text.contains(|c: char| c.is_ascii_digit());
     let has_no_conditions = text.chars().all(|c| "bs/vh".contains(c));
+    let starts_as_conditions = text.starts_with(|c: char| c.is_ascii_digit() || "bs/".contains(c));
     Some(match () {
         _ if ["history", "super", "investigator"].iter().any(|end| text.ends_with(end)) => {
             "this rule has more states than dead and alive"
@@ -86,10 +87,7 @@ fn other_family(text: &str) -> Option<&'static str> {
         _ if text.matches('/').count() == 2 || numbered('g') => "this is a Generations rule",
         _ if numbered('w') => "this is one of Wolfram's one-dimensional rules",
         _ if numbered('m') => "this is a Margolus rule",
-        _ if has_no_conditions => return None,
-        _ if has_digit && text.starts_with(|c: char| c.is_ascii_digit() || "bs/".contains(c)) => {
-            return None;
-        }
+        _ if has_no_conditions || has_digit && starts_as_conditions => return None,
         _ => "this is not a known name, or it names a rule table",
     })
 }
@@ -119,7 +117,7 @@ fn parse_conditions(text: &str) -> Result<Rule, String> {
     Ok(Rule::from_fn(|square| table[square]))
 }
 
-/// Calls `include` with each square, centre dead, that the likes of `2-a34q` name.
+/// Calls `include` with each square, with a dead centre, that a list such as `2-a34q` names.
 fn parse_side(
     mut side: &str,
     neighbourhood: Neighbourhood,
@@ -184,48 +182,38 @@ fn parse_map(text: &str) -> Result<Rule, String> {
 /// The canonical spelling, which Golly reads too.
 impl fmt::Display for Rule {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let by_counts = NEIGHBOURHOODS.into_iter().find_map(|around| self.by_counts(around));
-        f.pad(&by_counts.or_else(|| self.by_letters()).unwrap_or_else(|| self.as_map()))
+        let by_digits = NEIGHBOURHOODS.into_iter().find_map(|around| self.by_counts(around, false));
+        f.pad(&by_digits.or_else(|| self.by_counts(MOORE, true)).unwrap_or_else(|| self.as_map()))
     }
 }
 
 impl Rule {
-    /// The spelling with digits alone, if only the count of these neighbours matters.
-    fn by_counts(&self, neighbourhood: Neighbourhood) -> Option<String> {
+    /// The spelling as counts of these neighbours, with Hensel's letters if they are allowed.
+    fn by_counts(&self, neighbourhood: Neighbourhood, with_letters: bool) -> Option<String> {
         let mut text = String::new();
         for (label, centre) in [("B", 0), ("/S", CENTRE)] {
             text += label;
             for count in 0..=neighbourhood.size() {
-                let squares = neighbourhood.squares_with(count);
-                if self.common_state(squares, centre)? {
-                    write!(text, "{count}").ok()?;
-                }
+                text += &match self.common_state(neighbourhood.squares_with(count), centre) {
+                    Some(false) => continue,
+                    Some(true) => count.to_string(),
+                    None if with_letters => format!("{count}{}", self.letters(count, centre)?),
+                    None => return None,
+                };
             }
         }
         Some(text + neighbourhood.suffix)
     }
 
-    /// The spelling with Hensel's letters, if the rule is the same in every orientation.
-    fn by_letters(&self) -> Option<String> {
-        let mut text = String::new();
-        for (label, centre) in [("B", 0), ("/S", CENTRE)] {
-            text += label;
-            for count in 0..=8 {
-                let (mut chosen, mut others) = (String::new(), String::from("-"));
-                for (letter, square) in hensel::classes(count) {
-                    let alive = self.common_state(hensel::orientations(square), centre)?;
-                    if alive { &mut chosen } else { &mut others }.push(letter);
-                }
-                let letters = match self.common_state(MOORE.squares_with(count), centre) {
-                    Some(false) => continue,
-                    Some(true) => "",
-                    None if chosen.len() <= others.len() => &chosen,
-                    None => &others,
-                };
-                write!(text, "{count}{letters}").ok()?;
-            }
+    /// The shorter way to list the arrangements of `count` neighbours that give a live cell, if
+    /// each does the same in every orientation.
+    fn letters(&self, count: usize, centre: usize) -> Option<String> {
+        let (mut chosen, mut others) = (String::new(), String::from("-"));
+        for (letter, square) in hensel::classes(count) {
+            let alive = self.common_state(hensel::orientations(square), centre)?;
+            if alive { &mut chosen } else { &mut others }.push(letter);
         }
-        Some(text)
+        Some(std::cmp::min_by_key(chosen, others, String::len))
     }
 
     fn as_map(&self) -> String {
@@ -235,12 +223,8 @@ impl Rule {
     }
 
     /// The state that all of `squares` lead to with this centre, if they agree.
-    fn common_state(
-        &self,
-        squares: impl IntoIterator<Item = usize>,
-        centre: usize,
-    ) -> Option<bool> {
-        let mut states = squares.into_iter().map(|square| self.next_state(square | centre));
+    fn common_state(&self, squares: impl Iterator<Item = usize>, centre: usize) -> Option<bool> {
+        let mut states = squares.map(|square| self.next_state(square | centre));
         let first = states.next()?;
         states.all(|state| state == first).then_some(first)
     }
