@@ -1,6 +1,6 @@
 //! What callers cannot bring about: tiny buffers, and a device that fails or drops work.
 
-use super::device::Device;
+use super::device::OpenDevice;
 use super::resident::Resident;
 use super::run::advance_on;
 use super::shader;
@@ -44,7 +44,7 @@ fn soup(width: usize, height: usize, seed: usize) -> Board {
     Board::random(width, height, 0.4, seed as u64, None).unwrap()
 }
 
-fn run(device: &Device, board: &mut Board, generations: u64, options: &Options) -> Result<()> {
+fn run(device: &OpenDevice, board: &mut Board, generations: u64, options: &Options) -> Result<()> {
     let shape = Shape::of(board.width(), board.height(), board.edges());
     options.run(0, |context| {
         let job = Job { rule: board.rule(), edges: board.edges(), context };
@@ -53,7 +53,7 @@ fn run(device: &Device, board: &mut Board, generations: u64, options: &Options) 
 }
 
 /// Runs a soup for each count, as one batch, beside the reference.
-fn check(device: &Device, (width, height): (usize, usize), counts: &[u64]) {
+fn check(device: &OpenDevice, (width, height): (usize, usize), counts: &[u64]) {
     for edges in [Edges::Dead, Edges::Torus] {
         let (mut words, mut wanted) = (Vec::new(), Vec::new());
         for (seed, &count) in counts.iter().enumerate() {
@@ -76,19 +76,19 @@ fn check(device: &Device, (width, height): (usize, usize), counts: &[u64]) {
 
 #[test]
 fn the_device_has_no_optional_feature() {
-    let device = Device::open().unwrap();
+    let device = OpenDevice::open().unwrap();
     assert!(wgpu::Features::CORE_FEATURES_AND_LIMITS.contains(device.raw.features()));
     assert_eq!(device.raw.limits().max_immediate_size, 0);
 }
 
 #[test]
 fn boards_that_share_a_tile_keep_their_own_counts() {
-    check(&Device::open().unwrap(), (9, 1100), &[45, 20]);
+    check(&OpenDevice::open().unwrap(), (9, 1100), &[45, 20]);
 }
 
 #[test]
 fn cells_cross_between_the_slabs_of_a_split_board() {
-    let mut device = Device::open().unwrap();
+    let mut device = OpenDevice::open().unwrap();
     device.max_buffer_bytes = SMALLEST_SLABS_BYTES;
     for height in [64, 65, 96, 97, 200] {
         check(&device, (490, height), &[45]);
@@ -98,7 +98,7 @@ fn cells_cross_between_the_slabs_of_a_split_board() {
 
 #[test]
 fn a_batch_is_shared_out_among_buffers() {
-    let mut device = Device::open().unwrap();
+    let mut device = OpenDevice::open().unwrap();
     device.max_buffer_bytes = 4000;
     let counts = Vec::from_iter((0..40).map(|board| board * 7 % 30));
     check(&device, (32, 32), &counts);
@@ -108,7 +108,7 @@ fn a_batch_is_shared_out_among_buffers() {
 
 #[test]
 fn a_board_too_wide_for_a_buffer_is_refused() {
-    let mut device = Device::open().unwrap();
+    let mut device = OpenDevice::open().unwrap();
     device.max_buffer_bytes = SMALLEST_SLABS_BYTES;
     let error = run(&device, &mut soup(513, 100, 0), 1, &Options::default()).unwrap_err();
     assert_eq!(error.to_string(), "this GPU takes boards up to 512 cells wide, not 513");
@@ -116,10 +116,10 @@ fn a_board_too_wide_for_a_buffer_is_refused() {
 
 #[test]
 fn a_device_that_fails_during_a_run_leaves_the_board_as_it_was() {
-    let lose = |device: &Device| device.raw.destroy();
-    let exhaust = |device: &Device| drop(device.storage_buffer(1 << 50));
+    let lose = |device: &OpenDevice| device.raw.destroy();
+    let exhaust = |device: &OpenDevice| drop(device.storage_buffer(1 << 50));
     for fail in [lose, exhaust] {
-        let device = Device::open().unwrap();
+        let device = OpenDevice::open().unwrap();
         let progress = |share| {
             if share > 0.0 {
                 fail(&device);
@@ -143,7 +143,7 @@ fn check_every_loss(fault: fn(&mut Faults) -> &mut Fault, (width, height): (usiz
     let mut start = soup(width, height, 0);
     start.set_edges(Edges::Torus).unwrap();
     for at in 0.. {
-        let mut device = Device::open().unwrap();
+        let mut device = OpenDevice::open().unwrap();
         fault(&mut device.faults).at = Some(at);
         let mut board = soup(width, height, 0);
         board.set_edges(Edges::Torus).unwrap();
@@ -177,7 +177,7 @@ fn any_lost_workgroup_is_an_error_and_leaves_the_board_as_it_was() {
 
 #[test]
 fn a_round_takes_one_submission_for_each_piece_however_many_launches_it_has() {
-    let mut device = Device::open().unwrap();
+    let mut device = OpenDevice::open().unwrap();
     device.max_buffer_bytes = SMALLEST_SLABS_BYTES;
     let [mut found, mut wanted] = [(); 2].map(|()| soup(490, 96, 0));
     wanted.set_edges(Edges::Torus).unwrap();
@@ -198,7 +198,7 @@ fn a_round_takes_one_submission_for_each_piece_however_many_launches_it_has() {
 
 #[test]
 fn a_launch_in_slices_gives_the_same_cells_as_a_whole_one() {
-    let device = Device::open().unwrap();
+    let device = OpenDevice::open().unwrap();
     let job = Job { rule: Rule::LIFE, edges: Edges::Torus, context: &(&Options::default()).into() };
     // Each takes five workgroups.
     for (width, height, count) in [(490, 701, 1), (64, 64, 150)] {

@@ -4,7 +4,7 @@
 //! a buffer, so wgpu's validation refuses on every adapter what only some could run.
 //!
 //! wgpu reports most failures later, through callbacks. They are recorded here, and returned by the
-//! next [`Device::wait`]. A device that has failed is not used again: the next run opens a new one.
+//! next [`OpenDevice::wait`]. A device that has failed is not reused: the next run opens a new one.
 
 use crate::threads::lock;
 use crate::{Error, Result};
@@ -20,7 +20,7 @@ pub const MAX_BUFFER_BYTES: u64 = 256 << 20;
 /// The most compiled pipelines that are kept.
 const MAX_PIPELINES: usize = 64;
 
-pub struct Device {
+pub struct OpenDevice {
     pub name: String,
     pub max_buffer_bytes: usize,
     pub raw: wgpu::Device,
@@ -35,10 +35,10 @@ pub struct Device {
     pub faults: super::tests::Faults,
 }
 
-impl Device {
+impl OpenDevice {
     pub fn shared() -> Result<Arc<Self>> {
         static OWNER: OnceLock<u32> = OnceLock::new();
-        static DEVICE: Mutex<Option<Arc<Device>>> = Mutex::new(None);
+        static DEVICE: Mutex<Option<Arc<OpenDevice>>> = Mutex::new(None);
         // A forked child has the driver's memory but not its threads, and would wait for ever.
         if *OWNER.get_or_init(std::process::id) != std::process::id() {
             return Err(Error::Gpu(

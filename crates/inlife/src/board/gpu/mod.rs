@@ -20,7 +20,7 @@ mod plan;
 mod queue;
 #[cfg(feature = "gpu")]
 mod resident;
-#[cfg(feature = "gpu")]
+#[cfg_attr(not(feature = "gpu"), path = "absent.rs")]
 mod run;
 #[cfg(feature = "gpu")]
 mod shader;
@@ -29,9 +29,6 @@ mod shader;
 mod tests;
 
 use crate::Result;
-#[cfg(not(feature = "gpu"))]
-pub(crate) use absent::advance;
-#[cfg(feature = "gpu")]
 pub(crate) use run::advance;
 
 /// The name of the adapter that [`Device::Gpu`](crate::Device::Gpu) runs on. The first call opens it.
@@ -47,21 +44,5 @@ pub(crate) use run::advance;
 /// The cargo feature `gpu` is off, there is no adapter, or this process was forked from one that
 /// had opened it.
 pub fn gpu_adapter() -> Result<String> {
-    #[cfg(feature = "gpu")]
-    return Ok(device::Device::shared()?.name.clone());
-    #[cfg(not(feature = "gpu"))]
-    Err(absent::error())
-}
-
-#[cfg(not(feature = "gpu"))]
-mod absent {
-    use crate::{Error, Result, board::Job};
-
-    pub fn error() -> Error {
-        Error::Gpu("this build of inlife has no GPU support: build it with `--features gpu`".into())
-    }
-
-    pub fn advance<N>(_: (usize, usize), _: &mut [u64], _: &mut [N], _: &Job) -> Result<()> {
-        Err(error())
-    }
+    run::adapter_name()
 }

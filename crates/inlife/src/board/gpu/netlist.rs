@@ -20,14 +20,14 @@ const LETTERS: [&str; 3] = ["A", "B", "C"];
 
 /// A WGSL expression, in which the `LETTERS` stand for earlier wires.
 #[derive(Clone, PartialEq, Eq, Hash)]
-struct Node {
+struct Expression {
     formula: String,
     inputs: Vec<usize>,
 }
 
 pub struct Netlist {
-    nodes: RefCell<Vec<Node>>,
-    numbers: RefCell<HashMap<Node, usize>>,
+    nodes: RefCell<Vec<Expression>>,
+    numbers: RefCell<HashMap<Expression, usize>>,
 }
 
 /// 32 cells, in a shader.
@@ -50,7 +50,7 @@ impl Netlist {
 
     /// The value of `formula`, in which `A`, `B` and `C` stand for `inputs`.
     pub fn wire(&self, formula: String, inputs: &[Wire]) -> Wire<'_> {
-        let node = Node { formula, inputs: inputs.iter().map(|wire| wire.number).collect() };
+        let node = Expression { formula, inputs: inputs.iter().map(|wire| wire.number).collect() };
         let mut nodes = self.nodes.borrow_mut();
         let number = *self.numbers.borrow_mut().entry(node).or_insert_with_key(|node| {
             nodes.push(node.clone());

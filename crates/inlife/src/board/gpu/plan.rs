@@ -1,8 +1,8 @@
 //! How boards are shared out among buffers, and the sizes that the shaders work in.
 //!
 //! A piece is what one buffer holds: some whole boards, or a slab of the rows of one. A slab is run
-//! as a board of its own, with [`HALO`] rows of each neighbour added. Those go wrong during a
-//! launch, and are copied afresh before the next.
+//! as a board of its own, with [`HALO`] rows of each neighbour added. A launch leaves those rows
+//! wrong, so they are copied again before the next.
 
 use crate::board::Shape;
 use crate::kernel::AnyCircuit;
@@ -14,7 +14,7 @@ pub const HALO: usize = 16;
 
 /// The rows that an invocation of `wgsl/tile.wgsl` holds, and the words of each that it keeps.
 const BLOCK_ROWS: usize = 4;
-const STRIP_COLUMNS: usize = 7;
+const STRIPE_COLUMNS: usize = 7;
 
 /// The workgroup sizes of the shaders for tiles, for whole boards and for copying.
 pub const TILE_BLOCKS: usize = 128;
@@ -99,8 +99,8 @@ impl Piece {
         match method {
             Method::Whole { bands } => (self.boards.len() * bands).div_ceil(WORKGROUP_BANDS),
             Method::Tiles => {
-                let strip_blocks = self.boards.len() * pitch(self.height) / BLOCK_ROWS;
-                let blocks = columns(shape).div_ceil(STRIP_COLUMNS) * strip_blocks;
+                let stripe_blocks = self.boards.len() * pitch(self.height) / BLOCK_ROWS;
+                let blocks = columns(shape).div_ceil(STRIPE_COLUMNS) * stripe_blocks;
                 blocks.div_ceil(TILE_BLOCKS - 2 * HALO / BLOCK_ROWS)
             }
         }
@@ -166,7 +166,7 @@ mod tests {
     use crate::{Backend, Edges, Rule};
 
     fn life(width: usize, height: usize) -> (Shape, Method) {
-        let shape = Shape::of(width, height, Edges::Torus).unwrap();
+        let shape = Shape::of(width, height, Edges::Torus);
         (shape, Method::choose(shape, &Kernel::new(&Rule::LIFE, Backend::default()).circuit))
     }
 

@@ -9,7 +9,7 @@
 //! leaves the count short. The counter is copied back just after the cells, so a lost download
 //! reads as a count of zero.
 
-use super::device::Device;
+use super::device::OpenDevice;
 use super::shader;
 use crate::Result;
 use bytemuck::{Pod, Zeroable};
@@ -60,7 +60,7 @@ impl Launch<'_> {
 }
 
 pub struct CheckedQueue<'a> {
-    device: &'a Device,
+    device: &'a OpenDevice,
     /// The workgroups that have been launched, and those that have finished, modulo 2^32.
     launched: AtomicU32,
     finished: Buffer,
@@ -70,7 +70,7 @@ pub struct CheckedQueue<'a> {
 }
 
 impl<'a> CheckedQueue<'a> {
-    pub fn new(device: &'a Device) -> Self {
+    pub fn new(device: &'a OpenDevice) -> Self {
         Self {
             device,
             launched: AtomicU32::new(0),

@@ -1,6 +1,6 @@
 //! Boards while they are on the device: copying them there, advancing them, and copying them back.
 
-use super::device::Device;
+use super::device::OpenDevice;
 use super::plan::{self, HALO, Method, Piece};
 use super::queue::{CheckedQueue, Launch, Params};
 use super::shader;
@@ -56,7 +56,7 @@ impl Part {
 
 impl<'a> Resident<'a> {
     /// Copies the boards that lie end to end in `words` to the device.
-    pub fn new(device: &'a Device, shape: Shape, words: &[u64], job: &Job) -> Result<Self> {
+    pub fn new(device: &'a OpenDevice, shape: Shape, words: &[u64], job: &Job) -> Result<Self> {
         let circuit = Kernel::new(&job.rule, job.context.backend).circuit;
         let method = Method::choose(shape, &circuit);
         let count = words.len() / shape.stride() / shape.height;
@@ -152,7 +152,7 @@ impl<'a> Resident<'a> {
         }
     }
 
-    /// Runs these of the generations that the counts speak of, and waits for them.
+    /// Runs this range of generations, counted from the last [`Self::set_counts`], and waits.
     ///
     /// The work is divided equally among `slices` submissions for each piece, so the time that a
     /// submission takes does not grow with the number of pieces.

@@ -1,10 +1,10 @@
-// A padded buffer is cut into strips seven words wide, and the strips, end to end, into blocks of
+// A padded buffer is cut into stripes seven words wide, and the stripes, end to end, into blocks of
 // four rows. An invocation keeps one block in 32 registers, and a workgroup's blocks, one below
 // another, are a tile. Wrong cells spread in from a tile's border at one a generation, so a halo of
 // HALO cells all round is computed and discarded: four blocks at each end, and the eighth word of
 // each row.
 //
-// That word holds the cells east of the strip in its low half and those west of it in its high
+// That word holds the cells east of the stripe in its low half and those west of it in its high
 // half, which makes a row a ring of 256 cells. In registers the ring is interleaved: cell x is bit
 // x / 8 of word x % 8. A cell's neighbours are then in the same bit of the next words, and a row
 // takes two rotations a generation where it would take sixteen double shifts.
@@ -82,26 +82,26 @@ fn deinterleave(ring: Block) -> Block {
     return unriffle(unriffle(unriffle(unriffle(unriffle(ring, 1u), 2u), 4u), 8u), 16u);
 }
 
-// The number of blocks in a strip, which is also the length of a column of `input`.
-fn strip_blocks() -> u32 { return params.boards * pitch() / 4u; }
+// The number of blocks in a stripe, which is also the length of a column of `input`.
+fn stripe_blocks() -> u32 { return params.boards * pitch() / 4u; }
 
-// A block of the strip that begins at `column` of the board.
+// A block of the stripe that begins at `column` of the board.
 fn load(column: u32, block: u32) -> Block {
     var words: Block;
-    words[#] = input[min(column + # + 1u, columns() + 1u) * strip_blocks() + block];
-    return interleave(words, input[column * strip_blocks() + block]);
+    words[#] = input[min(column + # + 1u, columns() + 1u) * stripe_blocks() + block];
+    return interleave(words, input[column * stripe_blocks() + block]);
 }
 
 fn store(column: u32, block: u32, ring: Block) {
     let words = deinterleave(ring);
-    if # < 7u && column + # < columns() { output[(column + # + 1u) * strip_blocks() + block] = words[#]; }
+    if # < 7u && column + # < columns() { output[(column + # + 1u) * stripe_blocks() + block] = words[#]; }
 }
 
 // Kills the cells that lie off the board, in a block whose first word is at `column` and row `y`.
 // The masks are computed afresh each generation, since keeping them would take twelve registers.
 fn clear_outside(column: u32, y: u32) {
     let rows = select(vec4(0u), ~vec4(0u), y + vec4(0u, 1u, 2u, 3u) < vec4(params.height));
-    // The ring begins with the strip and its east halo, and ends with its west halo: two bits a word.
+    // The ring begins with the stripe and its east halo, and ends with its west halo: two bits a word.
     let length = min(params.width - 32u * column, 256u - HALO);
     let west = select(0u, 0xc0000000u, column > 0u);
     cells[#] &= rows & vec4(((1u << ((length + 7u - #) / 8u)) - 1u) | west);
@@ -110,12 +110,12 @@ fn clear_outside(column: u32, y: u32) {
 @compute @workgroup_size(TILE_BLOCKS)
 fn advance(@builtin(workgroup_id) workgroup_id: vec3u, @builtin(local_invocation_index) lane: u32) {
     let tile = params.first_workgroup + workgroup_id.x;
-    let total = (columns() + 6u) / 7u * strip_blocks();
+    let total = (columns() + 6u) / 7u * stripe_blocks();
     // Before the first block this wraps round to a huge number.
     let index = tile * (TILE_BLOCKS - 2u * HALO_BLOCKS) + lane - HALO_BLOCKS;
     // An invocation before the first block or after the last is beyond a halo, so any block will do.
-    let column = min(index, total - 1u) / strip_blocks() * 7u;
-    let block = min(index, total - 1u) % strip_blocks();
+    let column = min(index, total - 1u) / stripe_blocks() * 7u;
+    let block = min(index, total - 1u) % stripe_blocks();
     let generations = generations_of(4u * block / pitch());
     cells = load(column, block);
 
