@@ -74,13 +74,15 @@ pub fn cells<'a>(array: &'a mut Bound<PyUntypedArray>) -> PyResult<Array<'a>> {
     let fields = unsafe { &*_PyArray_GET_ITEM_DATA(array.as_array_ptr()) };
     let (data, flags) = (fields.data, fields.flags);
     let (shape, strides) = (array.shape(), array.strides());
-    Array::span(encoding, shape, strides).map_err(not_in_place)?;
+    let overlap = || Array::span(encoding, shape, strides).map_err(not_in_place);
     if flags & NPY_ARRAY_WRITEABLE == 0 {
+        overlap()?;
         return Err(not_in_place("the array is read-only"));
     }
     // SAFETY: The cells lie in one buffer, which the array keeps alive, and may be written. As with
     // NumPy's own functions, it is for the caller to keep other threads off them meanwhile.
-    unsafe { Array::from_raw_parts(data.cast(), encoding, shape, strides) }.or_raise()
+    unsafe { Array::from_raw_parts(data.cast(), encoding, shape, strides) }
+        .or_else(|error| overlap().and_then(|_| Err(error).or_raise()))
 }
 
 /// The width and the height of an array's boards.
