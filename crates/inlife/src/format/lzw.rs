@@ -1,8 +1,8 @@
 //! GIF's compression, for pictures that are mostly empty space.
 //!
 //! LZW walks a tree of the strings that it has seen, a pixel a step. This one also lists the strings
-//! that are all blank, and crosses a blank stretch in one step. A general encoder took several times
-//! as long as all the rest of a GIF.
+//! that are all blank, and crosses a blank stretch in one step. With `weezl` 0.1 in its place, a whole
+//! GIF takes 6.8 times as long for Gosper's gun, 2.6 for a soup of 256×256 and 2.2 for the acorn.
 
 /// Pixels have at most this many bits.
 pub(super) const MOST_BITS: u8 = 4;
