@@ -24,6 +24,7 @@ fn a_write_that_runs_out_of_room_leaves_the_old_file() {
 }
 
 #[test]
+#[ignore = "needs strace"]
 fn a_full_disk_that_is_reported_late_leaves_no_new_file() {
     for (call, target) in
         ["fdatasync", "close"].into_iter().flat_map(|call| [(call, "new.json"), (call, "old.json")])
@@ -43,6 +44,7 @@ fn a_full_disk_that_is_reported_late_leaves_no_new_file() {
 }
 
 #[test]
+#[ignore = "needs strace"]
 fn a_file_system_that_cannot_sync_is_still_written() {
     let line = "strace -o /dev/null -e inject=fdatasync:error=EINVAL \
         inlife run board.json -o new.json; cat new.json";

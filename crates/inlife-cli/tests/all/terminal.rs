@@ -139,6 +139,7 @@ fn ctrl_c_ends_a_shell_loop() {
 }
 
 #[test]
+#[ignore = "needs strace"]
 fn a_signal_that_comes_after_the_last_write_still_ends_the_command() {
     let folder = Folder::new();
     let late =

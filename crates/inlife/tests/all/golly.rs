@@ -1,4 +1,5 @@
-//! Exchanging files with Golly, and comparing results with it. These tests need `bgolly`.
+//! Exchanging files with Golly, and comparing results with it. These tests need `bgolly`, so
+//! they run only when ignored tests are asked for, as `scripts/test` does.
 
 use crate::soups::{random_rule, soup};
 use crate::texts::{PATTERN_FORMATS, live, read, run, soup_rle, write};
@@ -63,6 +64,7 @@ fn random_hensel(seed: u64) -> String {
 }
 
 #[test]
+#[ignore = "needs Golly"]
 fn golly_reads_what_we_write() {
     let mut pattern = read(&soup_rle("B36/S23", (-97, -41), 170, 90, 1));
     pattern.notes_mut().name = Some("Soup 12".into());
@@ -80,6 +82,7 @@ fn golly_reads_what_we_write() {
 }
 
 #[test]
+#[ignore = "needs Golly"]
 fn golly_runs_a_grid_that_we_write_as_we_do() {
     for edges in [Edges::Dead, Edges::Torus, Edges::CrossSurface] {
         let mut board = soup(21, 14, 3);
@@ -94,6 +97,7 @@ fn golly_runs_a_grid_that_we_write_as_we_do() {
 }
 
 #[test]
+#[ignore = "needs Golly"]
 fn we_read_what_golly_writes() {
     let text = soup_rle("B36/S23", (-20, 7), 90, 40, 2);
     let wanted = run(read(&text), 8);
@@ -105,6 +109,7 @@ fn we_read_what_golly_writes() {
 }
 
 #[test]
+#[ignore = "needs Golly"]
 fn rules_print_as_in_golly() {
     let hensel = (0..12).map(random_hensel);
     for rule in hensel.chain(["3/23", "b2/s013v", "34/2H"].map(String::from)) {
@@ -115,6 +120,7 @@ fn rules_print_as_in_golly() {
 }
 
 #[test]
+#[ignore = "needs Golly"]
 fn every_kind_of_rule_runs_as_in_golly() {
     let short_maps = ["MAPFmlJlg", "MAPFmlJlhLq0aB7+c3ZpXk/uw"];
     let others = ["B2/S013V", "B2/S34H", "B013/S2", "B02/S238", "B03/S1V", "B02-a/S2i8"];
@@ -128,6 +134,7 @@ fn every_kind_of_rule_runs_as_in_golly() {
 }
 
 #[test]
+#[ignore = "needs Golly"]
 fn every_topology_runs_as_in_golly() {
     let table = random_rule(9);
     let lopsided = Rule::from_fn(|square| square != 0 && table.next_state(square)).to_string();
