@@ -22,14 +22,28 @@
 //! x grows to the right and y downward. [`Rule`] and [`Edges`] say what happens; [`Options`] says
 //! only how it is computed. Nothing here prints, exits or touches signals.
 //!
-//! Two cargo features are off by default: `gpu`, for [`Device::Gpu`], and `system-memory`, for
-//! `safe_memory`. A third, `emulated-avx512`, is only for tests.
+//! | cargo feature | default | gives |
+//! |---|---|---|
+//! | `formats` | on | the modules `format` and `builtin` |
+//! | `pictures` | on | those, with PNG, GIF and `Pattern::thumbnail` |
+//! | `threads` | on | large jobs on all cores |
+//! | `huge-pages` | on | large buffers on huge pages |
+//! | `gpu` | off | [`Device::Gpu`] |
+//! | `system-memory` | off | `safe_memory`; it needs Rust 1.95 |
+//!
+//! With none of them every engine is still there, and runs on `wasm32-unknown-unknown` too. Build
+//! with `-C target-feature=+simd128` there. The feature `emulated-avx512` is only for tests.
+
+// Some code in the lower layers is there for the formats alone.
+#![cfg_attr(not(feature = "pictures"), allow(dead_code, unused_imports))]
 
 mod analysis;
 mod array;
 mod board;
+#[cfg(feature = "formats")]
 pub mod builtin;
 mod error;
+#[cfg(feature = "formats")]
 pub mod format;
 mod geometry;
 mod kernel;

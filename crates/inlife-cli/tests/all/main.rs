@@ -1,5 +1,8 @@
 //! The command, tested as a real process. One binary keeps linking short.
 
+// Every test starts the command from a Unix shell.
+#![cfg(unix)]
+
 mod analysis;
 mod commands;
 mod cpu;

@@ -16,14 +16,19 @@
 //! ```
 
 mod comments;
+#[cfg(feature = "pictures")]
 mod gif;
 mod gzip;
+#[cfg(feature = "pictures")]
 mod lzw;
+#[cfg(not(feature = "pictures"))]
+mod no_pictures;
 mod npy;
 mod output;
 mod pattern;
 mod pbm;
 mod picture;
+#[cfg(feature = "pictures")]
 mod png;
 mod reading;
 mod rows;
@@ -41,6 +46,8 @@ pub use writing::{check_writable, save, to_bytes, write};
 use crate::{Error, Pattern};
 use reading::Request;
 use style::Layout;
+#[cfg(not(feature = "pictures"))]
+use {no_pictures as gif, no_pictures as png};
 
 /// Bytes read or written at a time: few calls to the system, and still in the second-level cache.
 const BUFFER_BYTES: usize = 256 << 10;
