@@ -18,7 +18,7 @@ const VARIABLE: &str = "INLIFE_CPU";
 ///
 /// ```
 /// for backend in inlife::Backend::available() {
-///     println!("{backend}"); // avx512, avx2, sse2, neon or portable
+///     println!("{backend}"); // avx512, avx2, sse2, neon, simd128 or portable
 /// }
 /// ```
 #[derive(Clone, Copy, Debug)]

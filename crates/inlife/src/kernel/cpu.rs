@@ -4,7 +4,7 @@
 use super::Vector;
 use super::gates::{self, Gates};
 use bytemuck::Pod;
-use fearless_simd::{Level, prelude::*};
+use fearless_simd::prelude::*;
 
 /// Proof that an instruction set is present, with what differs between them.
 pub trait Cpu: Copy + Send + Sync {
@@ -65,8 +65,8 @@ pub(crate) use native::baseline;
 
 #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
 mod native {
-    use super::{Cpu, Gates, Level, Vector};
-    use fearless_simd::{Avx2, Avx512, Sse2, kernel, prelude::*, u64x2, u64x4, u64x8};
+    use super::{Cpu, Gates, Vector};
+    use fearless_simd::{Avx2, Avx512, Level, Sse2, kernel, prelude::*, u64x2, u64x4, u64x8};
     #[cfg(target_arch = "x86")]
     use std::arch::x86::*;
     #[cfg(target_arch = "x86_64")]
@@ -179,9 +179,9 @@ mod native {
 
 #[cfg(target_arch = "aarch64")]
 mod native {
-    use super::{Cpu, Gates, Level, Vector, gates};
+    use super::{Cpu, Gates, Vector, gates};
     use crate::kernel::neon::select;
-    use fearless_simd::{Neon, u64x2};
+    use fearless_simd::{Level, Neon, u64x2};
 
     impl Cpu for Neon {
         const NAME: &str = "neon";
@@ -221,10 +221,17 @@ mod native {
 #[cfg(not(any(target_arch = "x86", target_arch = "x86_64", target_arch = "aarch64")))]
 mod native {
     use super::Cpu;
-    use fearless_simd::{Fallback, u64x2};
+    use fearless_simd::u64x2;
 
-    impl Cpu for Fallback {
-        const NAME: &str = "portable";
+    // WebAssembly cannot ask what it runs on, so the build decides.
+    #[cfg(not(target_feature = "simd128"))]
+    pub type Baseline = fearless_simd::Fallback;
+    #[cfg(target_feature = "simd128")]
+    pub type Baseline = fearless_simd::WasmSimd128;
+
+    impl Cpu for Baseline {
+        const NAME: &str = if cfg!(target_feature = "simd128") { "simd128" } else { "portable" };
+        const HAS_BYTE_SHUFFLE: bool = cfg!(target_feature = "simd128");
 
         type Simd = Self;
         type Words = u64x2<Self>;
@@ -235,11 +242,12 @@ mod native {
         }
     }
 
-    pub type Baseline = Fallback;
-
     #[inline(always)]
     pub fn baseline() -> Baseline {
-        Fallback::new()
+        #[cfg(target_feature = "simd128")]
+        return fearless_simd::Level::baseline().as_wasm_simd128().expect("the build has SIMD128");
+        #[cfg(not(target_feature = "simd128"))]
+        Baseline::new()
     }
 
     pub fn prefetch_line(_: *const i8) {}
