@@ -101,7 +101,7 @@ impl Run<'_> {
             Choice::MoveToTiles if !Tiles::can_hold(&self.plane.tree) => {
                 self.engine = Engine::HashLife;
             }
-            Choice::MoveToTiles => _ = self.enter_tiles(context)?,
+            Choice::MoveToTiles => self.enter_tiles(context)?,
             Choice::MoveToTree => {
                 self.plane.leave_tiles()?;
                 self.plane.hashlife.longest_leap = STRIDE_LEVEL;
