@@ -133,6 +133,11 @@ fn sizes_beyond_32_bits() {
     (side - 3..side).for_each(|x| board.set(x, side - 2, true));
     board.advance(1).unwrap();
     assert_eq!(board.bounding_box(), Some((side - 2..side - 1, side - 3..side)));
+    // Twisted edges are fed from cells that are found by their number.
+    board.set_edges(Edges::CrossSurface).unwrap();
+    (10..13).for_each(|x| board.set(x, side - 1, true));
+    board.advance(1).unwrap();
+    assert!(board.get(side - 1 - 11, 0) && board.population() == 6);
 }
 
 /// One rule for each circuit.

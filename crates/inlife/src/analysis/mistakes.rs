@@ -93,7 +93,7 @@ pub(super) fn make(
     else {
         return Ok(Vec::new());
     };
-    let _cells = Reservation::new(board.width() * board.height())?;
+    let _cells = Reservation::new(board.width().saturating_mul(board.height()))?;
     let places = || (0..board.height()).flat_map(|y| (0..board.width()).map(move |x| (x, y)));
     let run = |(mistake, program): (Mistake, Program)| {
         context.poll()?;

@@ -28,7 +28,7 @@ impl Array<'_> {
     pub(super) fn advance_batch(&mut self, generations: &[u64], job: &Job) -> Result<()> {
         self.check_batch(job.context)?;
         let (words, longest) = (self.geometry.words(), *generations.iter().max().unwrap_or(&0));
-        let work = longest as u128 * (64 * words * self.boards()) as u128;
+        let work = longest as u128 * 64 * words as u128 * self.boards() as u128;
         let plain = self.geometry.view(&mut self.bytes, 0).can_stream(job);
         let short = match longest {
             0 | 1 => job.context.device == Device::Cpu,

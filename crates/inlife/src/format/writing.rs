@@ -190,7 +190,7 @@ fn write_text(
     style: &Style,
     out: &mut Limited,
 ) -> Result<()> {
-    let cells = board.width() * board.height();
+    let cells = board.width().saturating_mul(board.height());
     check_text_size(layout, (board.width(), board.height()), out.read_limit)?;
     if layout.is_unambiguous(board) && cells > MOST_CELLS_ALWAYS_READ_BACK {
         return text::write(board, layout, out);

@@ -14,8 +14,9 @@ struct Side {
 
 struct Run {
     cells: Range<usize>,
-    first_bit: usize,
-    step: isize,
+    /// Not a `usize`, which cannot count the cells of a large board where it has 32 bits.
+    first_bit: u64,
+    step: i64,
 }
 
 impl Side {
@@ -23,13 +24,13 @@ impl Side {
         let source = |cell: usize| {
             let (x, y) = place(cell as i64);
             let (x, y) = board.edges.cell_at(x, y, board.width, board.height).unwrap_or_default();
-            y * 64 * board.stride() + x
+            (y * board.stride()) as u64 * 64 + x as u64
         };
         let mut runs = Vec::new();
         let mut start = 0;
         while start < length {
             let first_bit = source(start);
-            let step = source((start + 1).min(length - 1)) as isize - first_bit as isize;
+            let step = source((start + 1).min(length - 1)) as i64 - first_bit as i64;
             let mut run = Run { cells: start..length, first_bit, step };
             // Only a shift breaks a line of cells anywhere but at its ends.
             let unbroken = |cell: &usize| run.bit(*cell) == source(*cell);
@@ -49,7 +50,7 @@ impl Side {
                 let cells = run.cells.start.max(64 * index)..run.cells.end.min(64 * index + 64);
                 let first = run.bit(cells.start);
                 if run.step == 1 && cells.len() == 64 && first.is_multiple_of(64) {
-                    self.words[index] = board[first / 64];
+                    self.words[index] = board[(first / 64) as usize];
                     continue;
                 }
                 let word = cells
@@ -63,14 +64,14 @@ impl Side {
 
 impl Run {
     #[inline(always)]
-    fn bit(&self, cell: usize) -> usize {
-        self.first_bit.wrapping_add_signed((cell - self.cells.start) as isize * self.step)
+    fn bit(&self, cell: usize) -> u64 {
+        self.first_bit.wrapping_add_signed((cell - self.cells.start) as i64 * self.step)
     }
 }
 
 #[inline(always)]
-fn bit(words: &[u64], index: usize) -> bool {
-    words[index / 64] >> (index % 64) & 1 == 1
+fn bit(words: &[u64], index: u64) -> bool {
+    words[(index / 64) as usize] >> (index % 64) & 1 == 1
 }
 
 /// The corners belong to the west and the east.
@@ -110,7 +111,7 @@ impl Halo {
 
     /// Says what lies beside each row from `first` on, which may be row -1.
     pub fn fill_beyond(&self, first: isize, beyond: &mut [Beyond]) {
-        for (beyond, y) in beyond.iter_mut().zip((first + 1) as usize..) {
+        for (beyond, y) in beyond.iter_mut().zip((first + 1) as u64..) {
             *beyond =
                 stream::beyond(self.width, bit(&self.west.words, y), bit(&self.east.words, y));
         }
