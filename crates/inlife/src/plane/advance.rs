@@ -1,11 +1,11 @@
 //! Running the plane: on tiles, on HashLife, or on each by turns as the [policy](super::policy) says.
 
 use super::Plane;
-use super::block::Stride;
+use super::block::Step;
 use super::hashlife::{Attempt, STRIDE_LEVEL, round_length};
 use super::policy::{Choice, Situation};
 use super::tiles::{TileSize, Tiles};
-use super::tree::{EMPTY, Tree};
+use super::tree::EMPTY;
 use crate::kernel::Kernel;
 use crate::run::budget;
 use crate::run::context::{at_most, roughly};
@@ -13,7 +13,7 @@ use crate::run::route::VISIT_WORK;
 use crate::{BigUint, Context, Device, Engine, Error, Options, Result};
 
 /// A run is of at most 2^this generations.
-const LONGEST_RUN: i32 = 1000;
+const LOG2_LONGEST: i32 = 1000;
 
 /// Tiles are visited about this many times between two polls, which takes about a millisecond.
 const VISITS_AT_ONCE: usize = 1 << 15;
@@ -38,33 +38,34 @@ impl Plane {
         if context.device == Device::Gpu {
             let why = "the GPU runs only bounded boards: give the pattern a size and edges";
             return Err(Error::Invalid(why.into()));
-        } else if roughly(&generations) > 2f64.powi(LONGEST_RUN) {
-            return Err(Error::TooBig(format!("a run is of at most 2^{LONGEST_RUN} generations")));
+        } else if roughly(&generations) > 2f64.powi(LOG2_LONGEST) {
+            return Err(Error::TooBig(format!("a run is of at most 2^{LOG2_LONGEST} generations")));
         }
         self.policy.start_run();
         let kernel = Kernel::new(&self.rule, context.backend);
-        let mut run = Run { plane: self, kernel, engine: context.engine, has_made_room: false };
+        let mut run = Runner { plane: self, kernel, engine: context.engine, has_made_room: false };
         let outcome = context.drive(generations, |left, context| {
-            let done = run.step(left, context).map_err(|error| error.for_purpose("the pattern"))?;
+            let done = run.advance(left, context).map_err(|it| it.for_purpose("the pattern"))?;
             run.plane.generation += &done;
             Ok(done)
         });
-        // Whatever is done with the pattern next needs memory too. A cache that stays is no error.
+        // Leave memory for whatever the caller does next. Failing to do so does not fail the run.
         if self.tree.bytes() + self.hashlife.bytes() > budget::room() {
             _ = self.collect_garbage();
         }
         outcome
     }
 
-    /// This many generations, from now.
-    fn stride(&self, generations: u32) -> Stride {
+    /// A step of this many generations that starts at the present one.
+    fn step(&self, generations: u32) -> Step {
         let now = self.rule.background(&self.generation);
         let flips = self.rule.strobes() && generations % 2 == 1;
-        Stride { generations, background: [now, now != flips] }
+        Step { generations, background: [now, now != flips] }
     }
 }
 
-struct Run<'a> {
+/// One call of [`Plane::advance_with`].
+struct Runner<'a> {
     plane: &'a mut Plane,
     kernel: Kernel,
     /// The caller's choice, until the automatic one finds that only one engine can hold the pattern.
@@ -73,9 +74,9 @@ struct Run<'a> {
     has_made_room: bool,
 }
 
-impl Run<'_> {
+impl Runner<'_> {
     /// Runs some of the generations that are `left`, perhaps none, and returns how many.
-    fn step(&mut self, left: &BigUint, context: &Context) -> Result<BigUint> {
+    fn advance(&mut self, left: &BigUint, context: &Context) -> Result<BigUint> {
         let outcome = match self.engine {
             Engine::Tiles => self.step_tiles(left, u64::MAX, context).map(|it| it.generations),
             Engine::HashLife => self.leap(left, f64::INFINITY, context).map(|it| it.generations),
@@ -84,24 +85,26 @@ impl Run<'_> {
         let Err(Error::OutOfMemory { .. }) = outcome else { return outcome };
         let is_auto = self.engine == Engine::Auto;
         let on_tiles = self.engine == Engine::Tiles || is_auto && self.plane.policy.is_on_tiles();
-        // HashLife's cache gives way to tiles. Failing that, the other engine may need less.
+        // Tiles are tried again without HashLife's cache. Then the other engine may need less.
         if on_tiles && !std::mem::replace(&mut self.has_made_room, true) {
             _ = self.plane.collect_garbage();
             return Ok(BigUint::ZERO);
-        } else if !is_auto {
+        } else if !is_auto || !on_tiles && !self.fits_tiles() {
             return outcome;
         }
         self.engine = if on_tiles { Engine::HashLife } else { Engine::Tiles };
         Ok(BigUint::ZERO)
     }
 
+    fn fits_tiles(&self) -> bool {
+        self.plane.tiles.is_some() || Tiles::can_hold(&self.plane.tree)
+    }
+
     fn follow_policy(&mut self, left: &BigUint, context: &Context) -> Result<BigUint> {
         let now = self.situation(left);
         match self.plane.policy.choose(&now) {
-            Choice::MoveToTiles if !Tiles::can_hold(&self.plane.tree) => {
-                self.engine = Engine::HashLife;
-            }
-            Choice::MoveToTiles => self.enter_tiles(context)?,
+            Choice::MoveToTiles if self.fits_tiles() => self.enter_tiles(context)?,
+            Choice::MoveToTiles => self.engine = Engine::HashLife,
             Choice::MoveToTree => {
                 self.plane.leave_tiles()?;
                 self.plane.hashlife.longest_leap = STRIDE_LEVEL;
@@ -112,7 +115,7 @@ impl Run<'_> {
             }
             Choice::LengthenLeaps { log2_length } => self.plane.hashlife.longest_leap = log2_length,
             Choice::StepTiles { log2_length } => {
-                // Stopping where a leap would have keeps the memo of use.
+                // Stop where a leap would have, so that HashLife's memo still applies.
                 let steps = self.step_tiles(left, 1 << round_length(left, log2_length), context)?;
                 self.plane.policy.record_steps(roughly(&steps.generations), steps.seconds);
                 return Ok(steps.generations);
@@ -126,14 +129,14 @@ impl Run<'_> {
         Ok(BigUint::ZERO)
     }
 
-    /// Its sizes are bounded, so that their products stay finite.
+    /// What the policy needs to know. Sizes are capped, so that their products stay finite.
     fn situation(&self, left: &BigUint) -> Situation {
         let Plane { tree, tiles, hashlife, .. } = &*self.plane;
         let mut now = Situation { left: roughly(left).min(1e30), ..Situation::default() };
         if let Some(tiles) = tiles {
             return Situation { on_tiles: true, leaves: tiles.leaves(), ..now };
         }
-        let (generations, doublings) = hashlife.next_leap(left, self.plane.stride(1));
+        let (generations, doublings) = hashlife.next_leap(left, self.plane.step(1));
         now.next_leap = f64::from(generations) * 2f64.powi(doublings.min(100) as i32);
         let tally = tree.counter().tally_of_root();
         (now.cells, now.leaves) = (tally.cells, tally.leaves.clamp(1.0, 1e30));
@@ -146,8 +149,8 @@ impl Run<'_> {
         if self.plane.tree.root == [EMPTY; 4] {
             return Ok(Attempt { generations: left.clone(), seconds: 0.0 });
         }
-        let (generations, doublings) = self.plane.hashlife.next_leap(left, self.plane.stride(1));
-        let length = (self.plane.stride(generations), doublings);
+        let (generations, doublings) = self.plane.hashlife.next_leap(left, self.plane.step(1));
+        let length = (self.plane.step(generations), doublings);
         self.plane.hashlife.leap(&mut self.plane.tree, length, most_seconds, &self.kernel, context)
     }
 
@@ -165,20 +168,20 @@ impl Run<'_> {
     fn step_tiles(&mut self, left: &BigUint, most: u64, context: &Context) -> Result<Attempt> {
         self.enter_tiles(context)?;
         let (wanted, longest) = (at_most(left, most), TileSize::of(context.backend).halo() as u32);
-        let [whole, last] = [longest, wanted as u32 % longest].map(|n| self.plane.stride(n));
+        let [whole, last] = [longest, wanted as u32 % longest].map(|n| self.plane.step(n));
         let tiles = self.plane.tiles.as_mut().expect("the pattern has been moved to them");
-        let (stopwatch, mut done, mut visits, mut is_asleep) =
-            (context.stopwatch(), 0_u64, 0, false);
+        let stopwatch = context.stopwatch();
+        let (mut done, mut visits, mut is_asleep) = (0_u64, 0, false);
         // It stops early only at a power of two, so that what is left stays a round number.
         while done < wanted && !is_asleep && (visits < VISITS_AT_ONCE || !done.is_power_of_two()) {
-            let stride = if wanted - done < longest.into() { last } else { whole };
-            match tiles.step(&self.kernel, stride, context) {
+            let step = if wanted - done < longest.into() { last } else { whole };
+            match tiles.step(&self.kernel, step, context) {
                 Ok(count) => visits += count + 1,
                 // What has been run must be counted. The next call meets the error again.
                 Err(_) if done > 0 => break,
                 Err(error) => return Err(error),
             }
-            done += u64::from(stride.generations);
+            done += u64::from(step.generations);
             is_asleep = tiles.is_asleep(whole);
         }
         self.has_made_room = false;
@@ -193,10 +196,10 @@ impl Run<'_> {
         crate::with_memory_limit(Some(self.plane.bytes()), || {
             let size = TileSize::of(context.backend);
             let (mut tiles, mut seconds) = (Tiles::new(&self.plane.tree, size)?, 0.0);
+            let step = self.plane.step(size.halo() as u32);
             for _ in 0..4 {
-                let (stopwatch, stride) =
-                    (context.stopwatch(), self.plane.stride(size.halo() as u32));
-                seconds = stopwatch(visit_seconds(tiles.step(&self.kernel, stride, context)? + 1));
+                let stopwatch = context.stopwatch();
+                seconds = stopwatch(visit_seconds(tiles.step(&self.kernel, step, context)? + 1));
             }
             Ok(seconds / size.halo() as f64)
         })
@@ -206,15 +209,4 @@ impl Run<'_> {
 /// An estimate of the time of so many visits.
 fn visit_seconds(visits: usize) -> f64 {
     (visits as u64 * VISIT_WORK) as f64 * 0.4e-9
-}
-
-impl Plane {
-    /// Drops HashLife's cache.
-    pub(super) fn collect_garbage(&mut self) -> Result<()> {
-        if self.tiles.is_some() {
-            self.tree = Tree::new();
-        }
-        self.edits = 0;
-        self.hashlife.collect_garbage(&mut self.tree)
-    }
 }

@@ -16,7 +16,7 @@ use fearless_simd::{prelude::*, u32x8, u64x4, u64x8};
 /// Under a rule with B0 it is not always dead. Cells are stored relative to it, so that emptiness
 /// is always zero; a block turns them into literal cells while it runs.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub struct Stride {
+pub struct Step {
     pub generations: u32,
     pub background: [bool; 2],
 }
@@ -119,16 +119,16 @@ impl<C: Cpu, V: EightRows<C::Simd>, const N: usize> Block<C, V, N> {
     pub fn advance<const COUNT: usize>(
         blocks: &mut [Self; COUNT],
         circuit: &impl Circuit,
-        stride: Stride,
+        step: Step,
     ) {
-        Self::invert_if(blocks, stride.background[0]);
-        for _ in 0..stride.generations {
+        Self::invert_if(blocks, step.background[0]);
+        for _ in 0..step.generations {
             blocks[0].step(circuit);
             if let Some(second) = blocks.get_mut(1) {
                 second.step(circuit);
             }
         }
-        Self::invert_if(blocks, stride.background[1]);
+        Self::invert_if(blocks, step.background[1]);
     }
 
     #[inline(always)]

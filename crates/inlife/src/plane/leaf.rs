@@ -1,5 +1,6 @@
 //! A square of 32×32 cells: the unit that both engines store.
 
+use crate::Result;
 use crate::geometry::bits::shifted;
 use bytemuck::{Pod, Zeroable};
 
@@ -7,15 +8,22 @@ use bytemuck::{Pod, Zeroable};
 pub const LEAF_LEVEL: u32 = 5;
 
 /// A square of 32×32 cells from top to bottom, with the leftmost of each row in bit 0.
-pub type Rows = [u32; 32];
+pub type LeafRows = [u32; 32];
 
-/// The same square, in the order in which [`super::block`] wants it: word `[pair][lane]` has row
+/// A column and a row in some grid: of cells, of squares, or of halves of a tile.
+pub type Place = [i64; 2];
+
+/// A visitor of such squares, which gets the x and y of each one's corner.
+pub type OnPatch<'a> = &'a mut dyn FnMut(i64, i64, &LeafRows) -> Result<()>;
+
+/// The same cells as [`LeafRows`], in the order in which a [block](super::block) loads them:
+/// word `[pair][lane]` has row
 /// `8 × lane + 2 × pair` in its low half, and the next row in its high half.
 #[derive(Clone, Copy, Eq, Pod, Zeroable)]
 #[repr(C, align(64))]
 pub struct Leaf(pub [[u64; 4]; 4]);
 
-/// Derived, it would be a call of `memcmp`.
+/// A derived comparison would call `memcmp`, which is slower.
 impl PartialEq for Leaf {
     #[inline(always)]
     fn eq(&self, other: &Self) -> bool {
@@ -27,7 +35,7 @@ impl PartialEq for Leaf {
 impl Leaf {
     pub const EMPTY: Self = Self([[0; 4]; 4]);
 
-    pub fn from_rows(rows: &Rows) -> Self {
+    pub fn from_rows(rows: &LeafRows) -> Self {
         let word = |y: usize| u64::from(rows[y]) | u64::from(rows[y + 1]) << 32;
         Self(std::array::from_fn(|pair| std::array::from_fn(|lane| word(8 * lane + 2 * pair))))
     }
@@ -48,13 +56,9 @@ impl Leaf {
         (self.two_rows(y / 2) >> (y % 2 * 32)) as u32
     }
 
-    pub fn rows(&self) -> Rows {
-        let mut rows = [0; 32];
-        for (pair, two) in rows.chunks_exact_mut(2).enumerate() {
-            let word = self.two_rows(pair);
-            two.copy_from_slice(&[word as u32, (word >> 32) as u32]);
-        }
-        rows
+    pub fn rows(&self) -> LeafRows {
+        let halves = |word: u64| [word as u32, (word >> 32) as u32];
+        bytemuck::cast::<[_; 16], _>(std::array::from_fn(|pair| halves(self.two_rows(pair))))
     }
 
     #[inline(always)]
@@ -69,14 +73,17 @@ impl Leaf {
 
 /// Brings to life the cells of `target` that lie under live cells of `source`, whose corner is at
 /// `(x, y)` in it. The two squares must overlap.
-pub fn overlay(target: &mut Rows, source: &Rows, x: i64, y: i64) {
+pub fn overlay(target: &mut LeafRows, source: &LeafRows, x: i64, y: i64) {
     for (to, from) in target[y.max(0) as usize..].iter_mut().zip(&source[(-y).max(0) as usize..]) {
         *to |= shifted((*from).into(), x) as u32;
     }
 }
 
-/// The columns that hold a live cell, and the rows that do, as bits.
-pub fn shadows(rows: &Rows) -> [u32; 2] {
-    let columns = rows.iter().fold(0, |any, row| any | row);
-    [columns, rows.iter().rev().fold(0, |any, &row| any << 1 | u32::from(row != 0))]
+/// The first and the last corner of the bounding box of up to 64 rows, if a cell is alive.
+#[inline]
+pub fn live_corners<T: Copy + Into<u64>>(rows: &[T]) -> Option<[Place; 2]> {
+    let columns = rows.iter().fold(0, |any, &row| any | row.into());
+    let used = [columns, rows.iter().rfold(0, |any, &row| any << 1 | u64::from(row.into() != 0))];
+    let corner = |bit: fn(u64) -> u32| used.map(|bits| bit(bits).into());
+    (columns != 0).then(|| [corner(u64::trailing_zeros), corner(u64::ilog2)])
 }

@@ -60,7 +60,7 @@ pub struct Plane {
     origin: Point,
     hashlife: HashLife,
     policy: Policy,
-    /// How many cells have been set since the tree was last rid of garbage.
+    /// How many cells have been set since the last garbage collection.
     edits: usize,
     rule: Rule,
     generation: BigUint,
@@ -99,7 +99,7 @@ impl Plane {
     pub fn set_rule(&mut self, rule: Rule) {
         if rule != self.rule {
             (self.rule, self.hashlife, self.policy) = (rule, HashLife::new(), Policy::default());
-            self.tiles.iter_mut().for_each(Tiles::forget);
+            self.tiles.iter_mut().for_each(Tiles::invalidate);
         }
     }
 
@@ -115,9 +115,7 @@ impl Plane {
 
     /// The number of live cells.
     pub fn population(&self) -> BigUint {
-        self.tiles
-            .as_ref()
-            .map_or_else(|| self.tree.population(), |tiles| tiles.population().into())
+        self.tiles.as_ref().map_or_else(|| self.tree.population(), |it| it.population().into())
     }
 
     /// The smallest rectangle that holds every live cell, if there is one.
@@ -125,17 +123,6 @@ impl Plane {
         let inner =
             self.tiles.as_ref().map_or_else(|| self.tree.bounding_box(), Tiles::bounding_box);
         inner.map(|rect| rect.shifted(&self.origin))
-    }
-
-    /// Whether the cell at `(x, y)` is alive.
-    pub fn get(&self, x: impl Into<BigInt>, y: impl Into<BigInt>) -> bool {
-        let (cell, mut alive) = (self.local([x.into(), y.into()]), false);
-        let found = self.for_each_patch(&cell, [1, 1], &mut |left, top, rows| {
-            let inside = (-31..=0).contains(&left) && (-31..=0).contains(&top);
-            alive |= inside && rows[-top as usize] >> -left & 1 == 1;
-            Ok(())
-        });
-        found.is_ok() && alive
     }
 
     /// Sets the cell at `(x, y)`. For many cells, [`Plane::from_board`] is much faster.
@@ -161,8 +148,8 @@ impl Plane {
         let mut tree = Tree::new();
         self.copy_into(&mut tree, &Default::default())?;
         let first = (tree.root, tree.level);
-        other
-            .copy_into(&mut tree, &offset(&other.local(to.corner()), &self.local(from.corner())))?;
+        let shift = offset(&other.local(to.corner()), &self.local(from.corner()));
+        other.copy_into(&mut tree, &shift)?;
         Ok((first == (tree.root, tree.level)).then(|| offset(&from.corner(), &to.corner())))
     }
 
@@ -176,7 +163,7 @@ impl Plane {
         offset(&self.origin, &cell)
     }
 
-    /// Makes this pattern that of `tree`, moved by `offset`.
+    /// Replaces the pattern of `tree` with this one, moved by `offset`.
     fn copy_into(&self, tree: &mut Tree, offset: &Point) -> Result<()> {
         match &self.tiles {
             Some(tiles) if *offset == Point::default() => tiles.build(tree),
@@ -190,6 +177,15 @@ impl Plane {
         let mut tree = Tree::new();
         tiles.build(&mut tree)?;
         read(&tree)
+    }
+
+    /// Drops HashLife's cache, and every node that is not in the pattern.
+    fn collect_garbage(&mut self) -> Result<()> {
+        if self.tiles.is_some() {
+            self.tree = Tree::new();
+        }
+        self.edits = 0;
+        self.hashlife.collect_garbage(&mut self.tree)
     }
 
     /// Moves the pattern to the tree, if it is on tiles.

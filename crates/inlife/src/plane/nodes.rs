@@ -4,7 +4,7 @@
 //! The root's *centre* is the first cell of its south-east quarter.
 
 use super::Plane;
-use super::leaf::{LEAF_LEVEL, Leaf, Rows};
+use super::leaf::{LEAF_LEVEL, Leaf, LeafRows};
 use super::tree::intern::Map;
 use super::tree::{EMPTY, Id, LEAF, Quad, TALLY_BYTES, TOP_LEVEL, Tree, is_leaf, too_far};
 use crate::geometry::rect::{Point, offset};
@@ -27,7 +27,7 @@ pub(crate) struct NodeBuilder {
     /// Each node's level, and its id in the tree or, below a leaf's level, its index in `small`.
     nodes: Buffer<[u32; 2]>,
     small: Buffer<[u16; 16]>,
-    /// What exact counts of the largest nodes' cells will take.
+    /// The bytes that counting will take for nodes above level 26, which may hold over 2^53 cells.
     count_bytes: usize,
 }
 
@@ -75,7 +75,7 @@ impl NodeBuilder {
         if level > LEAF_LEVEL {
             return self.tree.add_quad(quad);
         }
-        let (mut rows, half): (Rows, usize) = ([0; 32], 1 << (level - 1));
+        let (mut rows, half): (LeafRows, usize) = ([0; 32], 1 << (level - 1));
         for (at, index) in quad.into_iter().enumerate() {
             for (row, &part) in rows[at / 2 * half..].iter_mut().zip(&self.small[index as usize]) {
                 *row |= u32::from(part) << (at % 2 * half);
@@ -117,7 +117,8 @@ impl Plane {
         let mut walk = |tree: &Tree| {
             let numbers =
                 [Buffer::zeroed(tree.quads.count())?, Buffer::zeroed(tree.leaves.count())?];
-            let mut walk = Walk { tree, numbers, small: Map::new(), count: 0, visit: &mut visit };
+            let mut walk =
+                NodeWalk { tree, numbers, small: Map::new(), count: 0, visit: &mut visit };
             walk.quad(tree.root, tree.level + 1).map(drop)
         };
         match self.origin == *centre {
@@ -128,18 +129,19 @@ impl Plane {
 }
 
 /// Each method visits a square unless it is empty or known, and gives its number.
-struct Walk<'a> {
+struct NodeWalk<'a> {
     tree: &'a Tree,
-    /// By id, those of the quads and of the leaves that have been visited.
+    /// The numbers of the quads and of the leaves, by id; 0 until they are visited.
     numbers: [Buffer<u32>; 2],
     small: Map<u32>,
     count: u32,
     visit: &'a mut dyn FnMut(Node) -> Result<()>,
 }
 
-impl Walk<'_> {
+impl NodeWalk<'_> {
     fn emit(&mut self, node: Node) -> Result<u32> {
-        // The keys differ, since no node has the largest number.
+        // Squares smaller than a leaf have no ids, so repeats are found by their contents. The two
+        // kinds of key cannot be equal, since no node has the number `u32::MAX`.
         let key = match node {
             Node::Cells { bits: 0, .. } | Node::Quarters { numbers: [0, 0, 0, 0], .. } => {
                 return Ok(0);
@@ -155,6 +157,7 @@ impl Walk<'_> {
             }
         }
         (self.visit)(node)?;
+        let too_many = || Error::TooBig("the pattern has 2^32 nodes or more".into());
         self.count = self.count.checked_add(1).ok_or_else(too_many)?;
         Ok(self.count)
     }
@@ -175,9 +178,8 @@ impl Walk<'_> {
 
     fn part(&mut self, leaf: &Leaf, x: usize, y: usize, level: u32) -> Result<u32> {
         if level == 3 {
-            let bits =
-                u64::from_le_bytes(std::array::from_fn(|row| (leaf.row(y + row) >> x) as u8));
-            return self.emit(Node::Cells { level, bits });
+            let rows = std::array::from_fn(|row| (leaf.row(y + row) >> x) as u8);
+            return self.emit(Node::Cells { level, bits: u64::from_le_bytes(rows) });
         }
         let (mut numbers, half) = ([0; 4], 1 << (level - 1));
         for (at, number) in numbers.iter_mut().enumerate() {
@@ -185,8 +187,4 @@ impl Walk<'_> {
         }
         self.emit(Node::Quarters { level, numbers })
     }
-}
-
-fn too_many() -> Error {
-    Error::TooBig("the pattern has 2^32 nodes or more".into())
 }

@@ -12,8 +12,8 @@ use crate::{Error, Result};
 /// The most live cells in one run. A run is stored in full, at some 11 bytes a cell.
 pub const LONGEST_RUN: u64 = 1 << 26;
 
-/// A run of this many live cells is put off until all have been counted, since a few bytes of a
-/// file can ask for a great deal of memory.
+/// Runs of this many live cells are counted before any is stored, since a few bytes of a file can
+/// ask for a great deal of memory.
 const LONG_RUN: u64 = 1 << 10;
 
 /// The most squares of 64×64 cells, side by side, that can be listed row by row.
@@ -130,6 +130,7 @@ fn scan(
     if band.len() > WIDEST_BAND {
         return Err(too_wide());
     }
+    // This covers `lower`, or at the lowest level the pairs of `scan_leaves`.
     let _lower = Reservation::new(2 * size_of_val(band))?;
     let mut lower = Vec::with_capacity(2 * band.len());
     for (west, top) in [(0, top), (2, top.wrapping_add(side(level)))] {
@@ -140,8 +141,8 @@ fn scan(
         lower.clear();
         for &(x, quad) in band {
             let halves = [(x, quad[west]), (x.wrapping_add(side(level)), quad[west + 1])];
-            lower
-                .extend(halves.iter().filter(|h| h.1 != EMPTY).map(|&(x, id)| (x, *tree.quad(id))));
+            let halves = halves.into_iter().filter(|&(_, id)| id != EMPTY);
+            lower.extend(halves.map(|(x, id)| (x, *tree.quad(id))));
         }
         if !lower.is_empty() {
             scan(tree, &lower, top, level - 1, visit)?;

@@ -1,8 +1,8 @@
 //! Rectangles of the plane: to and from a [`Board`], and as a picture of densities.
 
 use super::Plane;
-use super::leaf::{LEAF_LEVEL, Rows};
-use super::tree::{Tree, low_bits};
+use super::leaf::{LEAF_LEVEL, LeafRows, OnPatch};
+use super::tree::{TOP_LEVEL, Tree, low_bits};
 use crate::geometry::bits::{paint_word, word_at};
 use crate::geometry::rect::{Point, offset};
 use crate::{BigInt, Board, Error, Rect, Result};
@@ -26,6 +26,17 @@ impl Plane {
         Ok(Self { rule: board.rule(), generation: board.generation().clone(), ..plane })
     }
 
+    /// Whether the cell at `(x, y)` is alive.
+    pub fn get(&self, x: impl Into<BigInt>, y: impl Into<BigInt>) -> bool {
+        let (cell, mut alive) = (self.local([x.into(), y.into()]), false);
+        let found = self.for_each_patch(&cell, [1, 1], &mut |left, top, rows| {
+            let inside = (-31..=0).contains(&left) && (-31..=0).contains(&top);
+            alive |= inside && rows[-top as usize] >> -left & 1 == 1;
+            Ok(())
+        });
+        found.is_ok() && alive
+    }
+
     /// The cells of `rect`, on a board with dead edges and this rule and generation. A board of
     /// more than `max_memory` bytes is refused.
     pub fn to_board(&self, rect: &Rect, max_memory: Option<usize>) -> Result<Board> {
@@ -39,8 +50,8 @@ impl Plane {
         board.set_generation(self.generation.clone());
         let size = [width as u64, height as u64];
         self.for_each_patch(&self.local(rect.corner()), size, &mut |x, top, rows| {
-            for (y, &row) in (top..height as i64).zip(rows).filter(|&(y, &row)| y >= 0 && row != 0)
-            {
+            let rows = (top..height as i64).zip(rows);
+            for (y, &row) in rows.filter(|&(y, &row)| y >= 0 && row != 0) {
                 board.edit_row(y as usize, |words| paint_word(words, x, row.into()));
             }
             Ok(())
@@ -56,16 +67,13 @@ impl Plane {
 
     /// The share of live cells in each pixel of a picture, row by row. A pixel is 2^`zoom` cells a
     /// side, and the first starts at [`Plane::pixel_corner`]. Only an empty pixel's share is zero.
-    pub(crate) fn density(
-        &self,
-        cell: Point,
-        zoom: u32,
-        (width, height): (usize, usize),
-    ) -> Vec<f32> {
-        let corner = &self.local(cell).map(|at| at >> zoom << zoom);
-        let size = [width as u64, height as u64];
+    pub(crate) fn density(&self, cell: Point, zoom: u32, size: (usize, usize)) -> Vec<f32> {
+        // At any higher zoom the pattern lies in the same four pixels, round the origin.
+        let (first, zoom) = (self.local(cell).map(|at| at >> zoom), zoom.min(TOP_LEVEL + 1));
+        let corner = &first.map(|at| at << zoom);
+        let (width, size) = (size.0, [size.0 as u64, size.1 as u64]);
         let cell_share = 0.25f64.powi(zoom.min(520) as i32);
-        let mut pixels = vec![0.0; width * height];
+        let mut pixels = vec![0.0; width * size[1] as usize];
         let mut add = |x: i64, y: i64, cells: f64| {
             if (x as u64) < size[0] && (y as u64) < size[1] {
                 let share = ((cells * cell_share) as f32).clamp(f32::MIN_POSITIVE, 1.0);
@@ -101,15 +109,10 @@ impl Plane {
         pixels
     }
 
-    /// Visits squares of 32×32 cells that together hold, once each, every live cell in a rectangle
-    /// of this size. `visit` gets their corners, relative to the rectangle's. That is counted
-    /// from the origin, and they lie on multiples of 8 from it.
-    pub(super) fn for_each_patch(
-        &self,
-        corner: &Point,
-        size: [u64; 2],
-        visit: &mut dyn FnMut(i64, i64, &Rows) -> Result<()>,
-    ) -> Result<()> {
+    /// Visits squares of 32×32 cells that together hold, once each, every live cell in a rectangle.
+    /// `corner` is counted from the origin. The squares lie on multiples of 8 from the origin, and
+    /// their corners are given relative to `corner`.
+    fn for_each_patch(&self, corner: &Point, size: [u64; 2], visit: OnPatch) -> Result<()> {
         if let Some(tiles) = &self.tiles {
             return tiles.for_each_patch(corner, size, visit);
         }
@@ -123,7 +126,7 @@ impl Plane {
 }
 
 /// Calls `add(x, y, cells)` for squares that are not empty, and no larger than a pixel.
-fn count_cells(rows: &Rows, zoom: u32, mut add: impl FnMut(i64, i64, u32)) {
+fn count_cells(rows: &LeafRows, zoom: u32, mut add: impl FnMut(i64, i64, u32)) {
     let side = 1 << zoom.min(3);
     for (y, band) in (0..).step_by(side).zip(rows.chunks(side)) {
         let mut columns = band.iter().fold(0, |any, row| any | row);

@@ -10,7 +10,7 @@
 use super::lockstep::Lockstep;
 use super::memo::{self, Memo, Tag};
 use crate::kernel::{Circuit, Cpu, Kernel, MOST_LANES, prefetch, with_cpu, with_kernel};
-use crate::plane::block::{LargeBlock, Stride, has_large_blocks};
+use crate::plane::block::{LargeBlock, Step, has_large_blocks};
 use crate::plane::leaf::{LEAF_LEVEL, Leaf};
 use crate::plane::tree::intern::Key;
 use crate::plane::tree::{Id, LEAF, Quad, Tree};
@@ -25,7 +25,7 @@ pub const LONGEST_LEAP: u32 = 992;
 /// How many futures are worked out between two polls.
 const POLL_INTERVAL: usize = 64;
 
-/// An estimate of the time that one takes.
+/// An estimate of the time that one future takes.
 pub const FUTURE_SECONDS: f64 = 150e-9;
 
 /// The most quads of one level that are worked out together.
@@ -81,9 +81,9 @@ pub struct Leap<'a> {
     pub memo: &'a mut Memo,
     pub scratch: &'a mut Scratch,
     pub kernel: &'a Kernel,
-    /// The leap is this stride, doubled this many times. Only a stride of 16 is ever doubled, and
+    /// The leap is this step, doubled this many times. Only a step of 16 is ever doubled, and
     /// it starts on the background of an even generation.
-    pub stride: Stride,
+    pub step: Step,
     pub doublings: u32,
     /// It is told how many futures have been worked out since its last call, and may end the leap.
     pub poll: &'a mut dyn FnMut(usize) -> Result<()>,
@@ -107,8 +107,8 @@ impl Leap<'_> {
 
     /// Finds the future of each query's quad, whose quarters are of this level.
     fn find_futures(&mut self, queries: &mut [Query], level: u32) -> Result<(), Halt> {
-        // Low levels are done with part of a long leap: to them, all long leaps are alike.
-        let Stride { generations, background } = self.stride;
+        // A level advances only as far as its size allows, so all longer leaps share one tag.
+        let Step { generations, background } = self.step;
         let tag =
             2 * generations - u32::from(background[0]) + self.doublings.min(level - LEAF_LEVEL);
         let mut lists = self.scratch.levels.pop().unwrap_or_default();
@@ -120,7 +120,7 @@ impl Leap<'_> {
             parts.clear();
             if level == LEAF_LEVEL {
                 parts.extend(batch.iter().map(|&at| queries[usize::from(at)]));
-                self.run_blocks(parts, self.stride)?;
+                self.run_blocks(parts, self.step)?;
             } else {
                 let quads = self.tree.quads.values();
                 batch.iter().for_each(|&at| {
@@ -227,7 +227,7 @@ impl Leap<'_> {
     fn find_middles(&mut self, queries: &mut [Query], level: u32) -> Result<(), Halt> {
         self.count_work(queries.len())?;
         if level == LEAF_LEVEL {
-            return Ok(self.run_blocks(queries, Stride { generations: 0, background: [false; 2] })?);
+            return Ok(self.run_blocks(queries, Step { generations: 0, background: [false; 2] })?);
         }
         queries.iter_mut().for_each(|query| query.quad = self.tree.middle(query.quad));
         Ok(self.find_ids(queries)?)
@@ -245,11 +245,11 @@ impl Leap<'_> {
 
     /// Runs each query's quad of leaves, and finds the id of its middle.
     #[inline(never)]
-    fn run_blocks(&mut self, queries: &mut [Query], stride: Stride) -> Result<()> {
+    fn run_blocks(&mut self, queries: &mut [Query], step: Step) -> Result<()> {
         let (tree, middles) = (&*self.tree, &mut self.scratch.middles);
         middles.resize(middles.len().max(queries.len()), Leaf::EMPTY);
         with_kernel!(self.kernel, |cpu, circuit| find_block_middles(
-            cpu, *circuit, tree, queries, stride, middles
+            cpu, *circuit, tree, queries, step, middles
         ));
         self.tree.leaves.prefetch_values(queries.iter().map(|query| query.hash));
         let mut add = self.tree.leaf_adder(queries.len())?;
@@ -294,7 +294,7 @@ fn find_block_middles<C: Cpu>(
     circuit: impl Circuit,
     tree: &Tree,
     queries: &mut [Query],
-    stride: Stride,
+    step: Step,
     middles: &mut [Leaf],
 ) {
     let together = if has_large_blocks(C::LANES) { 1 } else { C::LANES };
@@ -306,11 +306,11 @@ fn find_block_middles<C: Cpu>(
         }
         if const { has_large_blocks(C::LANES) } {
             let mut block = [LargeBlock::join(cpu, blocks[0])];
-            LargeBlock::advance(&mut block, &circuit, stride);
+            LargeBlock::advance(&mut block, &circuit, step);
             middles[0] = block[0].middle();
         } else {
             lockstep.join(&blocks);
-            lockstep.advance(&circuit, stride, middles);
+            lockstep.advance(&circuit, step, middles);
         }
         for (query, middle) in queries.iter_mut().zip(middles) {
             query.hash = middle.hash();

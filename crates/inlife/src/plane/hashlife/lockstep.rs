@@ -4,7 +4,7 @@
 //! cache, and each generation leaves out the two that can no longer reach the middle.
 
 use crate::kernel::{Circuit, Cpu, Row, Vector, Wires};
-use crate::plane::block::Stride;
+use crate::plane::block::Step;
 use crate::plane::leaf::Leaf;
 
 /// The west half of each row.
@@ -37,16 +37,16 @@ impl<C: Cpu> Lockstep<C> {
 
     /// Advances the blocks by up to 16 generations, and gives the middles of the first few.
     #[inline(always)]
-    pub fn advance(&mut self, circuit: &impl Circuit, stride: Stride, middles: &mut [Leaf]) {
-        let generations = stride.generations as usize;
+    pub fn advance(&mut self, circuit: &impl Circuit, step: Step, middles: &mut [Leaf]) {
+        let generations = step.generations as usize;
         // Each row's next generation is written over the row above it.
         let rows = &mut self.0[16 - generations..48 + generations];
-        Self::invert_if(rows, stride.background[0]);
+        Self::invert_if(rows, step.background[0]);
         for left in (1..=generations).rev() {
             Self::step(circuit, &mut rows[..32 + 2 * left]);
         }
         let rows = &mut rows[..32];
-        Self::invert_if(rows, stride.background[1]);
+        Self::invert_if(rows, step.background[1]);
         for (pair, &[even, odd]) in rows.as_chunks().0.iter().enumerate() {
             let both = even.constant(WEST).select(even >> 16, odd << 16);
             for (lane, middle) in middles.iter_mut().enumerate().take(C::LANES) {

@@ -121,7 +121,7 @@ impl Memo {
         let buckets = &mut *self.buckets;
         for at in 0..length {
             let old = std::mem::replace(&mut buckets[at], Bucket::zeroed());
-            // Writing before reading spares the system from first lending its page of zeros.
+            // Writing to a new page before reading it costs one page fault instead of two.
             buckets[at + length] = Bucket::zeroed();
             for entry in (0..3).rev().filter(|&entry| old.tag(entry) != 0) {
                 let (quad, tag) = (old.quads[entry], old.tag(entry));

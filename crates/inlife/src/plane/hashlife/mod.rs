@@ -4,7 +4,7 @@ mod leap;
 mod lockstep;
 mod memo;
 
-use super::block::Stride;
+use super::block::Step;
 use super::tree::{EMPTY, Tree};
 use crate::kernel::Kernel;
 use crate::{BigUint, Context, Error, Result};
@@ -39,7 +39,7 @@ pub struct HashLife {
 
 /// What came of one try at a leap.
 pub struct Attempt {
-    /// None, if it ran out of time or memory.
+    /// Zero, if it ran out of time or memory.
     pub generations: BigUint,
     pub seconds: f64,
 }
@@ -63,8 +63,8 @@ impl HashLife {
     }
 
     /// The next leap: some generations, and how many times to double them. `next` is the next
-    /// generation as a stride.
-    pub fn next_leap(&self, left: &BigUint, next: Stride) -> (u32, u32) {
+    /// generation as a step.
+    pub fn next_leap(&self, left: &BigUint, next: Step) -> (u32, u32) {
         let log2_length = round_length(left, self.longest_leap);
         match left.to_u32() {
             Some(left @ ..16) if left >> self.longest_leap.min(STRIDE_LEVEL) == 0 => (left, 0),
@@ -74,11 +74,11 @@ impl HashLife {
         }
     }
 
-    /// Tries to advance by `stride`, doubled so many times, within `most_seconds`.
+    /// Tries to advance by `step`, doubled so many times, within `most_seconds`.
     pub fn leap(
         &mut self,
         tree: &mut Tree,
-        (stride, doublings): (Stride, u32),
+        (step, doublings): (Step, u32),
         most_seconds: f64,
         kernel: &Kernel,
         context: &Context,
@@ -94,18 +94,18 @@ impl HashLife {
             if is_late { Err(Error::Interrupted) } else { context.poll() }
         };
         let Self { memo, scratch, .. } = self;
-        let outcome = Leap { tree, memo, scratch, kernel, stride, doublings, poll, work: 0 }.run();
+        let outcome = Leap { tree, memo, scratch, kernel, step, doublings, poll, work: 0 }.run();
         let added = tree.nodes() - std::mem::replace(&mut self.nodes, tree.nodes());
         self.most_nodes_added = self.most_nodes_added.max(added);
 
-        let log2_length = stride.generations.next_power_of_two().ilog2() + doublings;
+        let log2_length = step.generations.next_power_of_two().ilog2() + doublings;
         let mut generations = BigUint::ZERO;
         match outcome.map_err(|error| *error) {
             Ok(()) => {
                 (self.short_leaps, self.is_cold) = (self.short_leaps.saturating_sub(1), false);
                 let longer = log2_length + u32::from(self.short_leaps == 0);
                 self.longest_leap = longer.clamp(self.longest_leap, LONGEST_LEAP);
-                generations = BigUint::from(stride.generations) << doublings;
+                generations = BigUint::from(step.generations) << doublings;
             }
             Err(_) if is_late => {}
             // It is tried again with an empty cache and, if that was no help, at half the length.
@@ -122,9 +122,9 @@ impl HashLife {
     }
 }
 
-/// The logarithm of a number of generations, at most `longest`, that leaves a rounder number to go.
-/// So short leaps come early, while the pattern is small; but the last 15 generations come last, and
-/// then this is less than [`STRIDE_LEVEL`].
+/// The logarithm of the next leap's length, at most `longest`. The leap clears the lowest bit of
+/// `left / 16`, so short leaps come early, while the pattern is small. The last 15 generations come
+/// last, and for them the result is less than [`STRIDE_LEVEL`].
 pub fn round_length(left: &BigUint, longest: u32) -> u32 {
     let roundness = (left >> STRIDE_LEVEL).trailing_zeros();
     roundness.map_or(STRIDE_LEVEL - 1, |zeros| zeros as u32 + STRIDE_LEVEL).min(longest)

@@ -1,12 +1,12 @@
 //! Cells into tiles and out again.
 
 use super::Tiles;
-use super::layer::{Corners, Layer, Place, Visit};
-use super::size::{Tile, TileSize};
+use super::layer::{Corners, Layer, Visit};
+use super::size::{StoredTile, TileSize};
 use crate::geometry::bits::shifted;
-use crate::geometry::rect::Point;
+use crate::geometry::rect::{Point, offset};
 use crate::kernel::with_cpu;
-use crate::plane::leaf::{LEAF_LEVEL, Rows, shadows};
+use crate::plane::leaf::{LEAF_LEVEL, LeafRows, OnPatch, Place, live_corners};
 use crate::plane::tree::leaf_map::LeafMap;
 use crate::plane::tree::{TOP_LEVEL, Tree};
 use crate::run::budget;
@@ -19,7 +19,7 @@ const WIDEST_LEVEL: u64 = 58;
 const MOST_LEAVES: f64 = 1e9;
 
 /// Adds a leaf's cells to a tile. Its corner is at `(x, y)` in the tile.
-fn paint(size: TileSize, tile: &mut Tile, leaf: &Rows, x: i64, y: i64) {
+fn paint(size: TileSize, tile: &mut StoredTile, leaf: &LeafRows, x: i64, y: i64) {
     for (y, &cells) in (y.max(0)..size.side()).zip(&leaf[(-y).max(0) as usize..]) {
         size.paint_row(tile, y as usize, shifted(cells.into(), x));
     }
@@ -44,20 +44,15 @@ impl Tiles {
         let fewest_in_a_layer = (leaves * 1024.0 / side.pow(2) as f64) as usize;
         budget::check(fewest_in_a_layer.saturating_mul(2 * 64 * size.lines()))?;
         let anchor = [bounds.x, bounds.y].map(|at| at >> LEAF_LEVEL << LEAF_LEVEL);
-        let squares =
-            [bounds.width, bounds.height].map(|side| side.try_into().unwrap_or(0u64) / 32 + 2);
+        let count = |side| u64::try_from(side).expect("tiles can hold the pattern") / 32 + 2;
+        let squares = [bounds.width, bounds.height].map(count);
         let (mut now, mut next) = (Layer::new(size), Layer::new(size));
         now.reserve(fewest_in_a_layer)?;
         tree.for_each_square(&anchor, LEAF_LEVEL, squares, &mut |column, row, id| {
             let (x, y, leaf) = (32 * column, 32 * row, tree.leaf(id).rows());
-            // Only the tiles that its live cells can reach.
-            let reach = |corner: i64, shadow: u32| {
-                (corner + i64::from(shadow.trailing_zeros())) / side
-                    ..=(corner + i64::from(shadow.ilog2())) / side
-            };
-            let [columns, rows] = shadows(&leaf);
-            for down in reach(y, rows) {
-                for across in reach(x, columns) {
+            let [first, last] = live_corners(&leaf).expect("empty leaves are not visited");
+            for down in (y + first[1]) / side..=(y + last[1]) / side {
+                for across in (x + first[0]) / side..=(x + last[0]) / side {
                     let place = [2 * across, 2 * down];
                     let at = match now.find(place) {
                         Some(at) => at,
@@ -103,66 +98,44 @@ impl Tiles {
     pub fn bounding_box(&self) -> Option<Rect> {
         let (mut first, mut last) = ([i64::MAX; 2], [i64::MIN; 2]);
         for (place, tile) in self.layers[self.now].iter() {
-            let (corner, side) = (self.corner(place), self.size.side());
-            if (0..2)
-                .all(|axis| first[axis] <= corner[axis] && corner[axis] + side - 1 <= last[axis])
+            let (corner, reach) = (self.corner(place), self.size.side() - 1);
+            if (0..2).any(|axis| corner[axis] < first[axis] || corner[axis] + reach > last[axis])
+                && let Some([low, high]) = live_corners(&self.size.rows(tile))
             {
-                continue;
-            }
-            let add_row =
-                |[columns, rows]: [u64; 2], row| [columns | row, rows << 1 | u64::from(row != 0)];
-            let shadows = self.size.rows(tile).into_iter().rfold([0, 0], add_row);
-            for (axis, shadow) in shadows.into_iter().enumerate().filter(|(_, bits)| *bits != 0) {
-                first[axis] = first[axis].min(corner[axis] + i64::from(shadow.trailing_zeros()));
-                last[axis] = last[axis].max(corner[axis] + i64::from(shadow.ilog2()));
+                first = [0, 1].map(|axis| first[axis].min(corner[axis] + low[axis]));
+                last = [0, 1].map(|axis| last[axis].max(corner[axis] + high[axis]));
             }
         }
         let absolute = |at: [i64; 2]| [0, 1].map(|axis| &self.anchor[axis] + at[axis]);
         (first[0] <= last[0]).then(|| Rect::spanning(absolute(first), absolute(last)))
     }
 
-    /// As [`crate::Plane::for_each_patch`]. The sides are under 2^60.
-    pub fn for_each_patch(
-        &self,
-        corner: &Point,
-        size: [u64; 2],
-        visit: &mut dyn FnMut(i64, i64, &Rows) -> Result<()>,
-    ) -> Result<()> {
-        let near = |axis: usize| {
-            i64::try_from(&corner[axis] - &self.anchor[axis])
-                .ok()
-                .filter(|at| at.unsigned_abs() < 1 << 62)
-        };
-        let (Some(left), Some(top)) = (near(0), near(1)) else { return Ok(()) };
+    /// Visits squares of 32×32 cells that hold the live cells of a rectangle whose sides are under
+    /// 2^60. Their corners are given relative to its own.
+    pub fn for_each_patch(&self, corner: &Point, size: [u64; 2], visit: OnPatch) -> Result<()> {
+        let near = |at| i64::try_from(at).ok().filter(|at| at.unsigned_abs() < 1 << 62);
+        let [Some(left), Some(top)] = offset(&self.anchor, corner).map(near) else { return Ok(()) };
         let unit = self.size.side() / 2;
         let [columns, rows] = [(left, size[0]), (top, size[1])].map(|(start, side)| {
             start.div_euclid(unit) - 1..(start + side as i64).div_euclid(unit) + 1
         });
         let layer = &self.layers[self.now];
-        let mut show = |place, tile| {
+        let show = |(place, tile)| {
             self.for_each_patch_of(place, tile, &mut |x, y, rows| visit(x - left, y - top, rows))
         };
-        // A small rectangle is searched for its tiles; for a large one, the tiles are searched.
-        if (columns.end - columns.start).saturating_mul(rows.end - rows.start)
-            < layer.places.len() as i64
-        {
-            let mut places = rows.flat_map(|y| columns.clone().map(move |x| [x, y]));
-            places
-                .try_for_each(|at| layer.find(at).map_or(Ok(()), |tile| show(at, layer.tile(tile))))
+        // It is quicker to look up each place of a small rectangle than to test every tile.
+        let area = (columns.end - columns.start).saturating_mul(rows.end - rows.start);
+        if area < layer.places.len() as i64 {
+            let places = rows.flat_map(|y| columns.clone().map(move |x| [x, y]));
+            places.filter_map(|at| Some((at, layer.tile(layer.find(at)?)))).try_for_each(show)
         } else {
-            let mut inside =
-                layer.iter().filter(|([x, y], _)| columns.contains(x) && rows.contains(y));
-            inside.try_for_each(|(place, tile)| show(place, tile))
+            let is_inside = |[x, y]: Place| columns.contains(&x) && rows.contains(&y);
+            layer.iter().filter(|&(place, _)| is_inside(place)).try_for_each(show)
         }
     }
 
     /// Visits the cells of a tile in up to four squares, which lie on multiples of 8 from the anchor.
-    fn for_each_patch_of(
-        &self,
-        place: Place,
-        tile: &Tile,
-        visit: &mut dyn FnMut(i64, i64, &Rows) -> Result<()>,
-    ) -> Result<()> {
+    fn for_each_patch_of(&self, place: Place, tile: &StoredTile, visit: OnPatch) -> Result<()> {
         let ([x, y], side, tile) = (self.corner(place), self.size.side(), self.size.rows(tile));
         for top in (-(y & 7)..side).step_by(32) {
             for left in (-(x & 7)..side).step_by(32) {

@@ -1,16 +1,14 @@
 //! One layer of tiles: where they are, which are awake, and their links to the other layer.
 
-use super::size::{Tile, TileSize};
+use super::size::{StoredTile, TileSize};
 use crate::Result;
 use crate::kernel::{CacheLine, Cpu, Vector, Wires, cpu::baseline};
-use crate::plane::block::{EightRows, Stride};
+use crate::plane::block::{EightRows, Step};
+use crate::plane::leaf::Place;
 use crate::run::budget::Reservation;
 use crate::run::buffer::Buffer;
 use fearless_simd::{mask32x4, prelude::*, u8x64, u32x4};
 use foldhash::HashMap;
-
-/// Where a tile's corner is, in halves of a tile. In one layer both are even; in the other, odd.
-pub type Place = [i64; 2];
 
 /// The tile that stands for all that are missing. It stays empty.
 const NO_TILE: u32 = 0;
@@ -18,13 +16,14 @@ const NO_TILE: u32 = 0;
 /// The place of a tile that is not in use.
 const NOWHERE: Place = [i64::MIN; 2];
 
-/// The most that a tile takes in the lists and the index, while those grow.
+/// The most bytes that a tile takes in the layer's vectors and index, even while they are growing.
 const LIST_BYTES: usize = 144;
 
 pub struct Layer {
     size: TileSize,
     /// The tiles, end to end.
     pub lines: Buffer<CacheLine>,
+    /// Each tile's corner, in halves of a tile. In one layer x and y are even; in the other, odd.
     pub places: Vec<Place>,
     /// The tile of the other layer at each corner, in reading order.
     pub links: Vec<[u32; 4]>,
@@ -36,15 +35,16 @@ pub struct Layer {
     /// How many tiles have been added since the dead ones were freed.
     added: usize,
     /// The step that made this layer.
-    pub stride: Option<Stride>,
+    pub step: Option<Step>,
     index: HashMap<Place, u32>,
     /// Tiles that are not in use. They are empty.
     free: Vec<u32>,
     lists: Reservation,
 }
 
-/// Which of a tile's corners, each two thirds of it a side, have something in them. It is a bit for
-/// each lane of the west corners' columns, and then the same for the east. The halo's mean nothing.
+/// Which corners of a tile have a bit set. Each is two thirds of the tile a side, so they overlap.
+/// Byte 0 has a bit for each lane, for the columns of the west corners; byte 1 is the same for the
+/// east. The bits of the halo's lanes mean nothing.
 #[derive(Clone, Copy, Default)]
 pub struct Corners([u8; 2]);
 
@@ -62,7 +62,7 @@ impl Corners {
     }
 
     /// The corners that have a live cell.
-    pub fn of_tile(size: TileSize, tile: &Tile) -> Self {
+    pub fn of_tile(size: TileSize, tile: &StoredTile) -> Self {
         let (rows, halo, mut corners) = (size.rows(tile), size.halo(), Self::default());
         for (lane, rows) in (1..7).zip(rows.chunks(halo)) {
             let any = rows.iter().fold(0, |any, row| any | row);
@@ -72,7 +72,7 @@ impl Corners {
         corners
     }
 
-    /// Whether each has, in reading order.
+    /// A flag for each corner, in reading order.
     #[inline(always)]
     fn each<S: Simd>(self, simd: S) -> mask32x4<S> {
         let lanes =
@@ -90,7 +90,7 @@ pub struct Visit {
     pub dead: bool,
 }
 
-fn beyond([x, y]: Place, corner: usize) -> Place {
+fn neighbour_place([x, y]: Place, corner: usize) -> Place {
     [x + [-1, 1][corner % 2], y + [-1, 1][corner / 2]]
 }
 
@@ -104,7 +104,7 @@ impl Layer {
             awake: vec![0; 64],
             dead: vec![false],
             added: 0,
-            stride: None,
+            step: None,
             index: HashMap::default(),
             free: Vec::new(),
             lists: Reservation::default(),
@@ -115,11 +115,11 @@ impl Layer {
         self.index.get(&place).map(|&tile| tile as usize)
     }
 
-    pub fn tile(&self, tile: usize) -> &Tile {
+    pub fn tile(&self, tile: usize) -> &StoredTile {
         &self.lines[tile * self.size.lines()..][..self.size.lines()]
     }
 
-    pub fn tile_mut(&mut self, tile: usize) -> &mut Tile {
+    pub fn tile_mut(&mut self, tile: usize) -> &mut StoredTile {
         &mut self.lines[tile * self.size.lines()..][..self.size.lines()]
     }
 
@@ -140,7 +140,7 @@ impl Layer {
     }
 
     /// The tiles that are in use.
-    pub fn iter(&self) -> impl Iterator<Item = (Place, &Tile)> {
+    pub fn iter(&self) -> impl Iterator<Item = (Place, &StoredTile)> {
         let tiles = self.lines.chunks_exact(self.size.lines());
         self.places.iter().copied().zip(tiles).filter(|(place, _)| *place != NOWHERE)
     }
@@ -183,15 +183,15 @@ impl Layer {
         self.index.insert(place, tile);
         self.places[tile as usize] = place;
         for corner in 0..4 {
-            let neighbour = other.find(beyond(place, corner)).unwrap_or(NO_TILE as usize);
+            let neighbour = other.find(neighbour_place(place, corner)).unwrap_or(NO_TILE as usize);
             self.links[tile as usize][corner] = neighbour as u32;
             other.links[neighbour][3 - corner] = tile;
         }
         Ok(tile)
     }
 
-    /// Acts on what some visits found.
-    pub fn settle(&mut self, visits: &[Visit], other: &mut Self) -> Result<()> {
+    /// Wakes the neighbours of the tiles that have changed, and now and then frees dead tiles.
+    pub fn apply_visits(&mut self, visits: &[Visit], other: &mut Self) -> Result<()> {
         self.wake_neighbours(visits, other)?;
         if self.added > self.places.len() / 4 {
             self.free_dead_tiles(other);
@@ -199,11 +199,11 @@ impl Layer {
         Ok(())
     }
 
-    /// Frees the dead tiles of a layer that is asleep.
+    /// Frees the dead tiles. No tile of this layer may be awake.
     #[inline(never)]
     fn free_dead_tiles(&mut self, other: &mut Self) {
         self.added = 0;
-        // From the last, so that the first is the next to be used.
+        // In reverse order, so that the lowest index is reused first.
         for tile in (0..self.dead.len()).rev() {
             if std::mem::take(&mut self.dead[tile]) {
                 self.index.remove(&std::mem::replace(&mut self.places[tile], NOWHERE));
@@ -215,7 +215,7 @@ impl Layer {
         }
     }
 
-    /// Wakes the tile beyond each corner that a visit found changed, making it if need be.
+    /// Wakes the neighbour at each corner that a visit found changed, making it if need be.
     pub fn wake_neighbours(&mut self, mut visits: &[Visit], other: &mut Self) -> Result<()> {
         loop {
             visits = &visits[wake_linked(visits, &self.links, &mut self.dead, &mut other.awake)..];
@@ -224,15 +224,15 @@ impl Layer {
                 if changed.each(baseline()).test(corner)
                     && self.links[tile as usize][corner] == NO_TILE
                 {
-                    other.add(beyond(self.places[tile as usize], corner), self)?;
+                    other.add(neighbour_place(self.places[tile as usize], corner), self)?;
                 }
             }
         }
     }
 }
 
-/// Notes whether each visit's tile is dead, and wakes the tiles beyond its changed corners, until one
-/// of those is missing. Returns how many visits it has dealt with.
+/// Notes whether each visit's tile is dead, and wakes the neighbours at its changed corners, until
+/// one of those is missing. Returns how many visits it has dealt with.
 #[inline(never)]
 fn wake_linked(visits: &[Visit], links: &[[u32; 4]], dead: &mut [bool], awake: &mut [u8]) -> usize {
     let (simd, dead) = (baseline(), &mut dead[..links.len()]);

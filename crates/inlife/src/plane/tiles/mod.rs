@@ -21,15 +21,16 @@ mod layer;
 mod size;
 mod visit;
 
-use super::tree::leaf_map::LeafMap;
 pub use size::TileSize;
 
-use super::block::Stride;
+use super::block::Step;
+use super::tree::leaf_map::LeafMap;
+use crate::geometry::rect::Point;
 use crate::kernel::Kernel;
 use crate::run::budget;
-use crate::{BigInt, Context, Result};
+use crate::{Context, Result};
 use layer::{Layer, Visit};
-use visit::Step;
+use visit::StepInputs;
 
 pub struct Tiles {
     pub size: TileSize,
@@ -37,8 +38,8 @@ pub struct Tiles {
     /// The layer that holds the pattern.
     now: usize,
     /// Where the tile at place `(0, 0)` has its corner: a multiple of 32.
-    anchor: [BigInt; 2],
-    /// Those of the last step.
+    anchor: Point,
+    /// The visits of the last step.
     visits: Vec<Visit>,
 }
 
@@ -54,32 +55,28 @@ impl Tiles {
     }
 
     /// Whether the last step had nothing to visit, so that every two such steps change nothing.
-    pub fn is_asleep(&self, stride: Stride) -> bool {
-        self.visits.is_empty() && self.layers.iter().all(|layer| layer.stride == Some(stride))
+    pub fn is_asleep(&self, step: Step) -> bool {
+        self.visits.is_empty() && self.layers.iter().all(|layer| layer.step == Some(step))
     }
 
-    /// Moves the pattern on by one stride and gives the number of visits, or fails and leaves it.
-    pub fn step(&mut self, kernel: &Kernel, stride: Stride, context: &Context) -> Result<usize> {
+    /// Moves the pattern on by one step and gives the number of visits. On failure it is unchanged.
+    pub fn step(&mut self, kernel: &Kernel, step: Step, context: &Context) -> Result<usize> {
         // There must be room to turn them into a tree again.
         budget::check(self.leaves() as usize * LeafMap::SQUARE_BYTES)?;
         let [even, odd] = &mut self.layers;
         let (old, new) = if self.now == 0 { (even, odd) } else { (odd, even) };
-        if new.stride.replace(stride) != Some(stride) {
+        if new.step.replace(step) != Some(step) {
             new.wake_all();
         }
         new.take_awake(&mut self.visits);
-        let step = Step {
-            size: self.size,
-            stride,
-            sources: &old.lines[..old.used_lines()],
-            links: &new.links,
-        };
-        step.run(kernel, &mut self.visits, &mut new.lines, context);
-        if let Err(error) = new.settle(&self.visits, old) {
-            // Some tiles were not woken. Another try must find that everything has changed.
+        let (sources, links) = (&old.lines[..old.used_lines()], &new.links);
+        let inputs = StepInputs { size: self.size, step, sources, links };
+        inputs.run(kernel, &mut self.visits, &mut new.lines, context);
+        if let Err(error) = new.apply_visits(&self.visits, old) {
+            // Some tiles were not woken. Emptying this layer makes a retry wake all that matter.
             let used = new.used_lines();
             new.lines[..used].fill(Default::default());
-            self.forget();
+            self.invalidate();
             return Err(error);
         }
         self.now ^= 1;
@@ -87,7 +84,7 @@ impl Tiles {
     }
 
     /// Makes the next two steps visit every tile, as they must when the rule changes.
-    pub fn forget(&mut self) {
-        self.layers.iter_mut().for_each(|layer| layer.stride = None);
+    pub fn invalidate(&mut self) {
+        self.layers.iter_mut().for_each(|layer| layer.step = None);
     }
 }

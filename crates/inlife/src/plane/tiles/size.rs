@@ -6,7 +6,7 @@ use crate::plane::block::has_large_blocks;
 use bytemuck::{Pod, cast_slice, cast_slice_mut};
 
 /// A stored block. Only the cells inside its halo mean anything.
-pub type Tile = [CacheLine];
+pub type StoredTile = [CacheLine];
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum TileSize {
@@ -46,14 +46,14 @@ impl TileSize {
 
     /// The rows of a tile from top to bottom, with the first cell of each in bit 0. Those after the
     /// last are empty.
-    pub fn rows(self, tile: &Tile) -> [u64; 48] {
+    pub fn rows(self, tile: &StoredTile) -> [u64; 48] {
         let mut rows = [0; 48];
         self.for_each_row(tile, |y, cells| rows[y] = cells);
         rows
     }
 
     #[inline(always)]
-    pub fn population(self, tile: &Tile) -> u32 {
+    pub fn population(self, tile: &StoredTile) -> u32 {
         let mut population = 0;
         self.for_each_row(
             tile,
@@ -64,7 +64,7 @@ impl TileSize {
     }
 
     #[inline(always)]
-    fn for_each_row(self, tile: &Tile, visit: impl FnMut(usize, u64)) {
+    fn for_each_row(self, tile: &StoredTile, visit: impl FnMut(usize, u64)) {
         match self {
             Self::Small => Self::Small.visit_lanes::<u32>(tile, visit),
             Self::Large => Self::Large.visit_lanes::<u64>(tile, visit),
@@ -72,7 +72,7 @@ impl TileSize {
     }
 
     #[inline(always)]
-    fn visit_lanes<T: Pod + Into<u64>>(self, tile: &Tile, mut visit: impl FnMut(usize, u64)) {
+    fn visit_lanes<T: Pod + Into<u64>>(self, tile: &StoredTile, mut visit: impl FnMut(usize, u64)) {
         let lanes = cast_slice::<_, T>(&tile[..self.lines()]);
         for y in 0..self.side() as usize {
             visit(y, lanes[self.lane_of(y)].into() >> self.halo() & self.row_mask());
@@ -81,7 +81,7 @@ impl TileSize {
 
     /// Brings to life the live `cells` in row `y`, but for any beyond its end.
     #[inline(always)]
-    pub fn paint_row(self, tile: &mut Tile, y: usize, cells: u64) {
+    pub fn paint_row(self, tile: &mut StoredTile, y: usize, cells: u64) {
         let cells = (cells & self.row_mask()) << self.halo();
         match self {
             Self::Small => cast_slice_mut::<_, u32>(tile)[Self::Small.lane_of(y)] |= cells as u32,

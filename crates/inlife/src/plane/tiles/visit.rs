@@ -3,7 +3,7 @@
 use super::layer::{Corners, Visit};
 use super::size::TileSize;
 use crate::kernel::{CacheLine, Circuit, Cpu, Kernel, prefetch, with_kernel};
-use crate::plane::block::{Block, EightRows, Stride, has_large_blocks};
+use crate::plane::block::{Block, EightRows, Step, has_large_blocks};
 use crate::run::route::VISIT_WORK;
 use crate::{Context, threads};
 use bytemuck::{cast_slice, cast_slice_mut};
@@ -17,9 +17,9 @@ const BATCH: usize = 64;
 const MANY_TILES: usize = 2000;
 
 /// What all the visits of a step share.
-pub struct Step<'a> {
+pub struct StepInputs<'a> {
     pub size: TileSize,
-    pub stride: Stride,
+    pub step: Step,
     /// The layer that holds the pattern.
     pub sources: &'a [CacheLine],
     /// The other layer's links to it.
@@ -27,13 +27,13 @@ pub struct Step<'a> {
 }
 
 /// Some visits, in the order of their tiles, and a part of the layer that starts at tile `first`.
-struct Batch<'a> {
+struct TileBatch<'a> {
     visits: &'a mut [Visit],
     tiles: &'a mut [CacheLine],
     first: usize,
 }
 
-impl Step<'_> {
+impl StepInputs<'_> {
     /// Makes the `visits`, which are in the order of their `tiles`.
     pub fn run(
         &self,
@@ -44,7 +44,7 @@ impl Step<'_> {
     ) {
         let threads = context.threads_for_work(visits.len() as u64 * VISIT_WORK, usize::MAX);
         if threads == 1 {
-            return self.run_batch(kernel, Batch { visits, tiles, first: 0 });
+            return self.run_batch(kernel, TileBatch { visits, tiles, first: 0 });
         }
         // A thread first takes most of its share at once, and so meets the same tiles at each step.
         let share = visits.len() * 7 / 8 / threads;
@@ -53,28 +53,28 @@ impl Step<'_> {
             let visits = visits.split_off_mut(..length.min(visits.len()))?;
             let first = std::mem::replace(&mut end, visits.last()?.tile as usize + 1);
             let tiles = tiles.split_off_mut(..(end - first) * self.size.lines())?;
-            Some(Batch { visits, tiles, first })
+            Some(TileBatch { visits, tiles, first })
         });
         threads::for_each(threads, batches, |batch| self.run_batch(kernel, batch));
     }
 
     #[inline(never)]
-    fn run_batch(&self, kernel: &Kernel, batch: Batch) {
+    fn run_batch(&self, kernel: &Kernel, batch: TileBatch) {
         assert!(self.size == TileSize::of(kernel.backend));
         with_kernel!(kernel, |cpu, circuit| self.run_on(cpu, *circuit, batch));
     }
 
     #[inline(always)]
-    fn run_on<C: Cpu>(&self, cpu: C, circuit: impl Circuit, batch: Batch) {
+    fn run_on<C: Cpu>(&self, cpu: C, circuit: impl Circuit, batch: TileBatch) {
         if const { has_large_blocks(C::LANES) } {
-            Visitor::<C, u64x8<_>, 8>::new(cpu, self, batch).run(&circuit, self.stride);
+            Visitor::<C, u64x8<_>, 8>::new(cpu, self, batch).run(&circuit, self.step);
         } else {
-            Visitor::<C, u32x8<_>, 4>::new(cpu, self, batch).run(&circuit, self.stride);
+            Visitor::<C, u32x8<_>, 4>::new(cpu, self, batch).run(&circuit, self.step);
         }
     }
 }
 
-/// A batch at work, on one instruction set and one size of block.
+/// Makes the visits of a batch, on one instruction set and one size of block.
 struct Visitor<'a, C: Cpu, V: EightRows<C::Simd>, const N: usize> {
     cpu: C,
     sources: &'a [[V::Array; N]],
@@ -87,26 +87,27 @@ struct Visitor<'a, C: Cpu, V: EightRows<C::Simd>, const N: usize> {
 
 impl<'a, C: Cpu, V: EightRows<C::Simd>, const N: usize> Visitor<'a, C, V, N> {
     #[inline(always)]
-    fn new(cpu: C, step: &Step<'a>, Batch { visits, tiles, first }: Batch<'a>) -> Self {
-        let sources: &[_] = cast_slice(step.sources).as_chunks().0;
+    fn new(cpu: C, inputs: &StepInputs<'a>, batch: TileBatch<'a>) -> Self {
+        let TileBatch { visits, tiles, first } = batch;
+        let sources: &[_] = cast_slice(inputs.sources).as_chunks().0;
         let tiles = cast_slice_mut(tiles).as_chunks_mut().0;
         let prefetches = sources.len() > MANY_TILES;
-        Self { cpu, sources, links: step.links, visits, tiles, first, prefetches }
+        Self { cpu, sources, links: inputs.links, visits, tiles, first, prefetches }
     }
 
     #[inline(always)]
-    fn run<K: Circuit>(mut self, circuit: &K, stride: Stride) {
+    fn run<K: Circuit>(mut self, circuit: &K, step: Step) {
         let mut done = 0;
         while const { C::LANES >= 4 && K::SMALL } && done + 2 <= self.visits.len() {
             let mut blocks = [self.gather(done), self.gather(done + 1)];
-            Block::advance(&mut blocks, circuit, stride);
+            Block::advance(&mut blocks, circuit, step);
             self.store(done, &blocks[0]);
             self.store(done + 1, &blocks[1]);
             done += 2;
         }
         for at in done..self.visits.len() {
             let mut block = [self.gather(at)];
-            Block::advance(&mut block, circuit, stride);
+            Block::advance(&mut block, circuit, step);
             self.store(at, &block[0]);
         }
     }

@@ -4,10 +4,11 @@
 //! window's offset in the quad depends only on the level, so each different quad is done once.
 
 use super::intern::Map;
-use super::{EMPTY, Id, Quad, Tree, level_to_reach, low_bits, too_far};
+use super::leaf_map::Parents;
+use super::{EMPTY, Id, Quad, Tree, low_bits};
+use crate::Result;
 use crate::geometry::rect::Point;
 use crate::plane::leaf::{LEAF_LEVEL, Leaf, overlay};
-use crate::{BigInt, Result};
 
 impl Tree {
     /// A tree of the pattern alone, moved by `offset`.
@@ -19,31 +20,22 @@ impl Tree {
 
     /// Makes the pattern of `source`, moved by `offset`, this tree's.
     pub fn copy_from(&mut self, source: &Self, offset: &Point) -> Result<()> {
-        let reach = u32::try_from(level_to_reach(offset)).map_err(|_| too_far())?;
-        if reach > super::TOP_LEVEL + 1 {
-            return Err(too_far());
-        }
-        // The moved pattern fits in a square of this level, whose centre is the origin.
-        let level = source.level.max(reach) + 2;
-        let mut padding = Vec::new();
-        let root = (source.level..level).fold(source.root, |root, _| {
-            super::quarters_around(root).map(|quad| {
-                padding.push(quad);
-                (source.quads.count() + padding.len() - 1) as Id
-            })
-        });
-        let start = offset.each_ref().map(|by| (BigInt::from(1) << (level - 1)) - by);
+        let (start, level) = (offset.each_ref().map(|by| -by), source.level);
+        let mut parents = Parents::above(start.each_ref().map(|at| -(at >> level) - 2));
         let lowest_bit = start.each_ref().map(|at| at.trailing_zeros().unwrap_or(u64::MAX));
-        let mut copier = Copier { source, padding, start, lowest_bit, done: Map::new() };
-        let id = copier.window(self, root, level)?;
-        self.set_root(*self.quad(id), level - 1)
+        let mut copier = Copier { source, start, lowest_bit, done: Map::new() };
+        // The root's four quarters overlap at most three by three squares of the copy.
+        let padded = super::quarters_around(source.root);
+        for (x, y) in (0..9).map(|at| (at % 3, at / 3)) {
+            let id = copier.window(self, part_of(&padded, x, y), level)?;
+            parents.insert([x as i64, y as i64], id)?;
+        }
+        self.set_root_from(parents, level + 1)
     }
 }
 
 struct Copier<'a> {
     source: &'a Tree,
-    /// The quads that surround the source's root with empty space. Their ids follow its own.
-    padding: Vec<Quad>,
     /// Where the window starts in a quad. At each level, only the bits below that level count.
     start: Point,
     lowest_bit: [u64; 2],
@@ -74,16 +66,12 @@ impl Copier<'_> {
     }
 
     fn window_of_quads(&mut self, target: &mut Tree, quad: Quad, level: u32) -> Result<Id> {
-        let quarters = quad.map(|id| match (id as usize).checked_sub(self.source.quads.count()) {
-            Some(index) => self.padding[index],
-            None => *self.source.quad(id),
-        });
+        let quarters = quad.map(|id| *self.source.quad(id));
         let [left, top] = self.start.each_ref().map(|at| usize::from(at.bit((level - 1).into())));
-        let part = |x: usize, y: usize| quarters[x / 2 + y / 2 * 2][x % 2 + y % 2 * 2];
         let mut ids = [EMPTY; 4];
         for (at, id) in ids.iter_mut().enumerate() {
-            let under = std::array::from_fn(|i| part(left + at % 2 + i % 2, top + at / 2 + i / 2));
-            *id = self.window(target, under, level - 1)?;
+            *id =
+                self.window(target, part_of(&quarters, left + at % 2, top + at / 2), level - 1)?;
         }
         target.add_quad(ids)
     }
@@ -99,4 +87,10 @@ impl Copier<'_> {
         }
         Leaf::from_rows(&rows)
     }
+}
+
+/// The quad whose corner is in column `x` and row `y` of the 4×4 squares that four quads make.
+fn part_of(quads: &[Quad; 4], x: usize, y: usize) -> Quad {
+    let square = |x: usize, y: usize| quads[x / 2 + y / 2 * 2][x % 2 + y % 2 * 2];
+    std::array::from_fn(|at| square(x + at % 2, y + at / 2))
 }

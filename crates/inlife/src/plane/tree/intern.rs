@@ -80,14 +80,14 @@ impl<T: Key> Interned<T> {
         &self.values
     }
 
-    /// Asks for the places where searches for these hashes start.
+    /// Prefetches the slots where searches for these hashes start.
     #[inline(always)]
     pub fn prefetch_slots(&self, hashes: impl Iterator<Item = u32>) {
         let index = &*self.index;
         hashes.for_each(|hash| prefetch(index.as_ptr().wrapping_add(home(hash, index.len())), 1));
     }
 
-    /// Asks for the values that those searches will look at first.
+    /// Prefetches the values that those searches will look at first.
     #[inline(always)]
     pub fn prefetch_values(&self, hashes: impl Iterator<Item = u32>) {
         let (index, values) = (&*self.index, self.values.as_ptr());

@@ -1,26 +1,23 @@
 //! Building a tree from the bottom up, out of squares of 32×32 cells that come in any order.
 
 use super::intern::Map;
-use super::{EMPTY, Quad, TALLY_BYTES, Tree};
+use super::{EMPTY, Id, Quad, TALLY_BYTES, Tree};
+use crate::Result;
 use crate::geometry::rect::Point;
-use crate::plane::leaf::{LEAF_LEVEL, Leaf, Rows, overlay};
+use crate::plane::leaf::{LEAF_LEVEL, Leaf, LeafRows, Place, overlay};
 use crate::run::budget;
-use crate::{BigInt, Result};
 use bytemuck::cast;
-
-/// The column and the row of a square, counted in squares of its size.
-type Place = [i64; 2];
 
 /// The leaves of a pattern by their places, while cells are still being added.
 pub struct LeafMap {
-    squares: Map<Rows>,
+    squares: Map<LeafRows>,
     /// The index of the square that was asked for last.
     last: usize,
 }
 
 impl LeafMap {
     /// About what a square takes here, and then in the tree.
-    pub const SQUARE_BYTES: usize = 2 * size_of::<Rows>() + 96;
+    pub const SQUARE_BYTES: usize = 2 * size_of::<LeafRows>() + 96;
 
     pub fn new() -> Self {
         Self { squares: Map::new(), last: 0 }
@@ -28,7 +25,7 @@ impl LeafMap {
 
     /// The square in this column and row.
     #[inline]
-    pub fn square(&mut self, place: Place) -> Result<&mut Rows> {
+    pub fn square(&mut self, place: Place) -> Result<&mut LeafRows> {
         // Each row of cells tends to meet the squares in the order in which the one above did.
         let is_it = |&at: &usize| self.squares.key(at) == Some(cast(place));
         self.last = match [self.last + 1, self.last].into_iter().find(is_it) {
@@ -39,7 +36,7 @@ impl LeafMap {
     }
 
     /// Adds the live cells of a square whose corner is the cell `(x, y)`.
-    pub fn paint(&mut self, x: i64, y: i64, rows: &Rows) -> Result<()> {
+    pub fn paint(&mut self, x: i64, y: i64, rows: &LeafRows) -> Result<()> {
         for row in y >> 5..=(y + 31) >> 5 {
             for column in x >> 5..=(x + 31) >> 5 {
                 let mut part = [0; 32];
@@ -52,63 +49,75 @@ impl LeafMap {
         Ok(())
     }
 
-    pub fn into_squares(self) -> impl Iterator<Item = (Place, Rows)> {
+    pub fn into_squares(self) -> impl Iterator<Item = (Place, LeafRows)> {
         self.squares.into_entries().map(|(place, rows)| (cast(place), rows))
     }
 }
 
 impl Tree {
-    /// Makes these squares the pattern. The one at place (0, 0) has its corner at `corner`, which is
-    /// a multiple of 32.
+    /// Makes these squares the pattern. The one at (0, 0) has its corner at `corner`, which is a
+    /// multiple of 32.
     pub fn build(
         &mut self,
-        squares: impl Iterator<Item = (Place, Rows)>,
+        squares: impl Iterator<Item = (Place, LeafRows)>,
         corner: &Point,
     ) -> Result<()> {
-        // The squares of a level lie at `base + place`.
-        let mut base = corner.each_ref().map(|at| at >> LEAF_LEVEL);
-        let (mut quads, old_quads) = (Parents::above(&base), self.quads.count());
+        let mut parents = Parents::above(corner.each_ref().map(|at| at >> LEAF_LEVEL));
+        let old_quads = self.quads.count();
         for (place, rows) in squares.filter(|(_, rows)| *rows != [0; 32]) {
-            *quads.quarter(place)? = self.add_leaf(&Leaf::from_rows(&rows))?;
+            parents.insert(place, self.add_leaf(&Leaf::from_rows(&rows))?)?;
         }
-        for level in LEAF_LEVEL + 1.. {
-            base = base.map(|at| at >> 1);
-            let (mut parents, mut root) = (Parents::above(&base), Some([EMPTY; 4]));
-            for (place, quad) in quads.0.into_entries() {
+        self.set_root_from(parents, LEAF_LEVEL + 1)?;
+        // Counting the cells cannot fail, so there must be room for it now.
+        budget::check((self.quads.count() - old_quads) * TALLY_BYTES)
+    }
+
+    /// Makes some quads of this level the pattern, by grouping them until all touch the origin.
+    pub(super) fn set_root_from(&mut self, mut quads: Parents, mut level: u32) -> Result<()> {
+        loop {
+            let mut parents = Parents::above(quads.base.map(|at| at >> 1));
+            let mut root = Some([EMPTY; 4]);
+            for (place, quad) in quads.quads.into_entries() {
                 let id = self.add_quad(quad)?;
-                *parents.quarter(cast(place))? = id;
+                parents.insert(cast(place), id)?;
                 root = root.and_then(|mut root| {
-                    root[root_quarter(&base, cast(place))?] = id;
+                    root[parents.root_quarter(cast(place))?] = id;
                     Some(root)
                 });
             }
-            if let Some(root) = root {
-                budget::check((self.quads.count() - old_quads) * TALLY_BYTES)?;
-                return self.set_root(root, level);
+            match root {
+                Some(root) => return self.set_root(root, level),
+                None => (quads, level) = (parents, level + 1),
             }
-            quads = parents;
         }
-        unreachable!("every level is nearer to the origin than the last")
     }
 }
 
-/// The quads that hold the squares of one level, and whether that level's base is odd on each axis.
-struct Parents(Map<Quad>, Place);
+/// The quads that hold the squares of one level. Those squares' places are counted from `base`.
+pub(super) struct Parents {
+    quads: Map<Quad>,
+    base: Point,
+    /// `base` modulo 2.
+    parity: Place,
+}
 
 impl Parents {
-    fn above(base: &Point) -> Self {
-        Self(Map::new(), base.each_ref().map(|at| i64::from(at.bit(0))))
+    pub fn above(base: Point) -> Self {
+        Self { quads: Map::new(), parity: base.each_ref().map(|at| at.bit(0).into()), base }
     }
 
-    fn quarter(&mut self, place: Place) -> Result<&mut u32> {
-        let [x, y] = [place[0] + self.1[0], place[1] + self.1[1]];
-        let index = self.0.index_of(cast([x >> 1, y >> 1]))?;
-        Ok(&mut self.0.values[index][(x & 1 | (y & 1) << 1) as usize])
+    pub fn insert(&mut self, place: Place, id: Id) -> Result<()> {
+        if id != EMPTY {
+            let [x, y] = [place[0] + self.parity[0], place[1] + self.parity[1]];
+            let index = self.quads.index_of(cast([x >> 1, y >> 1]))?;
+            self.quads.values[index][(x & 1 | (y & 1) << 1) as usize] = id;
+        }
+        Ok(())
     }
-}
 
-/// Which quarter of a root the square at `base + place` is, if it touches the origin.
-fn root_quarter(base: &[BigInt; 2], place: Place) -> Option<usize> {
-    let half = |axis: usize| usize::try_from(&base[axis] + place[axis] + 1).ok().filter(|&h| h < 2);
-    Some(half(0)? + 2 * half(1)?)
+    /// Which quarter of a root the square at `place` is, if it touches the origin.
+    fn root_quarter(&self, place: Place) -> Option<usize> {
+        let half = |axis: usize| usize::try_from(&self.base[axis] + place[axis] + 1).ok();
+        half(0).zip(half(1)).filter(|&(x, y)| x.max(y) < 2).map(|(x, y)| x + 2 * y)
+    }
 }

@@ -11,10 +11,10 @@ mod query;
 
 use super::leaf::{LEAF_LEVEL, Leaf};
 use crate::geometry::rect::Point;
+use crate::run::budget::Reservation;
 use crate::{BigInt, Error, Result};
+use foldhash::HashMap;
 use intern::{Interned, Key};
-pub use query::TALLY_BYTES;
-use query::Tallies;
 use std::sync::Mutex;
 
 /// A node's id. Empty squares of all levels are [`EMPTY`]; any other id has one level.
@@ -36,6 +36,26 @@ pub struct Tree {
     /// The level of each of the root's quarters.
     pub level: u32,
     tallies: Mutex<Tallies>,
+}
+
+/// The bytes of one cached [`Tally`], allowing for the map's spare capacity and its next doubling.
+pub const TALLY_BYTES: usize = 96;
+
+/// What a square holds. A count is exact if it is under 2^53.
+#[derive(Clone, Copy, Default)]
+pub struct Tally {
+    pub cells: f64,
+    /// The leaves that are not empty, each as often as it occurs.
+    pub leaves: f64,
+}
+
+/// The quads that have been counted.
+#[derive(Default)]
+struct Tallies {
+    quads: HashMap<Id, Tally>,
+    /// At this many entries most are of past generations, and the map is cleared.
+    stale_at: usize,
+    reservation: Reservation,
 }
 
 pub fn is_leaf(id: Id) -> bool {
@@ -105,7 +125,7 @@ impl Tree {
         Ok(self.quad_adder(1)?(quad, quad.hash()))
     }
 
-    /// The same for quads.
+    /// A function that gives the ids of up to `most` quads, from each and its hash.
     #[inline(always)]
     pub fn quad_adder(&mut self, most: usize) -> Result<impl FnMut(Quad, u32) -> Id> {
         let mut add = self.quads.adder(most)?;

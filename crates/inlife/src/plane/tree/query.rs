@@ -1,42 +1,26 @@
-//! Questions about a tree. None of them expands it: each costs about as much as its answer, or as
+//! Queries on a tree. None of them expands it: each costs about as much as its answer, or as
 //! the number of different squares.
 
-use super::{EMPTY, Id, Quad, Tree, is_leaf, level_to_reach, low_bits, quarter, root_quarter};
+use super::{EMPTY, Id, Quad, TALLY_BYTES, Tallies, Tally, Tree};
+use super::{is_leaf, level_to_reach, low_bits, quarter, root_quarter};
 use crate::geometry::rect::Point;
-use crate::plane::leaf::{LEAF_LEVEL, shadows};
+use crate::plane::leaf::{LEAF_LEVEL, Place, live_corners};
 use crate::run::budget::Reservation;
 use crate::{BigInt, BigUint, Rect, Result};
 use foldhash::HashMap;
 use std::sync::MutexGuard;
 
-/// What a remembered count takes, with the map's spare places and its next doubling.
-pub const TALLY_BYTES: usize = 96;
+/// A visitor of squares, which gets the column, the row and the id of each.
+type OnNode<'a> = &'a mut dyn FnMut(i64, i64, Id) -> Result<()>;
 
-/// What a square holds. A count is exact if it is under 2^53.
-#[derive(Clone, Copy, Default)]
-pub struct Tally {
-    pub cells: f64,
-    /// Those that are not empty, each as often as it occurs.
-    pub leaves: f64,
-}
-
-/// The quads that have been counted.
-#[derive(Default)]
-pub struct Tallies {
-    quads: HashMap<Id, Tally>,
-    /// With this many, most are of past generations.
-    stale_at: usize,
-    reservation: Reservation,
-}
-
-/// Counts, and remembers what it has counted.
+/// Counts the cells and leaves in squares, with the tree's cache of counts locked.
 pub struct Counter<'a> {
     tree: &'a Tree,
     known: MutexGuard<'a, Tallies>,
 }
 
 impl Counter<'_> {
-    /// What the remembered counts take.
+    /// What the cache takes of the memory limit.
     pub fn bytes(&self) -> usize {
         self.known.reservation.bytes()
     }
@@ -52,7 +36,7 @@ impl Counter<'_> {
         let tally = self.sum(self.tree.quad(id));
         self.known.quads.insert(id, tally);
         if self.known.quads.len() * TALLY_BYTES > self.bytes() {
-            // A question cannot fail. Whatever made the tree has checked that there is room.
+            // A query cannot fail. The code that built the tree checked that there was room.
             self.known.reservation =
                 Reservation::regardless(self.known.quads.capacity() * TALLY_BYTES);
         }
@@ -95,8 +79,7 @@ impl Counter<'_> {
 
 impl Tree {
     pub fn counter(&self) -> Counter<'_> {
-        let known = crate::threads::lock(&self.tallies);
-        Counter { tree: self, known }
+        Counter { tree: self, known: crate::threads::lock(&self.tallies) }
     }
 
     pub fn population(&self) -> BigUint {
@@ -105,15 +88,12 @@ impl Tree {
     }
 
     pub fn bounding_box(&self) -> Option<Rect> {
-        if self.root == [EMPTY; 4] {
-            return None;
-        }
-        let first = [0, 1].map(|axis| self.extreme(axis, false));
-        Some(Rect::spanning(first, [0, 1].map(|axis| self.extreme(axis, true))))
+        let corner = |greatest| Some([self.extreme(0, greatest)?, self.extreme(1, greatest)?]);
+        Some(Rect::spanning(corner(false)?, corner(true)?))
     }
 
     /// The least or the greatest coordinate of a live cell along axis 0 (x) or 1 (y).
-    fn extreme(&self, axis: usize, greatest: bool) -> BigInt {
+    fn extreme(&self, axis: usize, greatest: bool) -> Option<BigInt> {
         let mut place = BigInt::from(-1) << self.level;
         let (mut quads, mut front) = (vec![self.root], Vec::new());
         for level in (LEAF_LEVEL..=self.level).rev() {
@@ -133,12 +113,13 @@ impl Tree {
                 quads = front.iter().map(|&id| *self.quad(id)).collect();
             }
         }
-        let shadow = front.iter().fold(0, |any, &id| any | shadows(&self.leaf(id).rows())[axis]);
-        place + if greatest { shadow.ilog2() } else { shadow.trailing_zeros() }
+        let corners = front.iter().filter_map(|&id| live_corners(&self.leaf(id).rows()));
+        let ends = corners.map(|corners| corners[usize::from(greatest)][axis]);
+        Some(place + if greatest { ends.max()? } else { ends.min()? })
     }
 
-    /// The square of this level that holds `cell`. It is at most a quarter of the root,
-    /// which then stands for the larger square that holds only it.
+    /// The square of this level that holds `cell`. If the root's quarters are smaller, it is the
+    /// quarter that such a square would hold.
     fn square_at(&self, cell: &Point, level: u32) -> Id {
         if level_to_reach(cell) > self.level.max(level).into() {
             return EMPTY;
@@ -148,19 +129,19 @@ impl Tree {
     }
 
     /// Visits what is not empty in a grid of `size` (columns and rows, under 2^61) squares of this
-    /// level, the first of which holds the place `(x, y)`. `visit` gets a column, a row and a square.
+    /// level, the first of which holds the place `(x, y)`.
     pub fn for_each_square(
         &self,
         [x, y]: &Point,
         level: u32,
         size: [u64; 2],
-        visit: &mut dyn FnMut(i64, i64, Id) -> Result<()>,
+        visit: OnNode,
     ) -> Result<()> {
         // Four squares this many levels higher cover the grid.
         let height = size[0].max(size[1]).next_power_of_two().ilog2();
         let (top, side) = (level + height, 1i64 << height);
         let skipped = [x, y].map(|at| low_bits(&(at >> level)) as i64 & (side - 1));
-        let mut walk = Walk { tree: self, size: size.map(|size| size as i64), visit };
+        let size = size.map(|size| size as i64);
         for at in 0..4 {
             let (east, south) = (at & 1, at >> 1);
             let (x, y) = (x + (BigInt::from(east) << top), y + (BigInt::from(south) << top));
@@ -170,28 +151,21 @@ impl Tree {
             for (corner, at) in corner.iter_mut().zip([&x, &y]) {
                 *corner += if *at < BigInt::ZERO { side - (1 << own_height) } else { 0 };
             }
-            walk.descend(self.square_at(&[x, y], top), corner, 1 << own_height)?;
+            self.descend(self.square_at(&[x, y], top), corner, 1 << own_height, size, visit)?;
         }
         Ok(())
     }
-}
 
-struct Walk<'a> {
-    tree: &'a Tree,
-    size: [i64; 2],
-    visit: &'a mut dyn FnMut(i64, i64, Id) -> Result<()>,
-}
-
-impl Walk<'_> {
-    fn descend(&mut self, id: Id, [x, y]: [i64; 2], side: i64) -> Result<()> {
-        if id == EMPTY || x >= self.size[0] || y >= self.size[1] || x.min(y) + side <= 0 {
+    /// Visits what lies within the grid of a square that is `side` of the grid's squares wide.
+    fn descend(&self, id: Id, [x, y]: Place, side: i64, size: Place, visit: OnNode) -> Result<()> {
+        if id == EMPTY || x >= size[0] || y >= size[1] || x.min(y) + side <= 0 {
             return Ok(());
         } else if side == 1 {
-            return (self.visit)(x, y, id);
+            return visit(x, y, id);
         }
         let half = side / 2;
-        for (at, &quarter) in (0..).zip(self.tree.quad(id)) {
-            self.descend(quarter, [x + (at & 1) * half, y + (at >> 1) * half], half)?;
+        for (at, &quarter) in (0..).zip(self.quad(id)) {
+            self.descend(quarter, [x + (at & 1) * half, y + (at >> 1) * half], half, size, visit)?;
         }
         Ok(())
     }
