@@ -220,9 +220,33 @@ fn a_pattern_that_outgrows_the_cap_is_left_at_a_whole_generation() {
         let mut plane = start.try_clone().unwrap();
         let outcome =
             plane.advance_with(100_000u32, &Options { max_memory: Some(200_000), ..on(engine) });
-        assert!(outcome.unwrap_err().to_string().contains("memory limit"), "{engine:?}");
+        assert!(matches!(outcome, Err(Error::OutOfMemory { .. })), "{engine:?}");
         let reached = plane.generation().try_into().unwrap();
         assert!(reached > 0 && contents(&plane) == contents(&after(&start, reached, &on(engine))));
+    }
+}
+
+#[test]
+fn a_pattern_too_wide_for_tiles_is_refused_for_want_of_memory_not_for_its_width() {
+    let mut plane = soup(64, 64, 1);
+    plane.set(1_u128 << 100, 0, true).unwrap();
+    let outcome = plane.advance_with(64u8, &Options { max_memory: Some(1000), ..on(Engine::Auto) });
+    assert!(matches!(outcome, Err(Error::OutOfMemory { .. })), "{outcome:?}");
+}
+
+#[test]
+fn under_any_memory_limit_a_run_ends_at_a_whole_generation_and_can_go_on() {
+    for rule in ["B3/S23", "B013/S2"] {
+        let mut start = soup(90, 70, 8);
+        start.set_rule(rule.parse().unwrap());
+        let wanted = after(&start, 45, &Options::default());
+        for (engine, step) in ENGINES.into_iter().flat_map(|it| (0..30).map(move |n| (it, n))) {
+            let (mut plane, max_memory) = (start.clone(), Some(step * step * 200));
+            let outcome = plane.advance_with(45u8, &Options { max_memory, ..on(engine) });
+            assert!(matches!(outcome, Ok(()) | Err(Error::OutOfMemory { .. })), "{outcome:?}");
+            plane.advance_with(45u8 - plane.generation(), &on(engine)).unwrap();
+            assert!(contents(&plane) == contents(&wanted), "{rule}, {engine:?}, {max_memory:?}");
+        }
     }
 }
 

@@ -2,6 +2,7 @@
 
 use super::*;
 use crate::{Board, Context, Engine, Error, Options, builtin, with_memory_limit};
+use std::collections::BTreeSet;
 
 /// A soup with long runs and gaps in it, on each of the two forms that a plane takes.
 fn samples() -> [Plane; 2] {
@@ -141,7 +142,7 @@ fn counts_of_past_generations_do_not_pile_up() {
 #[test]
 fn far_zooms_show_tiles_as_they_do_a_tree() {
     let [tree, tiles] = samples();
-    for zoom in [32, 59, 64, 200] {
+    for zoom in [32, 59, 64, 200, 5000] {
         let corner = [(); 2].map(|()| BigInt::from(-2) << zoom);
         let lit = |plane: &Plane| {
             Vec::from_iter(plane.density(corner.clone(), zoom, (4, 4)).iter().map(|&it| it > 0.0))
@@ -174,4 +175,96 @@ fn a_soup_runs_on_tiles_and_a_gun_on_hashlife() {
     gun.run(3_000_000_000_u64.into(), &context).unwrap();
     assert!(gun.tiles.is_none());
     assert_eq!(gun.population(), 500_000_036_u32.into());
+}
+
+/// Cells scattered over a few leaves on both sides of the origin.
+fn scattered_cells(seed: u64) -> BTreeSet<Point> {
+    let (side, corner) = ([9, 70, 200][seed as usize % 3], seed as i64 * 37 % 90 - 60);
+    let board = Board::random(side, side, 40.0 / (side * side) as f64, seed, None).unwrap();
+    let places = (0..side * side).map(|at| [at % side, at / side]);
+    let live = places.filter(|&[x, y]| board.get(x, y));
+    live.map(|cell| cell.map(|at| BigInt::from(at) + corner)).collect()
+}
+
+/// A plane of these cells, whose tree counts from `origin`.
+fn plane_of(cells: &BTreeSet<Point>, origin: &Point) -> Plane {
+    let mut plane = Plane::from_tree(Tree::new(), origin.clone()).unwrap();
+    cells.iter().for_each(|[x, y]| plane.set(x.clone(), y.clone(), true).unwrap());
+    plane
+}
+
+fn holds_exactly(plane: &Plane, cells: &BTreeSet<Point>) -> bool {
+    plane.population() == cells.len().into()
+        && cells.iter().all(|[x, y]| plane.get(x.clone(), y.clone()))
+}
+
+/// Pairs of small and huge numbers of either sign, on and beside the borders of squares.
+fn offsets() -> impl Iterator<Item = (u64, Point)> {
+    let mut values = [0, 1, -1, 31, 32, -32, -33, 64, -128, 1000].map(BigInt::from).to_vec();
+    let far: BigInt = BigInt::from(1) << 100;
+    values.extend([far.clone(), -&far, &far + 17, -far - 45]);
+    let count = values.len();
+    (0..count * count)
+        .map(move |at| (at as u64, [at % count, at / count].map(|i| values[i].clone())))
+}
+
+#[test]
+fn a_copy_of_a_tree_has_each_cell_moved_by_the_offset() {
+    for (seed, by) in offsets() {
+        let cells = scattered_cells(seed);
+        let moved = cells.iter().map(|[x, y]| [x + &by[0], y + &by[1]]).collect();
+        let copy = plane_of(&cells, &Point::default()).tree.copy(&by).unwrap();
+        assert!(
+            holds_exactly(&Plane::from_tree(copy, Point::default()).unwrap(), &moved),
+            "{by:?}"
+        );
+    }
+}
+
+#[test]
+fn a_copy_may_reach_the_top_level_but_not_pass_it() {
+    let edge: BigInt = BigInt::from(1) << tree::TOP_LEVEL;
+    let cell = BTreeSet::from([[-&edge, &edge - 1]]);
+    let plane = plane_of(&cell, &Point::default());
+    assert!(holds_exactly(&plane.clone(), &cell));
+    let across: BigInt = 2 * &edge - 1;
+    let copy = plane.tree.copy(&[across.clone(), -across]).unwrap();
+    assert_eq!(copy.bounding_box(), Some(Rect::new(&edge - 1, -edge, 1u8, 1u8)));
+    for by in [[-1, 0], [0, 1]] {
+        assert!(matches!(plane.tree.copy(&by.map(BigInt::from)), Err(Error::TooBig(_))));
+    }
+}
+
+#[test]
+fn planes_are_equal_if_their_cells_are_whatever_their_origins_and_engines() {
+    for (seed, origin) in offsets() {
+        let cells = scattered_cells(seed);
+        let shifted = cells.iter().map(|[x, y]| [x + 1, y.clone()]).collect();
+        // One cell is moved, which nearly always keeps the bounding box and the population.
+        let (mut changed, [x, y]) = (cells.clone(), cells.iter().nth(cells.len() / 2).unwrap());
+        changed.remove(&[x.clone(), y.clone()]);
+        changed.insert([x + 1, y.clone()]);
+        let plane = plane_of(&cells, &Point::default());
+        for others in [&cells, &shifted, &changed, &BTreeSet::new()] {
+            let mut other = plane_of(others, &origin);
+            if seed % 2 == 1 {
+                let size = tiles::TileSize::of(Default::default());
+                other.tiles = Some(Tiles::new(&other.tree, size).unwrap());
+            }
+            let expected = *others == cells;
+            assert_eq!((plane == other, other == plane), (expected, expected), "{origin:?}");
+        }
+    }
+}
+
+#[test]
+fn the_highest_zoom_shows_the_pattern_and_needs_no_huge_numbers() {
+    for plane in samples() {
+        let lit = |zoom| {
+            let shares = plane.density([(-100).into(), (-100).into()], zoom, (3, 3));
+            Vec::from_iter(shares.iter().map(|&share| share > 0.0))
+        };
+        assert!(lit(40).contains(&true));
+        assert_eq!(lit(u32::MAX), lit(40));
+    }
 }
