@@ -2,7 +2,7 @@
 
 use super::Plane;
 use super::block::Step;
-use super::hashlife::{Attempt, STRIDE_LEVEL, round_length};
+use super::hashlife::{Attempt, STEP_LEVEL, round_length};
 use super::policy::{Choice, Situation};
 use super::tiles::{TileSize, Tiles};
 use super::tree::EMPTY;
@@ -107,7 +107,7 @@ impl Runner<'_> {
             Choice::MoveToTiles => self.engine = Engine::HashLife,
             Choice::MoveToTree => {
                 self.plane.leave_tiles()?;
-                self.plane.hashlife.longest_leap = STRIDE_LEVEL;
+                self.plane.hashlife.longest_leap = STEP_LEVEL;
             }
             Choice::TimeTiles => {
                 let pace = self.time_tiles(context).ok();

@@ -14,7 +14,7 @@
 //!
 //! The constants come from `scripts/bench engines` on Zen 3 and Zen 5.
 
-use super::hashlife::STRIDE_LEVEL;
+use super::hashlife::STEP_LEVEL;
 
 /// The share of the rest of a run that HashLife may lose in a turn.
 const ALLOWANCE_SHARE: f64 = 0.2;
@@ -168,7 +168,7 @@ impl Policy {
                 // first is the longest whose loss would be bearable.
                 let loss = self.allowance(self.pace(now), now).min(self.loss_limit(now)) / 2.0;
                 self.turn = Turn::HashLife { slowness: 0.0, most_loss: Some(loss) };
-                let log2_length = ((loss / self.pace(now)).log2() as u32).max(STRIDE_LEVEL);
+                let log2_length = ((loss / self.pace(now)).log2() as u32).max(STEP_LEVEL);
                 return Choice::LengthenLeaps { log2_length };
             }
             Turn::Undecided => self.turn = Turn::HashLife { slowness: 0.0, most_loss: None },
@@ -178,7 +178,7 @@ impl Policy {
                 return Choice::MoveToTree;
             }
             Turn::Tiles(turn) => {
-                return Choice::StepTiles { log2_length: STRIDE_LEVEL + 1 + turn.doublings };
+                return Choice::StepTiles { log2_length: STEP_LEVEL + 1 + turn.doublings };
             }
             Turn::LeavingTiles(pace) => {
                 self.record_pace(now, Some(pace));

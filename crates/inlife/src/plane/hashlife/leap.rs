@@ -14,10 +14,11 @@ use crate::plane::block::{LargeBlock, Step, has_large_blocks};
 use crate::plane::leaf::{LEAF_LEVEL, Leaf};
 use crate::plane::tree::intern::Key;
 use crate::plane::tree::{Id, LEAF, Quad, Tree};
+use crate::run::budget::Reservation;
 use crate::{Error, Result};
 
 /// The most generations that a block runs at once are 2 to this power.
-pub const STRIDE_LEVEL: u32 = LEAF_LEVEL - 1;
+pub const STEP_LEVEL: u32 = LEAF_LEVEL - 1;
 
 /// The longest leap is of 2^this generations: the memo has tags for no more.
 pub const LONGEST_LEAP: u32 = 992;
@@ -34,6 +35,10 @@ const BATCH: usize = 64;
 /// The memo is prefetched for this many look-ups at a time, while the last as many are made. A tight
 /// loop keeps more misses of the cache under way than one that has other work between them.
 const LOOKAHEAD: usize = 24;
+
+/// The most that the lists of one level take. The first few are within the memory limit's allowance.
+const LEVEL_BYTES: usize = 32 << 10;
+const LEVELS_NOT_COUNTED: u32 = 128;
 
 /// The length of [`Scratch::recent`].
 const RECENT: usize = 4096;
@@ -71,6 +76,7 @@ pub struct Scratch {
     /// By some bits of its hash, the index of a recent query. It is a guess, to be checked.
     recent: Vec<u16>,
     middles: Vec<Leaf>,
+    reservation: Reservation,
 }
 
 /// An error, kept small since every level of the recursion passes it up.
@@ -96,9 +102,11 @@ impl Leap<'_> {
     pub fn run(mut self) -> Result<(), Halt> {
         let (mut root, mut level) = (self.tree.root, self.tree.level);
         // The middle must hold all that the pattern can grow into.
-        while level < self.tree.level.max(self.doublings + STRIDE_LEVEL) + 2 {
+        while level < self.tree.level.max(self.doublings + STEP_LEVEL) + 2 {
             (root, level) = (self.tree.pad(root)?, level + 1);
         }
+        let deep_levels = level.saturating_sub(LEVELS_NOT_COUNTED) as usize;
+        self.scratch.reservation.grow_to(deep_levels * LEVEL_BYTES)?;
         self.scratch.recent.resize(RECENT, 0);
         let mut query = [Query::new(root)];
         self.find_futures(&mut query, level)?;

@@ -12,7 +12,7 @@ use leap::{LONGEST_LEAP, Leap, Scratch};
 use memo::Memo;
 use num_traits::ToPrimitive;
 
-pub use leap::STRIDE_LEVEL;
+pub use leap::STEP_LEVEL;
 
 /// After a leap has been too long for the memory limit, this many shorter ones are made.
 const SHORT_LEAPS_AFTER_FAILURE: u32 = 8;
@@ -47,7 +47,7 @@ pub struct Attempt {
 impl HashLife {
     pub fn new() -> Self {
         let (scratch, short_leaps, is_cold, nodes, most_nodes_added) = Default::default();
-        let (memo, longest_leap) = (Memo::new(), STRIDE_LEVEL);
+        let (memo, longest_leap) = (Memo::new(), STEP_LEVEL);
         Self { memo, scratch, longest_leap, short_leaps, is_cold, nodes, most_nodes_added }
     }
 
@@ -67,10 +67,10 @@ impl HashLife {
     pub fn next_leap(&self, left: &BigUint, next: Step) -> (u32, u32) {
         let log2_length = round_length(left, self.longest_leap);
         match left.to_u32() {
-            Some(left @ ..16) if left >> self.longest_leap.min(STRIDE_LEVEL) == 0 => (left, 0),
+            Some(left @ ..16) if left >> self.longest_leap.min(STEP_LEVEL) == 0 => (left, 0),
             // A long leap starts on the background of an even generation.
             _ if next.background == [true, false] => (1, 0),
-            _ => (1 << log2_length.min(STRIDE_LEVEL), log2_length.saturating_sub(STRIDE_LEVEL)),
+            _ => (1 << log2_length.min(STEP_LEVEL), log2_length.saturating_sub(STEP_LEVEL)),
         }
     }
 
@@ -124,8 +124,8 @@ impl HashLife {
 
 /// The logarithm of the next leap's length, at most `longest`. The leap clears the lowest bit of
 /// `left / 16`, so short leaps come early, while the pattern is small. The last 15 generations come
-/// last, and for them the result is less than [`STRIDE_LEVEL`].
+/// last, and for them the result is less than [`STEP_LEVEL`].
 pub fn round_length(left: &BigUint, longest: u32) -> u32 {
-    let roundness = (left >> STRIDE_LEVEL).trailing_zeros();
-    roundness.map_or(STRIDE_LEVEL - 1, |zeros| zeros as u32 + STRIDE_LEVEL).min(longest)
+    let roundness = (left >> STEP_LEVEL).trailing_zeros();
+    roundness.map_or(STEP_LEVEL - 1, |zeros| zeros as u32 + STEP_LEVEL).min(longest)
 }
