@@ -4,20 +4,20 @@
 //! unpacking. A long one packs all the boards and unpacks them at the very end, so that stopping it
 //! changes nothing.
 
-use super::chunk::{CHUNK_WORDS, evenly_spaced, indices, offset};
+use super::chunk::{evenly_spaced, indices, is_interleaved, offset};
 use super::flat::{Array, Geometry};
-use super::ribbon::{self, Ribbon};
-use super::{Encoding, Job, in_place, integers};
-use crate::board::Shape;
-use crate::board::batch::Batch;
+use super::ribbon::Ribbon;
+use super::view::View;
+use super::{Encoding, Job, integers};
+use crate::board::{Shape, batch};
 use crate::kernel::Kernel;
-use crate::run::route::byte_work;
-use crate::{Backend, Board, Context, Device, Error, Result, threads};
+use crate::run::budget;
+use crate::run::route::{ArrayFacts, ArrayRoute, BatchFacts, CHUNK_BYTES, byte_work};
+use crate::{Backend, Board, Context, Error, Result, threads};
 use std::iter::repeat;
 use std::ops::Range;
-
-/// The most cells times generations in a short job: a few hundredths of a second.
-const SHORT_JOB: u128 = 1 << 33;
+use std::sync::OnceLock;
+use std::sync::atomic::AtomicBool;
 
 /// The counts for these boards, out of one count for all boards or one for each.
 fn counts_for(generations: &[u64], boards: Range<usize>) -> &[u64] {
@@ -25,98 +25,90 @@ fn counts_for(generations: &[u64], boards: Range<usize>) -> &[u64] {
 }
 
 impl Array<'_> {
+    /// Advances several boards, whose cells have been checked.
     pub(super) fn advance_batch(&mut self, generations: &[u64], job: &Job) -> Result<()> {
-        self.check_batch(job.context)?;
-        let (words, longest) = (self.geometry.words(), *generations.iter().max().unwrap_or(&0));
-        let work = longest as u128 * 64 * words as u128 * self.boards() as u128;
-        let plain = self.geometry.view(&mut self.bytes, 0).can_stream(job);
-        let short = match longest {
-            0 | 1 => job.context.device == Device::Cpu,
-            _ => plain && work <= SHORT_JOB && self.boards_lie_in_order(),
-        };
-        if plain && generations == [1] && self.step_adjacent_boards(job) {
-            Ok(())
-        } else if longest <= 1 && plain && (words > CHUNK_WORDS || self.together() == 1) {
-            self.stream_each(generations, job)
-        } else if let Some(shape) = self.ribbon_shape(generations, job).filter(|_| plain) {
-            self.advance_ribbons(shape, job)
-        } else if short && words <= CHUNK_WORDS {
-            let threads = job.context.threads_to_wake((work / 64) as u64, usize::MAX);
-            self.advance_chunks(threads.max(self.threads(job.context)), generations, job)
-        } else {
-            self.advance_copy(generations, job)
+        let (facts, boards) = (self.facts(generations, job), self.boards());
+        match ArrayRoute::for_array(&facts, job.context) {
+            ArrayRoute::Channels => integers::step(&mut self.view(0), boards, job),
+            ArrayRoute::Ribbon => self.step_ribbons(job),
+            ArrayRoute::Chunks => self.advance_chunks(facts.generations, generations, job)?,
+            ArrayRoute::Packed => self.advance_packed(generations, job)?,
+            route => self.step_each_board(route, generations, job),
         }
-    }
-
-    /// One generation on boards whose cells lie next to one another's, if they suit [`integers`].
-    fn step_adjacent_boards(&mut self, job: &Job) -> bool {
-        let boards = self.boards();
-        evenly_spaced(&self.batch, self.geometry.encoding.size() as isize)
-            && integers::step(&mut self.geometry.view(&mut self.bytes, 0), boards, job)
-    }
-
-    /// No generation or one, on large boards. Threads share out the boards, or else their rows.
-    fn stream_each(&mut self, generations: &[u64], job: &Job) -> Result<()> {
-        let threads = self.threads(job.context);
-        let by_board = self.boards() >= threads && self.boards_lie_in_order();
-        let context = if by_board { job.context.on_one_thread() } else { *job.context };
-        self.try_chunks(if by_board { threads } else { 1 }, repeat(()), |chunk, ()| {
-            for board in chunk.boards.clone() {
-                if counts_for(generations, board..board + 1) == [1] {
-                    in_place::step(&mut chunk.view(board), &Job { context: &context, ..*job });
-                }
-            }
-            Ok(())
-        })
-    }
-
-    /// The boards' shape, if the job is one for a [`Ribbon`], and large enough to pay for its masks.
-    fn ribbon_shape(&mut self, generations: &[u64], job: &Job) -> Option<Shape> {
-        let Geometry { width, height, encoding, .. } = self.geometry;
-        let cells = width * height * self.boards();
-        let end_to_end = self.bytes.len() == cells * encoding.size()
-            && self.boards_lie_in_order()
-            && self.geometry.view(&mut self.bytes, 0).rows_touch();
-        let suits = generations == [1] && width * height <= ribbon::LENGTH / 2;
-        (end_to_end && suits && cells >= 4 * ribbon::LENGTH)
-            .then(|| Shape::of(width, height, job.edges))
-    }
-
-    fn advance_ribbons(&mut self, shape: Shape, job: &Job) -> Result<()> {
-        let (ribbon, kernel) = (Ribbon::new(shape), Kernel::new(&job.rule, job.context.backend));
-        let (threads, encoding) = (self.threads(job.context), self.geometry.encoding);
-        let share = self.boards().div_ceil(threads) * shape.width * shape.height * encoding.size();
-        threads::for_each(
-            threads,
-            self.bytes.cells_mut(0..self.bytes.len()).chunks_mut(share),
-            |bytes| ribbon.advance(&kernel, &encoding, bytes),
-        );
         Ok(())
     }
 
-    fn advance_chunks(&mut self, threads: usize, generations: &[u64], job: &Job) -> Result<()> {
-        let (geometry @ Geometry { width, height, .. }, context) =
-            (self.geometry, job.context.on_one_thread());
-        self.try_chunks(threads, repeat(()), |chunk, ()| {
-            let mut words = vec![0; chunk.boards.len() * geometry.words()];
-            chunk.pack(context.backend, &mut words);
-            let generations = counts_for(generations, chunk.boards.clone());
-            Batch { width, height, generations }
-                .advance(&mut words, &Job { context: &context, ..*job })?;
-            chunk.unpack(context.backend, &words);
-            Ok(())
-        })
+    fn facts(&mut self, generations: &[u64], job: &Job) -> ArrayFacts {
+        let (Geometry { width, height, encoding, .. }, boards) = (self.geometry, self.boards());
+        let are_channels = evenly_spaced(&self.batch, encoding.size() as isize);
+        let has_no_gaps = self.bytes.len() == boards * width * height * encoding.size();
+        let lie_in_order = self.boards_lie_in_order();
+        let batch = Some(BatchFacts {
+            boards,
+            share_one_count: generations.len() == 1,
+            suit_channels: are_channels
+                && integers::suit(&self.view(0), boards, job.context.backend),
+            lie_in_order,
+            lie_end_to_end: lie_in_order && has_no_gaps && self.view(0).rows_touch(),
+            are_interleaved: is_interleaved(&self.geometry, &self.batch),
+            room: budget::room(),
+        });
+        let longest = generations.iter().copied().fold(0, u64::max);
+        ArrayFacts { batch, ..self.view(0).facts(longest, job) }
     }
 
-    fn advance_copy(&mut self, generations: &[u64], job: &Job) -> Result<()> {
-        let Geometry { width, height, .. } = self.geometry;
-        let mut packed = self.pack_batch(job.context)?;
-        Batch { width, height, generations }.advance(packed.words_mut(), job)?;
+    fn view(&mut self, board: usize) -> View<'_> {
+        self.geometry.view(&mut self.bytes, offset(&self.batch, board))
+    }
+
+    /// No generation or one, on large boards. Threads share out the boards, or else their rows.
+    fn step_each_board(&mut self, route: ArrayRoute, generations: &[u64], job: &Job) {
+        let threads = self.threads(job.context);
+        let by_board = self.boards() >= threads && self.boards_lie_in_order();
+        let context = if by_board { job.context.on_one_thread() } else { *job.context };
+        self.for_each_chunk(if by_board { threads } else { 1 }, repeat(()), |chunk, ()| {
+            for board in chunk.boards.clone() {
+                if counts_for(generations, board..board + 1) == [1] {
+                    chunk.view(board).step(route, &Job { context: &context, ..*job });
+                }
+            }
+        });
+    }
+
+    fn step_ribbons(&mut self, job: &Job) {
+        let Geometry { width, height, encoding, .. } = self.geometry;
+        let ribbon = Ribbon::new(Shape::of(width, height, job.edges));
+        let (kernel, threads) =
+            (Kernel::new(&job.rule, job.context.backend), self.threads(job.context));
+        let share = self.boards().div_ceil(threads) * width * height * encoding.size();
+        let shares = self.bytes.cells_mut(0..self.bytes.len()).chunks_mut(share);
+        threads::for_each(threads, shares, |bytes| ribbon.advance(&kernel, &encoding, bytes));
+    }
+
+    fn advance_chunks(&mut self, longest: u64, generations: &[u64], job: &Job) -> Result<()> {
+        let (size, words) = ((self.geometry.width, self.geometry.height), self.geometry.words());
+        let work = longest * (words * self.boards()) as u64;
+        let threads = job.context.threads_to_wake(work, usize::MAX).max(self.threads(job.context));
+        let (context, failure) = (&job.context.on_one_thread(), OnceLock::new());
+        self.for_each_chunk(threads.min(budget::room() / CHUNK_BYTES), repeat(()), |chunk, ()| {
+            let mut words = vec![0; chunk.boards.len() * words];
+            chunk.pack(context.backend, &mut words);
+            let generations = counts_for(generations, chunk.boards.clone());
+            match batch::advance(size, &mut words, generations, &Job { context, ..*job }) {
+                Ok(()) => chunk.unpack(context.backend, &words),
+                Err(error) => drop(failure.set(error)),
+            }
+        });
+        failure.into_inner().map_or(Ok(()), Err)
+    }
+
+    fn advance_packed(&mut self, generations: &[u64], job: &Job) -> Result<()> {
+        let (Geometry { width, height, .. }, backend) = (self.geometry, job.context.backend);
+        let (mut packed, threads) = (self.pack_batch(job.context)?, self.threads(job.context));
+        batch::advance((width, height), packed.words_mut(), generations, job)?;
         let parts = packed.words().chunks(self.together() * self.geometry.words());
-        self.try_chunks(self.threads(job.context), parts, |chunk, words| {
-            chunk.unpack(job.context.backend, words);
-            Ok(())
-        })
+        self.for_each_chunk(threads, parts, |chunk, words| chunk.unpack(backend, words));
+        Ok(())
     }
 
     /// A packed copy of all the boards, each below the one before.
@@ -125,31 +117,26 @@ impl Array<'_> {
         if [width, height, self.boards()].contains(&0) {
             return Board::new(width, height.saturating_mul(self.boards()));
         }
-        self.check_batch(context).or_else(|_| self.find_fault())?;
+        self.check_batch(context)?;
         self.pack_batch(context)
     }
 
-    /// Fails at some cell that is neither 0 nor 1; [`Array::find_fault`] says where.
-    fn check_batch(&mut self, context: &Context) -> Result<()> {
-        if self.geometry.encoding == Encoding::BOOL {
-            return Ok(());
+    /// Fails at the first cell that is neither 0 nor 1.
+    pub(super) fn check_batch(&mut self, context: &Context) -> Result<()> {
+        let (threads, valid) = (self.threads(context), AtomicBool::new(true));
+        if self.geometry.encoding != Encoding::BOOL {
+            self.in_memory_order().for_each_chunk(threads, repeat(()), |chunk, ()| {
+                chunk.for_each_view(|view, _| view.check(context.backend, &valid));
+            });
         }
-        let threads = self.threads(context);
-        self.in_memory_order().try_chunks(threads, repeat(()), |chunk, ()| {
-            let mut valid = true;
-            chunk.for_each_view(|view, _| valid &= view.is_valid(context.backend));
-            valid.then_some(()).ok_or(Error::Cell { board: Vec::new(), row: 0, column: 0 })
-        })
+        if valid.into_inner() { Ok(()) } else { self.find_fault(context.backend) }
     }
 
     fn pack_batch(&mut self, context: &Context) -> Result<Board> {
-        let Geometry { width, height, .. } = self.geometry;
+        let (Geometry { width, height, .. }, threads) = (self.geometry, self.threads(context));
         let mut packed = Board::new(width, height * self.boards())?;
         let parts = packed.words_mut().chunks_mut(self.together() * self.geometry.words());
-        self.try_chunks(self.threads(context), parts, |chunk, words| {
-            chunk.pack(context.backend, words);
-            Ok(())
-        })?;
+        self.for_each_chunk(threads, parts, |chunk, words| chunk.pack(context.backend, words));
         Ok(packed)
     }
 
@@ -161,10 +148,10 @@ impl Array<'_> {
     }
 
     /// Fails at the first cell that is neither 0 nor 1, by the caller's own indices.
-    pub(super) fn find_fault(&mut self) -> Result<()> {
+    pub(super) fn find_fault(&mut self, backend: Backend) -> Result<()> {
         for board in 0..self.boards() {
-            let mut view = self.geometry.view(&mut self.bytes, offset(&self.batch, board));
-            if !view.is_valid(Backend::default())
+            let mut view = self.view(board);
+            if !view.is_valid(backend)
                 && let Err(Error::Cell { row, column, .. }) = view.find_fault()
             {
                 let mut board: Vec<usize> = indices(&self.batch, board).collect();

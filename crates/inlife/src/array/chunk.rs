@@ -1,17 +1,13 @@
 //! Cutting a batch into chunks: a few boards that stay in the cache together, and go to one thread.
 
 use super::flat::{Array, Geometry};
-use super::interleaved;
-use super::raw::Span;
+use super::raw::RawBytes;
 use super::view::View;
-use crate::board::batch::LARGEST_SHARING;
+use crate::board::engine::slab::cut;
 use crate::kernel::MOST_LANES;
-use crate::{Backend, Result, threads};
+use crate::run::route::{CHUNK_WORDS, FEWEST_INTERLEAVED, LARGEST_SHARING};
+use crate::{Backend, threads};
 use std::ops::Range;
-use std::sync::OnceLock;
-
-/// The number of packed words in the boards that go together.
-pub const CHUNK_WORDS: usize = 4096;
 
 /// The most chunks that a thread takes at once: more than any cache holds.
 const LONGEST_STRETCH: usize = 1024;
@@ -19,10 +15,10 @@ const LONGEST_STRETCH: usize = 1024;
 /// Some boards in a row, with the bytes that hold them.
 pub struct Chunk<'a> {
     pub boards: Range<usize>,
-    bytes: Span<'a>,
+    pub bytes: RawBytes<'a>,
     /// How far into the array's bytes those begin.
     start: usize,
-    geometry: &'a Geometry,
+    pub geometry: &'a Geometry,
     batch: &'a [(usize, isize)],
 }
 
@@ -40,32 +36,22 @@ impl Chunk<'_> {
         let together = if stacked { self.boards.len() } else { 1 };
         let words = together * self.geometry.words();
         for (index, board) in self.boards.clone().step_by(together).enumerate() {
-            visit(
-                &mut View { height: together * height, ..self.view(board) },
-                index * words..(index + 1) * words,
-            );
+            let mut view = View { height: together * height, ..self.view(board) };
+            visit(&mut view, index * words..(index + 1) * words);
         }
     }
 
     pub fn pack(&mut self, backend: Backend, words: &mut [u64]) {
-        if is_interleaved(self.geometry, self.batch) {
-            interleaved::pack(backend, self.geometry, &self.bytes, self.boards.clone(), words);
-        } else {
-            self.for_each_view(|view, part| view.pack(backend, &mut words[part]));
+        match is_interleaved(self.geometry, self.batch) {
+            true => self.pack_interleaved(backend, words),
+            false => self.for_each_view(|view, at| view.pack(backend, view.all(), &mut words[at])),
         }
     }
 
     pub fn unpack(&mut self, backend: Backend, words: &[u64]) {
-        if is_interleaved(self.geometry, self.batch) {
-            interleaved::unpack(
-                backend,
-                self.geometry,
-                &mut self.bytes,
-                self.boards.clone(),
-                words,
-            );
-        } else {
-            self.for_each_view(|view, part| view.unpack(backend, &words[part]));
+        match is_interleaved(self.geometry, self.batch) {
+            true => self.unpack_interleaved(backend, words),
+            false => self.for_each_view(|view, at| view.unpack(backend, view.all(), &words[at])),
         }
     }
 }
@@ -79,10 +65,8 @@ pub fn offset(batch: &[(usize, isize)], board: usize) -> isize {
 /// A board's index along each axis, from the last to the first.
 #[inline]
 pub fn indices(batch: &[(usize, isize)], board: usize) -> impl Iterator<Item = usize> {
-    batch
-        .iter()
-        .rev()
-        .scan(board, |rest, &(length, _)| Some(std::mem::replace(rest, *rest / length) % length))
+    let lengths = batch.iter().rev().map(|axis| axis.0);
+    lengths.scan(board, |rest, length| Some(std::mem::replace(rest, *rest / length) % length))
 }
 
 /// Whether every board is `distance` bytes after the one before.
@@ -92,10 +76,10 @@ pub fn evenly_spaced(batch: &[(usize, isize)], distance: isize) -> bool {
     batch.iter().try_rfold(distance, outward).is_some()
 }
 
-/// Whether the boards suit [`interleaved`]. Those of one cell lie in order as well, and go that way.
-fn is_interleaved(geometry: &Geometry, batch: &[(usize, isize)]) -> bool {
+/// Whether they are packed as [interleaved](super::interleaved) boards. Those of one cell never need it.
+pub fn is_interleaved(geometry: &Geometry, batch: &[(usize, isize)]) -> bool {
     evenly_spaced(batch, geometry.encoding.size() as isize)
-        && batch.iter().map(|axis| axis.0).product::<usize>() >= interleaved::FEWEST_BOARDS
+        && batch.iter().map(|axis| axis.0).product::<usize>() >= FEWEST_INTERLEAVED
         && (geometry.width, geometry.height) != (1, 1)
 }
 
@@ -112,45 +96,34 @@ impl Array<'_> {
 
     /// Calls `work` on each chunk, with the next of `extras`. Only boards that
     /// [lie in order](Array::boards_lie_in_order) are shared among threads.
-    pub(super) fn try_chunks<T>(
+    pub(super) fn for_each_chunk<T>(
         &mut self,
         threads: usize,
         extras: impl Iterator<Item = T> + Send,
-        work: impl Fn(&mut Chunk, T) -> Result<()> + Sync,
-    ) -> Result<()> {
-        let (boards, geometry, batch) = (self.boards(), &self.geometry, &self.batch[..]);
-        let together = self.together();
-        let ranges = (0..boards).step_by(together).map(|first| first..boards.min(first + together));
+        work: impl Fn(&mut Chunk, T) + Sync,
+    ) {
+        let (all, geometry, batch) = (self.boards(), &self.geometry, &self.batch[..]);
+        let ranges = cut(all, self.together());
         if !self.boards_lie_in_order() {
-            return ranges.zip(extras).try_for_each(|(boards, extra)| {
-                work(
-                    &mut Chunk { boards, bytes: self.bytes.reborrow(), start: 0, geometry, batch },
-                    extra,
-                )
+            return ranges.zip(extras).for_each(|(boards, extra)| {
+                let bytes = self.bytes.reborrow();
+                work(&mut Chunk { boards, bytes, start: 0, geometry, batch }, extra);
             });
         }
         let (count, mut rest) = (ranges.len(), self.bytes.reborrow());
-        let mut chunks = ranges.zip(extras).map(|(range, extra)| {
-            let start = offset(batch, range.start) as usize;
-            let length = if range.end < boards {
-                offset(batch, range.end) as usize - start
-            } else {
-                rest.len()
-            };
-            let bytes = rest.split_off_front(length);
-            (Chunk { boards: range, bytes, start, geometry, batch }, extra)
+        let mut chunks = ranges.zip(extras).map(|(boards, extra)| {
+            let start = offset(batch, boards.start) as usize;
+            let end =
+                if boards.end < all { offset(batch, boards.end) as usize } else { usize::MAX };
+            let bytes = rest.split_off_front(end - start);
+            (Chunk { boards, bytes, start, geometry, batch }, extra)
         });
         // One stretch a thread, so that each pass over the array finds it in the same core's cache.
         let each = count.div_ceil(threads).min(LONGEST_STRETCH);
-        let stretches =
-            (0..count).step_by(each).map(|_| Vec::from_iter(chunks.by_ref().take(each)));
-        let failure = OnceLock::new();
+        let stretches = cut(count, each).map(|_| Vec::from_iter(chunks.by_ref().take(each)));
         threads::for_each(threads.min(stretches.len()), stretches, |stretch| {
-            let outcome =
-                stretch.into_iter().try_for_each(|(mut chunk, extra)| work(&mut chunk, extra));
-            drop(outcome.map_err(|error| failure.set(error)));
+            stretch.into_iter().for_each(|(mut chunk, extra)| work(&mut chunk, extra));
         });
-        failure.into_inner().map_or(Ok(()), Err)
     }
 
     /// Whether each board ends before the next begins, so that threads can share out the bytes.

@@ -12,7 +12,7 @@
 //! neighbours are the same bit, a fixed number of bytes away: the *pitch*. That is 1 for a board of
 //! `u8`. In a channel-last batch it spans the channels, and the other bytes of a wide cell stay 0.
 
-use super::raw::{Runs, Span};
+use super::raw::{RawBytes, Runs};
 use crate::kernel::{Circuit, Cpu, Kernel, Row, Vector, outlined, prefetch, with_kernel};
 use fearless_simd::prelude::*;
 
@@ -55,7 +55,7 @@ impl ByteRows {
     }
 
     /// Copies the runs of row `y` end to end.
-    pub fn copy_row(&self, span: &mut Span, y: usize, line: &mut [u8]) {
+    pub fn copy_row(&self, span: &mut RawBytes, y: usize, line: &mut [u8]) {
         let runs =
             span.runs(self.first + y * self.down, self.across as isize, self.runs, self.run_bytes);
         for run in 0..self.runs {
@@ -78,8 +78,8 @@ impl ByteRows {
     pub fn step(
         &self,
         kernel: &Kernel,
-        span: &mut Span,
-        copy_above: impl FnOnce(&mut Span, &mut [u8]),
+        span: &mut RawBytes,
+        copy_above: impl FnOnce(&mut RawBytes, &mut [u8]),
         below: &[u8],
         scratch: &mut [u8],
     ) {
@@ -98,34 +98,29 @@ impl ByteRows {
         // The row above lies where the last of eight earlier rows would.
         copy_above(span, &mut cells[start..][..length]);
         cells[start..][..length].iter_mut().for_each(|cell| *cell = u8::from(*cell != 0) << 7);
-        let lines = Lines {
-            cells,
-            earlier,
-            summary: [first, second],
-            start,
-            second_vector: vector_bytes - offset,
-        };
+        let (summary, second_vector) = ([first, second], vector_bytes - offset);
+        let lines = Lines { cells, earlier, summary, start, second_vector };
         self.step_lines(kernel, span, lines, below);
     }
 
-    fn step_lines(&self, kernel: &Kernel, span: &mut Span, lines: Lines, below: &[u8]) {
-        with_kernel!(kernel, |cpu, circuit| Stepper { cpu, circuit: *circuit, rows: *self }
+    fn step_lines(&self, kernel: &Kernel, span: &mut RawBytes, lines: Lines, below: &[u8]) {
+        with_kernel!(kernel, |cpu, circuit| GroupStepper { cpu, circuit: *circuit, rows: *self }
             .step(span, lines, below))
     }
 }
 
 /// Some rows at work, on one instruction set and one circuit.
-struct Stepper<C, K> {
+struct GroupStepper<C, K> {
     cpu: C,
     circuit: K,
     rows: ByteRows,
 }
 
-impl<C: Cpu, K: Circuit> Stepper<C, K> {
+impl<C: Cpu, K: Circuit> GroupStepper<C, K> {
     const VECTOR_BYTES: usize = 8 * C::LANES;
 
     #[inline(always)]
-    fn step(self, span: &mut Span, lines: Lines, below: &[u8]) {
+    fn step(self, span: &mut RawBytes, lines: Lines, below: &[u8]) {
         let (cpu, height) = (self.cpu, self.rows.height);
         // All but the last group have eight rows and one below, which the compiler should know.
         let last_top = (height - 1) / 8 * 8;
@@ -143,7 +138,7 @@ impl<C: Cpu, K: Circuit> Stepper<C, K> {
     #[inline(always)]
     fn step_group(
         &self,
-        span: &mut Span,
+        span: &mut RawBytes,
         lines: &mut Lines,
         top: usize,
         count: usize,
@@ -157,20 +152,13 @@ impl<C: Cpu, K: Circuit> Stepper<C, K> {
         for run in 0..runs {
             let rows = span.runs(start + run * across, down as isize, count, run_bytes);
             let below = &below[run * run_bytes..][..run_bytes];
-            self.fold(
-                &rows,
-                count,
-                below,
-                lines,
-                lines.start + run * run_bytes,
-                upcoming[0].wrapping_add(run * across),
-            );
+            let at = lines.start + run * run_bytes;
+            self.fold(&rows, count, below, lines, at, upcoming[0].wrapping_add(run * across));
         }
         if wraps {
             let [first, second] = &mut lines.summary;
-            for line in
-                [first, second, &mut lines.cells].into_iter().take(if K::ADDS { 2 } else { 3 })
-            {
+            let all = [first, second, &mut lines.cells];
+            for line in all.into_iter().take(if K::ADDS { 2 } else { 3 }) {
                 let line = &mut line[lines.start - pitch..];
                 copy_halo(line, length, 0, pitch);
                 copy_halo(line, pitch, pitch + length, pitch);
@@ -178,13 +166,8 @@ impl<C: Cpu, K: Circuit> Stepper<C, K> {
         }
         for run in 0..runs {
             let mut rows = span.runs(start + run * across, down as isize, count, run_bytes);
-            self.unfold(
-                &mut rows,
-                count.min(8),
-                lines,
-                lines.start + run * run_bytes,
-                upcoming[1].wrapping_add(run * across),
-            );
+            let at = lines.start + run * run_bytes;
+            self.unfold(&mut rows, count.min(8), lines, at, upcoming[1].wrapping_add(run * across));
         }
     }
 
@@ -244,10 +227,8 @@ impl<C: Cpu, K: Circuit> Stepper<C, K> {
     #[inline(always)]
     fn column(&self, [cells, first, second]: [&[u8]; 3], x: usize) -> Row<Vector<C>> {
         let bytes = x..x + Self::VECTOR_BYTES;
-        K::row(
-            self.load(&cells[bytes.clone()]),
-            [self.load(&first[bytes.clone()]), self.load(&second[bytes])],
-        )
+        let cells = self.load(&cells[bytes.clone()]);
+        K::row(cells, [self.load(&first[bytes.clone()]), self.load(&second[bytes])])
     }
 
     #[inline(always)]
@@ -267,17 +248,13 @@ impl<C: Cpu, K: Circuit> Stepper<C, K> {
     /// Where each vector of a run begins. The last may overlap the one before it.
     #[inline(always)]
     fn vectors(&self, lines: &Lines) -> impl Iterator<Item = usize> + use<C, K> {
-        let last = self
-            .rows
-            .run_bytes
-            .checked_sub(Self::VECTOR_BYTES)
-            .expect("a run is at least a vector");
-        let ends = (lines.second_vector..self.rows.run_bytes + Self::VECTOR_BYTES)
-            .step_by(Self::VECTOR_BYTES);
+        let (length, vector) = (self.rows.run_bytes, Self::VECTOR_BYTES);
+        let last = length.checked_sub(vector).expect("a run is at least a vector");
+        let ends = (lines.second_vector..length + vector).step_by(vector);
         ends.map(move |end| end.saturating_sub(Self::VECTOR_BYTES).min(last))
     }
 
-    /// Asks for as many bytes as four rows have beside `x`. They are those of the rows if these touch.
+    /// Prefetches four vectors for each one at `x`. If the rows have no gaps, a run covers four of them.
     #[inline(always)]
     fn prefetch_four_rows(&self, first_row: *const u8, x: usize) {
         prefetch(first_row.wrapping_add(4 * x), 4 * Self::VECTOR_BYTES);
@@ -293,9 +270,8 @@ impl<C: Cpu, K: Circuit> Stepper<C, K> {
     #[inline(always)]
     fn load_bits(&self, bytes: &[u8]) -> Vector<C> {
         let ones = Vector::splat(self.cpu, self.rows.ones);
-        ones.with(C::Words::from_bytes(
-            self.load(bytes).lanes.to_bytes().min(ones.lanes.to_bytes()),
-        ))
+        let bytes = self.load(bytes).lanes.to_bytes();
+        ones.with(C::Words::from_bytes(bytes.min(ones.lanes.to_bytes())))
     }
 
     #[inline(always)]

@@ -1,8 +1,9 @@
 //! Boards in flat memory: a slice with a stride, a batch, or any array that NumPy can describe.
 
-use super::raw::Span;
+use super::raw::RawBytes;
 use super::view::{Memory, Strides, View};
 use super::{Cell, Encoding, Grid, Job, sealed};
+use crate::run::route::ArrayRoute;
 use crate::{Board, Edges, Error, Options, Result, Rule};
 use std::fmt;
 
@@ -18,7 +19,7 @@ use std::fmt;
 /// # Ok::<(), inlife::Error>(())
 /// ```
 pub struct Array<'a> {
-    pub(super) bytes: Span<'a>,
+    pub(super) bytes: RawBytes<'a>,
     pub(super) geometry: Geometry,
     /// The length and the stride in bytes of each axis of the batch.
     pub(super) batch: Vec<(usize, isize)>,
@@ -38,20 +39,15 @@ impl<'a> Array<'a> {
     /// end with the last row's cells or with its padding.
     pub fn rows<T: Cell>(cells: &'a mut [T], width: usize, stride: usize) -> Result<Self> {
         if stride < width {
-            return Err(Error::Invalid(format!(
-                "rows of {width} cells overlap at a stride of {stride}"
-            )));
+            return invalid(format!("rows of {width} cells overlap at a stride of {stride}"));
         }
         let (height, rest) = match stride {
             0 => (0, cells.len()),
             _ => (cells.len().div_ceil(stride), cells.len() % stride),
         };
         if rest != 0 && (rest < width || stride == 0) {
-            return Err(Error::Ragged {
-                row: height.saturating_sub(1),
-                length: rest,
-                expected: width,
-            });
+            let row = height.saturating_sub(1);
+            return Err(Error::Ragged { row, length: rest, expected: width });
         }
         Ok(Self::of(cells, width, height, stride.min(cells.len()), Vec::new()))
     }
@@ -70,9 +66,9 @@ impl<'a> Array<'a> {
     pub fn batch<T: Cell>(cells: &'a mut [T], width: usize, height: usize) -> Result<Self> {
         let (total, each) = (cells.len(), width.saturating_mul(height));
         if !total.is_multiple_of(each) {
-            return Err(Error::Invalid(format!(
+            return invalid(format!(
                 "{total} cells are not a whole number of {width}x{height} boards"
-            )));
+            ));
         }
         let axis =
             (total.checked_div(each).unwrap_or(0), (each.min(total) * size_of::<T>()) as isize);
@@ -89,7 +85,7 @@ impl<'a> Array<'a> {
         let size = size_of::<T>() as isize;
         let strides = Strides { origin: 0, down: stride as isize * size, across: size };
         let geometry = Geometry { encoding: T::ENCODING, width, height, strides };
-        Self { bytes: Span::new(cells), geometry, batch }
+        Self { bytes: RawBytes::new(cells), geometry, batch }
     }
 
     /// An array as NumPy describes one: the last two axes are the rows and columns, and any before
@@ -101,72 +97,53 @@ impl<'a> Array<'a> {
         shape: &[usize],
         strides: &[isize],
     ) -> Result<Self> {
-        Self::in_span(Span::new(bytes), encoding, shape, strides)
+        Self::in_span(RawBytes::new(bytes), encoding, shape, strides)
     }
 
     pub(super) fn in_span(
-        bytes: Span<'a>,
+        bytes: RawBytes<'a>,
         encoding: Encoding,
         shape: &[usize],
         strides: &[isize],
     ) -> Result<Self> {
-        let ([batch @ .., height, width], [.., down, across]) = (shape, strides) else {
-            return Err(Error::Invalid(format!(
-                "expected rows and columns, found the shape {shape:?}"
-            )));
+        let (&[ref batch @ .., height, width], &[.., down, across]) = (shape, strides) else {
+            return invalid(format!("expected rows and columns, found the shape {shape:?}"));
         };
         let (origin, length) = Self::span(encoding, shape, strides)?;
-        if length > bytes.len() {
-            return Err(Error::Invalid(format!(
-                "the array spans {length} bytes, but {} were given",
-                bytes.len()
-            )));
+        let given = bytes.len();
+        if length > given {
+            return invalid(format!("the array spans {length} bytes, but {given} were given"));
         }
         // The stride of an axis with one cell means nothing, so it gets the most convenient one.
-        let across = if *width > 1 { *across } else { encoding.size() as isize };
-        let down = if *height > 1 { *down } else { across.abs().saturating_mul(*width as isize) };
-        let geometry = Geometry {
-            encoding,
-            width: *width,
-            height: *height,
-            strides: Strides { origin, down, across },
-        };
-        Ok(Self {
-            bytes,
-            geometry,
-            batch: batch.iter().copied().zip(strides.iter().copied()).collect(),
-        })
+        let across = if width > 1 { across } else { encoding.size() as isize };
+        let down = if height > 1 { down } else { across.abs().saturating_mul(width as isize) };
+        let batch = batch.iter().copied().zip(strides.iter().copied()).collect();
+        let strides = Strides { origin, down, across };
+        Ok(Self { bytes, geometry: Geometry { encoding, width, height, strides }, batch })
     }
 
     /// For the arguments of [`Array::strided`]: how many bytes lie before the first cell, and how
     /// many from the lowest address to the end of the highest cell.
     pub fn span(encoding: Encoding, shape: &[usize], strides: &[isize]) -> Result<(usize, usize)> {
         if shape.len() != strides.len() {
-            return Err(Error::Invalid(format!(
-                "the shape {shape:?} does not match the strides {strides:?}"
-            )));
+            return invalid(format!("the shape {shape:?} does not match the strides {strides:?}"));
         }
         if shape.contains(&0) {
             return Ok((0, 0));
         }
-        let axes = || shape.iter().zip(strides).enumerate().filter(|(_, (length, _))| **length > 1);
-        let reach = |(_, (length, stride)): (usize, (&usize, &isize))| {
-            (length - 1).saturating_mul(stride.unsigned_abs())
+        let axes = || (0..shape.len()).filter(|&axis| shape[axis] > 1);
+        let spacing = |axis: usize| strides[axis].unsigned_abs();
+        let extend = |bytes: usize, axis: usize| {
+            bytes.saturating_add((shape[axis] - 1).saturating_mul(spacing(axis)))
         };
-        for (axis, (_, stride)) in axes() {
-            let inner = axes().filter(|(other, (_, s))| {
-                (s.unsigned_abs(), *other) < (stride.unsigned_abs(), axis)
-            });
-            if inner.map(reach).fold(encoding.size(), usize::saturating_add) > stride.unsigned_abs()
-            {
-                return Err(Error::Invalid(format!("cells overlap in memory along axis {axis}")));
+        for axis in axes() {
+            let inner = axes().filter(|&other| (spacing(other), other) < (spacing(axis), axis));
+            if inner.fold(encoding.size(), extend) > spacing(axis) {
+                return invalid(format!("cells overlap in memory along axis {axis}"));
             }
         }
-        let before = axes()
-            .filter(|(_, (_, stride))| **stride < 0)
-            .map(reach)
-            .fold(0, usize::saturating_add);
-        Ok((before, axes().map(reach).fold(encoding.size(), usize::saturating_add)))
+        let before = axes().filter(|&axis| strides[axis] < 0).fold(0, extend);
+        Ok((before, axes().fold(encoding.size(), extend)))
     }
 
     /// Advances each board by its own number of generations; otherwise like
@@ -178,12 +155,11 @@ impl<'a> Array<'a> {
         edges: Edges,
         options: &Options,
     ) -> Result<()> {
-        if generations.len() != self.boards() {
-            return Err(Error::Invalid(format!(
-                "expected a generation count for each of {} boards, found {}",
-                self.boards(),
-                generations.len()
-            )));
+        let (boards, found) = (self.boards(), generations.len());
+        if found != boards {
+            return invalid(format!(
+                "expected a generation count for each of {boards} boards, found {found}"
+            ));
         }
         options.run(0, |context| self.advance(generations, Job { rule, edges, context }))
     }
@@ -198,9 +174,7 @@ impl<'a> Array<'a> {
     pub fn copy_from(&mut self, board: &Board) -> Result<()> {
         let Geometry { width, height, .. } = self.only_board()?;
         if (width, height) != (board.width(), board.height()) {
-            return Err(Error::Invalid(format!(
-                "the board is not {width}x{height}, as the array is"
-            )));
+            return invalid(format!("the board is not {width}x{height}, as the array is"));
         }
         if width > 0 && height > 0 {
             self.geometry.view(&mut self.bytes, 0).copy_from(board, &(&Options::default()).into());
@@ -211,7 +185,7 @@ impl<'a> Array<'a> {
     fn only_board(&self) -> Result<Geometry> {
         match self.boards() {
             1 => Ok(self.geometry),
-            boards => Err(Error::Invalid(format!("expected one board, found a batch of {boards}"))),
+            boards => invalid(format!("expected one board, found a batch of {boards}")),
         }
     }
 
@@ -229,20 +203,25 @@ impl<'a> Array<'a> {
         if job.edges.are_untwisted() {
             geometry.follow_memory(&mut job.rule);
         }
-        let result = if self.boards() == 1 {
-            geometry.view(&mut self.bytes, 0).advance(generations[0], &job)
-        } else {
+        if self.boards() > 1 {
+            self.check_batch(job.context)?;
             let mut turned =
                 Array { bytes: self.bytes.reborrow(), geometry, batch: self.batch.clone() };
-            let generations = turned.sort_boards(generations);
-            turned.advance_batch(&generations, &job)
-        };
-        if matches!(result, Err(Error::Cell { .. })) {
-            self.find_fault().and(result)
-        } else {
-            result
+            let sorted = turned.sort_boards(generations)?;
+            return turned.advance_batch(sorted.as_deref().unwrap_or(generations), &job);
+        }
+        let mut view = geometry.view(&mut self.bytes, 0);
+        let route = ArrayRoute::for_array(&view.facts(generations[0], &job), job.context);
+        match view.advance(route, generations[0], &job) {
+            // The view may be turned, so look again by the caller's own indices.
+            fault @ Err(Error::Cell { .. }) => self.find_fault(job.context.backend).and(fault),
+            result => result,
         }
     }
+}
+
+fn invalid<T>(message: String) -> Result<T> {
+    Err(Error::Invalid(message))
 }
 
 /// The size and the type, without the cells.
@@ -264,7 +243,7 @@ impl sealed::Grid for Array<'_> {
 impl Geometry {
     /// The board that lies `offset` bytes after the first.
     #[inline]
-    pub fn view<'a>(&'a self, bytes: &'a mut Span, offset: isize) -> View<'a> {
+    pub fn view<'a>(&'a self, bytes: &'a mut RawBytes, offset: isize) -> View<'a> {
         let strides =
             Strides { origin: self.strides.origin.wrapping_add_signed(offset), ..self.strides };
         let memory = Memory::Strided(bytes.reborrow(), strides);

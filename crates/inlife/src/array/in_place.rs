@@ -1,23 +1,26 @@
 //! One generation on the caller's cells, in O(1) extra space.
 //!
-//! An array of bytes usually goes to [`integers`]. Otherwise:
-//!
-//! Rows [stream] through a fixed buffer, so the old state of a row outlives its overwriting for as long
-//! as the next row needs it. A board too wide for that goes in strips, from west to east. The last
-//! column of a strip is still needed by the next, and there is nowhere to keep a whole column. So
-//! its cells **hold both generations**, the old in bit 0 and the new in bit 1, until the next strip
-//! has read them. On a torus the first column waits for the last strip in the same way.
+//! Rows pass as a [`Stream`] through a fixed buffer, which keeps the old state of a row for as long
+//! as the next row needs it. A board too wide for that goes in sections, from west to east. The next
+//! section needs the last column of each, and there is nowhere to keep a whole column. So its cells
+//! **hold both generations**, the old in bit 0 and the new in bit 1, until the next section has read
+//! them. On a torus the first column waits for the last section in the same way.
 
+use super::Job;
 use super::buffer::{BUFFER_LINES, with_buffer};
 use super::view::View;
-use super::{Job, integers};
-use crate::board::engine::stream::{self, Beyond, Rows, Sides, Stream};
+use crate::Edges;
+use crate::board::engine::halo::{SideHalo, Sides, side_halo};
+use crate::board::engine::slab::{Slabs, cut};
+use crate::board::engine::stream::{RowStore, Stream};
 use crate::kernel::Kernel;
-use crate::{Backend, Edges, threads};
 use std::ops::Range;
 
-/// The most cells in a row of a strip.
+/// The most cells in a row of a section.
 const WIDEST: usize = 16384;
+
+/// The words in a saved row: its cells, and at the very end its [`SideHalo`].
+const SAVED_WORDS: usize = WIDEST / 64 + 2;
 
 /// The bytes of cells in a band, which then stay in the L1 cache from being read to being written.
 const BAND_BYTES: usize = 16 << 10;
@@ -27,62 +30,43 @@ const _: () =
 
 /// Steps cells that have been checked, and whose edges are dead or a torus.
 pub fn step(view: &mut View, job: &Job) {
-    if integers::step(view, 1, job) {
-        return;
-    }
-    let kernel = Kernel::new(&job.rule, job.context.backend);
-    let wraps = job.edges == Edges::Torus;
-    let width = view.width;
-    // The threads start afresh on each strip.
+    let (kernel, wraps) = (&Kernel::new(&job.rule, job.context.backend), job.edges == Edges::Torus);
+    let (width, height) = (view.width, view.height);
+    // The threads start afresh on each section.
     let work = view.work() / width.div_ceil(WIDEST) as u64;
-    let rows = view.band_rows(job.context.threads_for_work(work, view.height));
-    for start in (0..width).step_by(WIDEST) {
-        let strip = Strip { columns: start..width.min(start + WIDEST), wraps };
-        match rows {
-            Some(rows) => view.with_bands(rows, &mut |bands| strip.step_bands(&kernel, bands)),
-            None if wraps => {
-                let [top, bottom] = &strip.save_ends(&kernel, view);
-                strip.step(&kernel, view, Some(bottom), Some(top));
-            }
-            None => strip.step(&kernel, view, None, None),
+    let slab_rows = view.slab_rows(job.context.threads_for_work(work, height));
+    let slabs = Slabs { height, slab_rows, wraps };
+    for columns in cut(width, WIDEST) {
+        let section = Section { columns, wraps, kernel };
+        // One thread must not allocate.
+        match slabs.halo_rows() {
+            0 => section.step(view, [&[]; 2]),
+            2 => section.step_slabs(view, slabs, &mut [0; 2 * SAVED_WORDS]),
+            rows => section.step_slabs(view, slabs, &mut vec![0; rows * SAVED_WORDS]),
         }
     }
 }
 
-struct Strip {
+/// Some columns, of all the rows.
+struct Section<'a> {
     columns: Range<usize>,
     wraps: bool,
+    kernel: &'a Kernel,
 }
 
-/// A row of a strip as it was, for a neighbour that reads it after it has been overwritten.
-struct SavedRow {
-    words: [u64; WIDEST / 64],
-    beyond: Beyond,
-}
-
-impl SavedRow {
-    const DEAD: Self = Self { words: [0; WIDEST / 64], beyond: [0; 2] };
-}
-
-impl Strip {
-    fn step_bands(&self, kernel: &Kernel, bands: &mut [View]) {
-        let ends: Vec<_> = bands.iter_mut().map(|band| self.save_ends(kernel, band)).collect();
-        let count = bands.len();
-        threads::for_each(count, bands.iter_mut().enumerate(), |(index, band)| {
-            let above = (index > 0 || self.wraps).then(|| &ends[(index + count - 1) % count][1]);
-            let below = (index + 1 < count || self.wraps).then(|| &ends[(index + 1) % count][0]);
-            self.step(kernel, band, above, below);
+impl Section<'_> {
+    fn step_slabs(&self, view: &mut View, slabs: Slabs, saved: &mut [u64]) {
+        let halos = slabs.save_halos(saved, SAVED_WORDS, &mut |y, row| {
+            view.pack(self.kernel.backend, (self.columns.clone(), y..y + 1), row);
+            if self.columns.len() < view.width {
+                row[SAVED_WORDS - 2..].copy_from_slice(&self.side_halo(view, y));
+            }
         });
+        view.for_each_slab(slabs.slab_rows, halos, |slab, halo| self.step(slab, halo));
     }
 
     #[inline]
-    fn step(
-        &self,
-        kernel: &Kernel,
-        view: &mut View,
-        above: Option<&SavedRow>,
-        below: Option<&SavedRow>,
-    ) {
+    fn step(&self, view: &mut View, halo: [&[u64]; 2]) {
         let band_words = BAND_BYTES >> (64 * view.encoding.size()).ilog2();
         let stream = Stream::new(self.columns.len(), view.height, band_words);
         let sides = match self.columns.len() < view.width {
@@ -90,25 +74,15 @@ impl Strip {
             false if self.wraps => Sides::Joined,
             false => Sides::Dead,
         };
-        let mut slab = Slab { strip: self, view, above, below, backend: kernel.backend };
-        with_buffer(|buffer| stream.step(kernel, &mut slab, sides, buffer));
+        let mut slab = ArraySlab { section: self, view, halo };
+        with_buffer(|buffer| stream.step(self.kernel, &mut slab, (sides, halo), buffer));
     }
 
-    /// The first and the last row.
-    fn save_ends(&self, kernel: &Kernel, view: &mut View) -> [SavedRow; 2] {
-        let mut ends = [SavedRow::DEAD; 2];
-        for (end, y) in ends.iter_mut().zip([0, view.height - 1]) {
-            view.read(kernel.backend, self.columns.clone(), y..y + 1, &mut end.words);
-            end.beyond = self.beyond(view, y);
-        }
-        ends
-    }
-
-    /// The old state of the cells on either side of the strip in row `y`.
+    /// The old state of the cells on either side of the section in row `y`.
     #[inline(never)]
-    fn beyond(&self, view: &mut View, y: usize) -> Beyond {
-        let (encoding, width, Range { start, end }) =
-            (view.encoding, view.width, self.columns.clone());
+    fn side_halo(&self, view: &mut View, y: usize) -> SideHalo {
+        let View { encoding, width, .. } = *view;
+        let Range { start, end } = self.columns;
         let west = match start {
             0 => self.wraps && encoding.is_alive(view.cell(width - 1, y)),
             _ => encoding.held(view.cell(start - 1, y)).0,
@@ -117,12 +91,12 @@ impl Strip {
             true => encoding.is_alive(view.cell(end, y)),
             false => self.wraps && encoding.held(view.cell(0, y)).0,
         };
-        stream::beyond(end - start, west, east)
+        side_halo(end - start, west, east)
     }
 
-    /// The columns that later strips will read, with their old states in row `y`.
+    /// The columns that later sections will read, with their old states in row `y`.
     #[inline(never)]
-    fn old_seams(&self, view: &mut View, y: usize) -> [Option<(usize, bool)>; 2] {
+    fn old_edge_cells(&self, view: &mut View, y: usize) -> [Option<(usize, bool)>; 2] {
         let Range { start, end } = self.columns;
         let needed_later =
             [(start == 0 && self.wraps).then_some(0), (end < view.width).then(|| end - 1)];
@@ -130,11 +104,11 @@ impl Strip {
     }
 
     /// Once row `y` is overwritten, makes those cells hold both generations, and drops the old one
-    /// from the cells that this strip was the last to read.
+    /// from the cells that this section was the last to read.
     #[inline(never)]
-    fn write_seams(&self, view: &mut View, y: usize, old: [Option<(usize, bool)>; 2]) {
-        let (encoding, width, Range { start, end }) =
-            (view.encoding, view.width, self.columns.clone());
+    fn hold_edge_cells(&self, view: &mut View, y: usize, old: [Option<(usize, bool)>; 2]) {
+        let View { encoding, width, .. } = *view;
+        let Range { start, end } = self.columns;
         for (x, old) in old.into_iter().flatten() {
             let new = encoding.is_alive(view.cell(x, y));
             encoding.hold(view.cell_mut(x, y), old, new);
@@ -147,47 +121,39 @@ impl Strip {
     }
 }
 
-/// Some rows of a strip, with the rows beyond them unless those are dead.
-struct Slab<'a, 'b> {
-    strip: &'a Strip,
+/// Some rows of a section, with the saved rows above and below them.
+struct ArraySlab<'a, 'b> {
+    section: &'a Section<'a>,
     view: &'a mut View<'b>,
-    above: Option<&'a SavedRow>,
-    below: Option<&'a SavedRow>,
-    backend: Backend,
+    halo: [&'a [u64]; 2],
 }
 
-impl Rows for Slab<'_, '_> {
+impl RowStore for ArraySlab<'_, '_> {
     #[inline]
-    fn read(&mut self, rows: Range<isize>, words: &mut [u64], beyond: &mut [Beyond]) {
-        let stride = self.strip.columns.len().div_ceil(64);
-        let ([above, middle, below], own) =
-            stream::split_rows(&rows, self.view.height, stride, words);
-        self.view.read(self.backend, self.strip.columns.clone(), own, middle);
-        stream::copy_or_clear(above, self.above.map(|saved| &saved.words[..]));
-        stream::copy_or_clear(below, self.below.map(|saved| &saved.words[..]));
-        if self.strip.columns.len() == self.view.width {
-            return;
-        }
-        for (y, beyond) in rows.zip(beyond) {
-            *beyond = match usize::try_from(y) {
-                Ok(y) if y < self.view.height => self.strip.beyond(self.view, y),
-                Ok(_) => self.below.unwrap_or(&SavedRow::DEAD).beyond,
-                Err(_) => self.above.unwrap_or(&SavedRow::DEAD).beyond,
-            };
+    fn read(&mut self, rows: Range<usize>, words: &mut [u64]) {
+        self.view.pack(self.section.kernel.backend, (self.section.columns.clone(), rows), words);
+    }
+
+    #[inline]
+    fn side_halo(&mut self, y: isize) -> SideHalo {
+        match usize::try_from(y) {
+            Ok(y) if y < self.view.height => self.section.side_halo(self.view, y),
+            // An empty row is dead.
+            _ => *self.halo[usize::from(y >= 0)].last_chunk().unwrap_or(&[0; 2]),
         }
     }
 
     #[inline]
     fn write(&mut self, rows: Range<usize>, words: &mut [u64], step: impl FnOnce(&mut [u64])) {
         step(words);
-        let (strip, columns) = (self.strip, &self.strip.columns);
+        let section @ Section { columns, kernel, .. } = self.section;
         if columns.len() == self.view.width {
-            return self.view.write(self.backend, columns.clone(), rows, words);
+            return self.view.unpack(kernel.backend, (columns.clone(), rows), words);
         }
         for (y, row) in rows.zip(words.chunks_exact(columns.len().div_ceil(64))) {
-            let old = strip.old_seams(self.view, y);
-            self.view.write(self.backend, columns.clone(), y..y + 1, row);
-            strip.write_seams(self.view, y, old);
+            let old = section.old_edge_cells(self.view, y);
+            self.view.unpack(kernel.backend, (columns.clone(), y..y + 1), row);
+            section.hold_edge_cells(self.view, y, old);
         }
     }
 }

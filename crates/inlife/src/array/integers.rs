@@ -3,106 +3,93 @@
 use super::Job;
 use super::buffer::{BUFFER_LINES, with_buffer};
 use super::eight_rows::ByteRows;
-use super::raw::Span;
-use super::view::{Memory, View};
+use super::raw::RawBytes;
+use super::view::{Memory, Strides, View};
+use crate::board::engine::slab::{Slabs, cut};
 use crate::kernel::Kernel;
 use crate::run::route::byte_work;
-use crate::{Edges, threads};
+use crate::{Backend, Edges, threads};
 use bytemuck::cast_slice_mut;
 
 /// The longest line with its halo. The buffer holds five with their padding, the last for a copy of
 /// the row below.
 const LONGEST_LINE: usize = (BUFFER_LINES / 5 - 1) * 64;
 
-/// Steps the board `view` and the `boards - 1` whose cells follow each of its own; or, if their type
-/// or layout does not suit, returns false. The cells have been checked, and the edges do not twist.
-pub fn step(view: &mut View, boards: usize, job: &Job) -> bool {
-    let (encoding, width, height) = (view.encoding, view.width, view.height);
-    let Memory::Strided(span, strides) = &mut view.memory else { return false };
-    let (Some(ones), Ok(down), Ok(across)) =
-        (encoding.integer_ones(), usize::try_from(strides.down), usize::try_from(strides.across))
-    else {
-        return false;
-    };
-    let (size, vector_bytes) = (encoding.size(), 8 * job.context.backend.lanes());
-    // Packing one board row by row is faster if its cells are wide, or on AVX-512, which gathers
-    // bits in one instruction.
-    if boards == 1 && (size > 1 || vector_bytes == 64) || height > 1 && down < across {
-        return false;
-    }
-    let (first, pitch, wraps) = (strides.origin, boards * size, job.edges == Edges::Torus);
-    let rows = ByteRows {
-        first,
-        down,
-        height,
-        runs: 1,
-        run_bytes: width * pitch,
-        across,
-        pitch,
-        cell_bytes: size,
-        ones,
-        wraps,
-    };
-    if across == pitch && rows.run_bytes >= vector_bytes && (width + 2) * pitch <= LONGEST_LINE {
-        step_bands(rows, span, job);
-        return true;
-    }
-    // Otherwise some of the boards at a time, whose cells in one column make a run.
-    let groups = boards.div_ceil((LONGEST_LINE / (width + 2) / size).max(1));
-    if boards / groups * size < vector_bytes {
-        return false;
-    }
-    for group in 0..groups {
-        let (start, end) = (group * boards / groups * size, (group + 1) * boards / groups * size);
-        let (first, pitch) = (first + start, end - start);
-        step_bands(ByteRows { first, runs: width, run_bytes: pitch, pitch, ..rows }, span, job);
-    }
-    true
+/// Whether the board `view` can be stepped, with the `boards - 1` whose cells follow each of its own.
+#[inline]
+pub fn suit(view: &View, boards: usize, backend: Backend) -> bool {
+    let Memory::Strided(_, Strides { down, across, .. }) = view.memory else { return false };
+    let fills_vector = |boards: usize| boards * view.encoding.size() >= 8 * backend.lanes();
+    let runs_forwards = across >= 0 && down >= if view.height > 1 { across } else { 0 };
+    let has_runs = rows_are_runs(view, boards, backend)
+        || fills_vector(boards) && fills_vector(boards / groups(view, boards));
+    runs_forwards && has_runs && view.encoding.integer_ones().is_some()
 }
 
-/// Steps the rows, in a band for each thread that they are worth.
-fn step_bands(rows: ByteRows, span: &mut Span, job: &Job) {
-    let (kernel, length, height) =
-        (&Kernel::new(&job.rule, job.context.backend), rows.line_bytes(), rows.height);
+/// Whether a row of all the boards is one run, which fills a vector and fits in a line.
+#[inline]
+fn rows_are_runs(view: &View, boards: usize, backend: Backend) -> bool {
+    let pitch = boards * view.encoding.size();
+    matches!(view.memory, Memory::Strided(_, strides) if strides.across == pitch as isize)
+        && view.width * pitch >= 8 * backend.lanes()
+        && (view.width + 2) * pitch <= LONGEST_LINE
+}
+
+/// Otherwise the boards go in this many groups, in which the cells of one column make a run.
+fn groups(view: &View, boards: usize) -> usize {
+    boards.div_ceil((LONGEST_LINE / (view.width + 2) / view.encoding.size()).max(1))
+}
+
+/// Steps boards that [`suit`]. The cells have been checked, and the edges do not twist.
+pub fn step(view: &mut View, boards: usize, job: &Job) {
+    let Memory::Strided(_, strides) = view.memory else { unreachable!("only flat memory suits") };
+    let (rows, runs) = (whole_rows(view, boards, strides, job.edges == Edges::Torus), view.width);
+    if rows_are_runs(view, boards, job.context.backend) {
+        return step_slabs(rows, view, job);
+    }
+    let groups = groups(view, boards);
+    for group in 0..groups {
+        let [start, end] = [group, group + 1].map(|at| at * boards / groups * rows.cell_bytes);
+        let (first, pitch) = (rows.first + start, end - start);
+        step_slabs(ByteRows { first, runs, run_bytes: pitch, pitch, ..rows }, view, job);
+    }
+}
+
+/// The rows of all the boards, as if each were one run.
+fn whole_rows(view: &View, boards: usize, strides: Strides, wraps: bool) -> ByteRows {
+    let (first, down, across) = (strides.origin, strides.down as usize, strides.across as usize);
+    let (height, cell_bytes) = (view.height, view.encoding.size());
+    let (pitch, run_bytes) = (boards * cell_bytes, view.width * boards * cell_bytes);
+    let ones = view.encoding.integer_ones().expect("only integers suit");
+    ByteRows { first, down, height, runs: 1, run_bytes, across, pitch, cell_bytes, ones, wraps }
+}
+
+/// Steps the rows, in a slab for each thread that they are worth.
+fn step_slabs(rows: ByteRows, view: &mut View, job: &Job) {
+    let Memory::Strided(span, _) = &mut view.memory else { unreachable!("only flat memory suits") };
+    let ByteRows { first, down, height, wraps, .. } = rows;
+    let (kernel, length) = (&Kernel::new(&job.rule, job.context.backend), rows.line_bytes());
     let threads = job.context.threads_for_work(byte_work(length * height), height / 8);
-    // Row `y`, where those beyond the board are at `usize::MAX` and `height`.
-    let copy_row = |span: &mut Span, y: usize, line: &mut [u8]| match y < height || rows.wraps {
-        true => rows.copy_row(span, if y == height { 0 } else { y.min(height - 1) }, line),
-        false => line.fill(0),
-    };
     if threads == 1 {
+        // The buffer has no room for a copy of the row above, so that goes straight into its line.
+        let wrap_to = |y, span: &mut RawBytes, line: &mut [u8]| match wraps {
+            true => rows.copy_row(span, y, line),
+            false => line.fill(0),
+        };
         return with_buffer(|buffer| {
             let (scratch, below) = cast_slice_mut(buffer).split_at_mut(rows.scratch_bytes());
-            copy_row(span, height, &mut below[..length]);
-            rows.step(kernel, span, |span, line| copy_row(span, usize::MAX, line), below, scratch);
+            wrap_to(0, span, &mut below[..length]);
+            rows.step(kernel, span, |span, line| wrap_to(height - 1, span, line), below, scratch);
         });
     }
-    let band_rows = height.div_ceil(threads).next_multiple_of(8);
-    let tops = (0..height).step_by(band_rows);
-    let mut neighbours = vec![0; 2 * length * tops.len()];
-    for (top, lines) in tops.clone().zip(neighbours.chunks_mut(2 * length)) {
-        copy_row(span, top.wrapping_sub(1), &mut lines[..length]);
-        copy_row(span, height.min(top + band_rows), &mut lines[length..]);
-    }
-    let mut rest = span.reborrow();
-    rest.split_off_front(rows.first);
-    let bands =
-        tops.map(|top| (band_rows.min(height - top), rest.split_off_front(band_rows * rows.down)));
-    threads::for_each(
-        threads,
-        bands.zip(neighbours.chunks(2 * length)),
-        |((height, mut span), lines)| {
-            let (band, (above, below)) =
-                (ByteRows { first: 0, height, ..rows }, lines.split_at(length));
-            with_buffer(|buffer| {
-                band.step(
-                    kernel,
-                    &mut span,
-                    |_, line| line.copy_from_slice(above),
-                    below,
-                    cast_slice_mut(buffer),
-                );
-            });
-        },
-    );
+    let slab_rows = height.div_ceil(threads).next_multiple_of(8);
+    let slabs = Slabs { height, slab_rows, wraps };
+    let mut saved = vec![0; slabs.halo_rows() * length];
+    let halos = slabs.save_halos(&mut saved, length, &mut |y, line| rows.copy_row(span, y, line));
+    let work = cut(height, slab_rows).zip(span.pieces(first, slab_rows * down)).zip(halos);
+    threads::for_each(threads, work, |((own, mut span), [above, below])| {
+        let slab = ByteRows { first: 0, height: own.len(), ..rows };
+        let copy_above = |_: &mut RawBytes, line: &mut [u8]| line.copy_from_slice(above);
+        with_buffer(|lines| slab.step(kernel, &mut span, copy_above, below, cast_slice_mut(lines)));
+    });
 }

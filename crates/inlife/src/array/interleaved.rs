@@ -3,14 +3,11 @@
 //! Going along one board's row would take a cache line for each cell. So a vector packs one cell of
 //! 64 boards into a word, and 64 such words are [transposed](transpose) into a word of each board.
 
+use super::chunk::Chunk;
 use super::flat::Geometry;
-use super::raw::Span;
 use crate::Backend;
 use crate::kernel::{Cpu, transpose, with_cpu};
 use std::ops::Range;
-
-/// Fewer boards than this leave too much of each word empty.
-pub const FEWEST_BOARDS: usize = 16;
 
 /// Up to 64 columns of one row, on up to 64 boards.
 struct Square {
@@ -47,45 +44,34 @@ fn squares(geometry: &Geometry, boards: Range<usize>) -> impl Iterator<Item = Sq
     })
 }
 
-/// Packs these boards, one after another.
-pub fn pack(
-    backend: Backend,
-    geometry: &Geometry,
-    bytes: &Span,
-    boards: Range<usize>,
-    words: &mut [u64],
-) {
-    with_cpu!(backend, |cpu| for square in squares(geometry, boards) {
-        let mut bits = [0; 64];
-        for (x, word) in square.columns.clone().zip(bits.chunks_exact_mut(1)) {
-            geometry.encoding.pack_on(cpu.simd(), bytes.cells(square.bytes(geometry, x)), word);
-        }
-        transpose(&mut bits);
-        for (board, word) in bits[..square.boards].iter().enumerate() {
-            words[square.word + board * geometry.words()] = *word;
-        }
-    })
-}
+impl Chunk<'_> {
+    /// Packs the boards, one after another.
+    pub fn pack_interleaved(&self, backend: Backend, words: &mut [u64]) {
+        let (geometry, bytes) = (self.geometry, &self.bytes);
+        with_cpu!(backend, |cpu| for square in squares(geometry, self.boards.clone()) {
+            let mut bits = [0; 64];
+            for (x, word) in square.columns.clone().zip(bits.chunks_exact_mut(1)) {
+                geometry.encoding.pack_on(cpu.simd(), bytes.cells(square.bytes(geometry, x)), word);
+            }
+            transpose(&mut bits);
+            for (board, word) in bits[..square.boards].iter().enumerate() {
+                words[square.word + board * geometry.words()] = *word;
+            }
+        })
+    }
 
-pub fn unpack(
-    backend: Backend,
-    geometry: &Geometry,
-    bytes: &mut Span,
-    boards: Range<usize>,
-    words: &[u64],
-) {
-    with_cpu!(backend, |cpu| for square in squares(geometry, boards) {
-        let mut bits = [0; 64];
-        for (board, word) in bits[..square.boards].iter_mut().enumerate() {
-            *word = words[square.word + board * geometry.words()];
-        }
-        transpose(&mut bits);
-        for (x, word) in square.columns.clone().zip(bits.chunks_exact(1)) {
-            geometry.encoding.unpack_on(
-                cpu.simd(),
-                word,
-                bytes.cells_mut(square.bytes(geometry, x)),
-            );
-        }
-    })
+    pub fn unpack_interleaved(&mut self, backend: Backend, words: &[u64]) {
+        let (geometry, bytes) = (self.geometry, &mut self.bytes);
+        with_cpu!(backend, |cpu| for square in squares(geometry, self.boards.clone()) {
+            let mut bits = [0; 64];
+            for (board, word) in bits[..square.boards].iter_mut().enumerate() {
+                *word = words[square.word + board * geometry.words()];
+            }
+            transpose(&mut bits);
+            for (x, word) in square.columns.clone().zip(bits.chunks_exact(1)) {
+                let cells = bytes.cells_mut(square.bytes(geometry, x));
+                geometry.encoding.unpack_on(cpu.simd(), word, cells);
+            }
+        })
+    }
 }

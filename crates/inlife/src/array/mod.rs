@@ -8,8 +8,10 @@
 //! |---|---|
 //! | describe the cells | [`cell`], [`encoding`], [`nested`], [`flat`], [`raw`], [`turning`] |
 //! | make bits of them | [`view`], [`rows`], [`packing`], [`scattered`], [`interleaved`] |
-//! | step them | [`in_place`], [`integers`], [`eight_rows`], [`tiny`], [`batch`], [`chunk`], [`ribbon`] |
+//! | follow an [`ArrayRoute`](crate::run::route::ArrayRoute) | [`advance`], [`batch`], [`chunk`] |
+//! | step them | [`in_place`], [`integers`], [`eight_rows`], [`tiny`], [`ribbon`] |
 
+mod advance;
 mod batch;
 mod buffer;
 mod cell;

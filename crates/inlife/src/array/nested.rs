@@ -1,10 +1,11 @@
 //! Grids whose rows are separate things: `Vec<Vec<T>>`, `[[T; W]; H]` and the like.
 
 use super::cell::sealed::Cell as _;
-use super::raw::{RawRow, RawRows};
-use super::view::{Memory, Nested, View};
+use super::raw::{Nested, RawRow, RawRows};
+use super::view::{Memory, View};
 use super::{Cell, Grid, Job, sealed, tiny};
-use crate::{Device, Edges, Error, Result};
+use crate::run::route::{ArrayFacts, ArrayRoute};
+use crate::{Error, Result};
 
 /// One row of a [`Grid`]: a `Vec`, an array, or a boxed or borrowed slice of [cells](Cell).
 pub trait GridRow: RawRow {}
@@ -35,14 +36,18 @@ fn run<R: GridRow>(rows: &mut [R], generations: u64, job: &Job) -> Result<()> {
     if let Some((row, length)) = lengths.find(|&(_, length)| length != width) {
         return Err(Error::Ragged { row, length, expected: width });
     }
-    let ordinary =
-        generations == 1 && job.edges == Edges::Dead && job.context.device == Device::Cpu;
-    if ordinary
-        && (1..=tiny::MOST_CELLS).contains(&(width * height))
-        && tiny::step(&mut rows, &R::Cell::ENCODING, height, &job.rule)
-    {
+    let (encoding, edges, batch) = (&R::Cell::ENCODING, job.edges, None);
+    let facts =
+        ArrayFacts { width, height, generations, edges, fold_bytes: None, is_nested: true, batch };
+    let route = ArrayRoute::for_array(&facts, job.context);
+    // A tiny board with a bad value goes on to the check below, which says where that is.
+    if route == ArrayRoute::Tiny && tiny::step(&mut rows, encoding, height, &job.rule) {
         return Ok(());
     }
-    let memory = Memory::Nested(&mut rows);
-    View { encoding: &R::Cell::ENCODING, width, height, memory }.advance(generations, job)
+    edges.check(width, height)?;
+    if width == 0 {
+        return Ok(());
+    }
+    let mut view = View { encoding, width, height, memory: Memory::Nested(&mut rows) };
+    view.advance(route, generations, job)
 }

@@ -1,4 +1,4 @@
-//! The vectorised way between rows of numbers and rows of bits.
+//! Checking rows of numbers, and converting them to and from rows of bits, a vector at a time.
 
 use super::Encoding;
 use crate::Backend;
@@ -87,7 +87,7 @@ trait Lanes<S: Simd>: SimdInt<S> {
         Self::splat(simd, Self::read(simd, bytemuck::cast_slice(&[pattern.to_le(); 4]))[0])
     }
 
-    /// What [`Lanes::pack`] tells live cells by: a number to add to a byte, and a mask for the others.
+    /// What [`Lanes::pack`] tests cells with: a number to add to bytes, or a mask for wider cells.
     #[cfg_attr(optimised, inline(always))]
     fn live(simd: S, encoding: &Encoding) -> Self {
         Self::repeat(simd, if Self::SIZE == 1 { 0x80 - encoding.one } else { encoding.live })
@@ -319,8 +319,8 @@ impl Encoding {
             prefetch(cells.as_ptr().wrapping_add(y * width * V::SIZE + BYTES_AHEAD), 1);
             let mut bits = 0;
             for part in 0..if V::SIZE == 1 { 1 } else { width.div_ceil(V::LEN) } {
-                bits |= V::pack(simd, &cells[y * width * V::SIZE + 64 * part..], live)
-                    << (part * V::LEN);
+                let cells = &cells[y * width * V::SIZE + 64 * part..];
+                bits |= V::pack(simd, cells, live) << (part * V::LEN);
             }
             *word = bits & last_word_mask(width);
         }
@@ -339,12 +339,8 @@ impl Encoding {
         let rows = words.len().saturating_sub(V::LEN.div_ceil(width));
         for (y, word) in words[..rows].iter().enumerate() {
             for part in 0..if V::SIZE == 1 { 1 } else { width.div_ceil(V::LEN) } {
-                V::unpack(
-                    simd,
-                    word >> (part * V::LEN),
-                    one,
-                    &mut cells[y * width * V::SIZE + 64 * part..],
-                );
+                let cells = &mut cells[y * width * V::SIZE + 64 * part..];
+                V::unpack(simd, word >> (part * V::LEN), one, cells);
             }
         }
         rows

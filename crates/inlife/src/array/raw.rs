@@ -5,32 +5,32 @@
 //! - The bytes between the cells of a strided array may be another thread's, as when two threads
 //!   step the left and the right half of one array. No reference may span them.
 //!
-//! So both kinds of grid are held by pointer, and lend out only cells. In return the rest of `grid`
+//! So both kinds of grid are held by pointer, and lend out only cells. In return the rest of `array`
 //! asks only for cells, and leaves each 0 or 1 before it returns or calls any of the caller's code.
 //! While cells hold two generations it runs only arithmetic whose bounds are already checked, and so
 //! does not unwind.
 #![expect(unsafe_code)]
 
-use super::view::Nested;
 use super::{Array, Cell, Encoding};
 use crate::Result;
+use crate::board::engine::slab::cut;
 use std::marker::PhantomData;
 use std::ops::Range;
 use std::slice;
 
 /// The bytes from an array's lowest cell to the end of its highest.
-pub struct Span<'a> {
+pub struct RawBytes<'a> {
     start: *mut u8,
     length: usize,
     cells: PhantomData<&'a mut [u8]>,
 }
 
 // SAFETY: It stands for a `&mut` to each of its cells, which are plain numbers.
-unsafe impl Send for Span<'_> {}
-// SAFETY: Likewise; and a `&Span` only reads.
-unsafe impl Sync for Span<'_> {}
+unsafe impl Send for RawBytes<'_> {}
+// SAFETY: Likewise; and a `&RawBytes` only reads.
+unsafe impl Sync for RawBytes<'_> {}
 
-impl<'a> Span<'a> {
+impl<'a> RawBytes<'a> {
     #[inline]
     pub fn new<T: Cell>(cells: &'a mut [T]) -> Self {
         Self { length: size_of_val(cells), start: cells.as_mut_ptr().cast(), cells: PhantomData }
@@ -42,8 +42,8 @@ impl<'a> Span<'a> {
     }
 
     #[inline]
-    pub fn reborrow(&mut self) -> Span<'_> {
-        Span { ..*self }
+    pub fn reborrow(&mut self) -> RawBytes<'_> {
+        RawBytes { ..*self }
     }
 
     /// Takes away the first `length` bytes, or as many as there are.
@@ -52,6 +52,13 @@ impl<'a> Span<'a> {
         (self.start, self.length) =
             (self.start.wrapping_add(front.length), self.length - front.length);
         front
+    }
+
+    /// Endless pieces of `length` bytes from byte `first` on. Those past the end are empty.
+    pub fn pieces(&mut self, first: usize, length: usize) -> impl Iterator<Item = RawBytes<'_>> {
+        let mut rest = self.reborrow();
+        rest.split_off_front(first);
+        std::iter::repeat_with(move || rest.split_off_front(length))
     }
 
     /// Some cells that lie side by side.
@@ -75,11 +82,7 @@ impl<'a> Span<'a> {
     pub fn runs(&mut self, first: usize, step: isize, count: usize, length: usize) -> Runs<'_> {
         let reach = step.checked_mul(count.saturating_sub(1) as isize);
         let last = reach.and_then(|reach| first.checked_add_signed(reach)).unwrap_or(usize::MAX);
-        assert!(
-            count <= self.length
-                && length <= self.length
-                && first.max(last) <= self.length - length
-        );
+        assert!(count.max(length) <= self.length && first.max(last) <= self.length - length);
         Runs { start: self.start.wrapping_add(first), step, count, length, cells: PhantomData }
     }
 
@@ -90,7 +93,7 @@ impl<'a> Span<'a> {
     }
 }
 
-/// Evenly spaced runs of adjacent cells, all within a [`Span`].
+/// Evenly spaced runs of adjacent cells, all within a [`RawBytes`].
 pub struct Runs<'a> {
     start: *mut u8,
     step: isize,
@@ -134,7 +137,7 @@ impl Array<'_> {
         strides: &[isize],
     ) -> Result<Self> {
         let (before, length) = Self::span(encoding, shape, strides)?;
-        let span = Span { start: first.wrapping_sub(before), length, cells: PhantomData };
+        let span = RawBytes { start: first.wrapping_sub(before), length, cells: PhantomData };
         Self::in_span(span, encoding, shape, strides)
     }
 }
@@ -171,6 +174,12 @@ raw_rows! {
 }
 
 /// Rows that each lie in a place of their own.
+pub trait Nested: Send {
+    fn row(&mut self, y: usize) -> &mut [u8];
+
+    fn slabs(&mut self, rows: usize) -> Vec<Box<dyn Nested + '_>>;
+}
+
 pub struct RawRows<'a, R> {
     start: *mut R,
     count: usize,
@@ -197,14 +206,14 @@ impl<R: RawRow> Nested for RawRows<'_, R> {
         }
     }
 
-    fn bands(&mut self, rows: usize) -> Vec<Box<dyn Nested + '_>> {
-        let band = |top: usize| -> Box<dyn Nested> {
+    fn slabs(&mut self, rows: usize) -> Vec<Box<dyn Nested + '_>> {
+        let slab = |rows: Range<usize>| -> Box<dyn Nested> {
             Box::new(Self {
-                start: self.start.wrapping_add(top),
-                count: rows.min(self.count - top),
+                start: self.start.wrapping_add(rows.start),
+                count: rows.len(),
                 ..*self
             })
         };
-        (0..self.count).step_by(rows).map(band).collect()
+        cut(self.count, rows).map(slab).collect()
     }
 }

@@ -7,12 +7,10 @@
 use super::Encoding;
 use crate::board::Shape;
 use crate::kernel::{Circuit, Cpu, Kernel, MOST_LANES, Row, Vector, Wires, with_cpu, with_kernel};
+use crate::run::route::RIBBON_CELLS;
 use fearless_simd::SimdBase;
 
-/// The cells in a length of ribbon, which then stays in the L1 cache with its masks.
-pub const LENGTH: usize = 1 << 15;
-
-const WORDS: usize = LENGTH / 64;
+const WORDS: usize = RIBBON_CELLS / 64;
 
 /// Where the boards' edges fall in a length of ribbon.
 pub struct Ribbon {
@@ -22,12 +20,12 @@ pub struct Ribbon {
 }
 
 impl Ribbon {
-    /// For boards of at most [`LENGTH`] cells.
+    /// For boards of at most [`RIBBON_CELLS`] cells.
     pub fn new(shape: Shape) -> Self {
         let Shape { width, height, .. } = shape;
         let mut edges = [[0; WORDS]; 4];
         let mut mark = |edge: usize, cell: usize| edges[edge][cell / 64] |= 1 << (cell % 64);
-        for board in (0..=LENGTH - width * height).step_by(width * height) {
+        for board in (0..=RIBBON_CELLS - width * height).step_by(width * height) {
             for row in (0..height).map(|y| board + y * width) {
                 mark(0, row);
                 mark(1, row + width - 1);
@@ -44,24 +42,24 @@ impl Ribbon {
     pub fn advance(&self, kernel: &Kernel, encoding: &Encoding, bytes: &mut [u8]) {
         let each = self.shape.width * self.shape.height;
         // A shifted vector reaches up to a board beyond either end, for bits that are then masked.
-        let margin = each / 64 + MOST_LANES + 2;
-        let mut buffer = vec![0; 4 * (WORDS + 2 * margin)];
-        let mut lines = buffer.chunks_exact_mut(WORDS + 2 * margin);
-        let [cells, next, west, east] = [(); 4].map(|()| lines.next().unwrap_or_default());
-        for part in bytes.chunks_mut(LENGTH / each * each * encoding.size()) {
+        let padding = each / 64 + MOST_LANES + 2;
+        let mut buffer = vec![0; 4 * (WORDS + 2 * padding)];
+        let mut lines = buffer.chunks_exact_mut(WORDS + 2 * padding);
+        let [cells, next, west, east] = [(); 4].map(|()| lines.next().expect("there are four"));
+        for part in bytes.chunks_mut(RIBBON_CELLS / each * each * encoding.size()) {
             let words = (part.len() / encoding.size()).div_ceil(64);
-            let packed = &mut cells[margin..];
+            let packed = &mut cells[padding..];
             with_cpu!(kernel.backend, |cpu| encoding.pack_on(cpu.simd(), part, packed));
-            self.step(kernel, margin, words, cells, [west, east], next);
-            with_cpu!(kernel.backend, |cpu| encoding.unpack_on(cpu.simd(), &next[margin..], part));
+            self.step(kernel, padding, words, cells, [west, east], next);
+            with_cpu!(kernel.backend, |cpu| encoding.unpack_on(cpu.simd(), &next[padding..], part));
         }
     }
 
-    /// Fills `next` from `cells`, whose first `words` after `margin` are in use.
+    /// Fills `next` from `cells`, whose first `words` after `padding` are in use.
     fn step(
         &self,
         kernel: &Kernel,
-        margin: usize,
+        padding: usize,
         words: usize,
         cells: &[u64],
         [west, east]: [&mut [u64]; 2],
@@ -73,17 +71,17 @@ impl Ribbon {
             let sides = [(-1, width), (1, width), (-width, height), (width, height)];
             let [to_west, to_east, to_north, to_south] = [0, 1, 2, 3].map(|edge| {
                 let (near, count) = sides[edge];
-                Neighbour { edge: &self.edges[edge], near, far: near * (1 - count), margin, wrap }
+                Neighbour { edge: &self.edges[edge], near, far: near * (1 - count), padding, wrap }
             });
             let lanes = wrap.lanes.as_slice().len();
             for at in (0..words).step_by(lanes) {
-                to_west.of(cells, at).store(&mut west[margin + at..]);
-                to_east.of(cells, at).store(&mut east[margin + at..]);
+                to_west.of(cells, at).store(&mut west[padding + at..]);
+                to_east.of(cells, at).store(&mut east[padding + at..]);
             }
             let lines = [&*west, cells, &*east];
             for at in (0..words).step_by(lanes) {
                 let (above, below) = (to_north.row(lines, at), to_south.row(lines, at));
-                let here = margin + at;
+                let here = padding + at;
                 let middle = Row::new(
                     Vector::from_slice(cpu, &west[here..]),
                     Vector::from_slice(cpu, &cells[here..]),
@@ -100,7 +98,7 @@ struct Neighbour<'a, C: Cpu> {
     edge: &'a [u64; WORDS],
     near: isize,
     far: isize,
-    margin: usize,
+    padding: usize,
     /// All ones on a torus, and zeros if the edges are dead.
     wrap: Vector<C>,
 }
@@ -122,7 +120,7 @@ impl<C: Cpu> Neighbour<'_, C> {
     #[inline(always)]
     fn shifted(&self, line: &[u64], at: usize, bits: isize) -> Vector<C> {
         let cpu = self.wrap.cpu;
-        let words = &line[(self.margin + at).wrapping_add_signed(bits >> 6)..][..C::LANES + 1];
+        let words = &line[(self.padding + at).wrapping_add_signed(bits >> 6)..][..C::LANES + 1];
         let (low, high) = (Vector::from_slice(cpu, words), Vector::from_slice(cpu, &words[1..]));
         let bits = Vector::splat(cpu, bits as u64 % 64);
         low.shift_down(bits) | (high << 1).shift_up(bits ^ bits.constant(63))

@@ -4,8 +4,8 @@
 //! them. The bytes between the cells are not ours, and are never read or written.
 
 use super::Encoding;
-use super::raw::Span;
-use super::view::Strides;
+use super::raw::RawBytes;
+use super::view::{Area, Strides};
 use crate::Backend;
 use crate::kernel::{Cpu, with_cpu};
 use std::ops::Range;
@@ -13,13 +13,11 @@ use std::ops::Range;
 /// The size of the buffer: room for 64 of the widest cells.
 const BYTES: usize = 1024;
 
-/// Some columns of some rows.
 pub struct Scattered<'a> {
     pub encoding: &'a Encoding,
-    pub span: Span<'a>,
+    pub span: RawBytes<'a>,
     pub strides: Strides,
-    pub columns: Range<usize>,
-    pub rows: Range<usize>,
+    pub area: Area,
 }
 
 /// As many cells of a row as fit in the buffer.
@@ -39,7 +37,7 @@ impl Scattered<'_> {
         valid
     }
 
-    pub fn read(&mut self, backend: Backend, words: &mut [u64]) {
+    pub fn pack(&mut self, backend: Backend, words: &mut [u64]) {
         let mut buffer = [0; BYTES];
         with_cpu!(backend, |cpu| for stretch in self.stretches() {
             let cells = self.gather(&stretch, &mut buffer);
@@ -47,7 +45,7 @@ impl Scattered<'_> {
         });
     }
 
-    pub fn write(&mut self, backend: Backend, words: &[u64]) {
+    pub fn unpack(&mut self, backend: Backend, words: &[u64]) {
         let mut buffer = [0; BYTES];
         with_cpu!(backend, |cpu| for stretch in self.stretches() {
             let cells = &mut buffer[..stretch.bytes];
@@ -57,10 +55,9 @@ impl Scattered<'_> {
     }
 
     fn stretches(&self) -> impl Iterator<Item = Stretch> + use<> {
-        let (Range { start, end }, top, strides) =
-            (self.columns.clone(), self.rows.start, self.strides);
-        let (size, stride) = (self.encoding.size(), (end - start).div_ceil(64));
-        self.rows.clone().flat_map(move |y| {
+        let ((Range { start, end }, rows), strides) = (self.area.clone(), self.strides);
+        let (size, stride, top) = (self.encoding.size(), (end - start).div_ceil(64), rows.start);
+        rows.flat_map(move |y| {
             (start..end).step_by(BYTES / size).map(move |x| Stretch {
                 offset: strides.offset(x, y),
                 word: (y - top) * stride + (x - start) / 64,
@@ -96,18 +93,14 @@ impl Scattered<'_> {
     #[inline(always)]
     fn gather_cells<const SIZE: usize>(&mut self, stretch: &Stretch, buffer: &mut [[u8; SIZE]]) {
         let cells = self.span.runs(stretch.offset, self.strides.across, buffer.len(), SIZE);
-        buffer
-            .iter_mut()
-            .enumerate()
-            .for_each(|(x, copy)| copy.copy_from_slice(cells.get(x, 0..SIZE)));
+        let copies = buffer.iter_mut().enumerate();
+        copies.for_each(|(x, copy)| copy.copy_from_slice(cells.get(x, 0..SIZE)));
     }
 
     #[inline(always)]
     fn scatter_cells<const SIZE: usize>(&mut self, stretch: &Stretch, buffer: &[[u8; SIZE]]) {
         let mut cells = self.span.runs(stretch.offset, self.strides.across, buffer.len(), SIZE);
-        buffer
-            .iter()
-            .enumerate()
-            .for_each(|(x, copy)| cells.get_mut(x, 0..SIZE).copy_from_slice(copy));
+        let copies = buffer.iter().enumerate();
+        copies.for_each(|(x, copy)| cells.get_mut(x, 0..SIZE).copy_from_slice(copy));
     }
 }

@@ -1,17 +1,15 @@
-//! Boards of a few cells, which are done before the vector units could be made ready.
+//! Boards of a few cells, for which setting up the vector code would take longer than stepping them.
 
 use super::Encoding;
-use super::view::Nested;
+use super::raw::Nested;
 use crate::Rule;
-
-/// The most cells that are faster this way.
-pub const MOST_CELLS: usize = 32;
+use crate::run::route::TINY_CELLS;
 
 /// Steps a board with dead edges; or, if a cell is neither 0 nor 1, returns false and leaves it.
 #[inline(always)]
 pub fn step(rows: &mut impl Nested, encoding: &Encoding, height: usize, rule: &Rule) -> bool {
     // Row `y` is `old[y + 1]`, between dead cells, and its east end is lowest as in a rule's squares.
-    let mut old = [0u64; MOST_CELLS + 2];
+    let mut old = [0u64; TINY_CELLS + 2];
     let mut valid = true;
     for y in 0..height {
         for cell in rows.row(y).chunks_exact(encoding.size()) {

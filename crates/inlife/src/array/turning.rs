@@ -5,9 +5,9 @@
 use super::chunk::offset;
 use super::flat::{Array, Geometry};
 use super::view::Strides;
-use crate::Rule;
 use crate::geometry::symmetry::Symmetry;
-use std::borrow::Cow;
+use crate::run::buffer::Buffer;
+use crate::{Result, Rule};
 use std::cmp::Reverse;
 
 impl Geometry {
@@ -32,20 +32,25 @@ impl Geometry {
 }
 
 impl Array<'_> {
-    /// Renumbers the boards by their addresses, and returns the counts in that order.
-    pub(super) fn sort_boards<'a>(&mut self, generations: &'a [u64]) -> Cow<'a, [u64]> {
+    /// Renumbers the boards by their addresses. If that changes the order of `counts`, it returns them.
+    pub(super) fn sort_boards(&mut self, counts: &[u64]) -> Result<Option<Buffer<u64>>> {
         self.batch.retain(|axis| axis.0 > 1);
-        if self.batch.is_sorted_by(|a, b| a.1 > b.1) && self.batch.iter().all(|axis| axis.1 > 0) {
-            return generations.into();
-        }
-        let offsets = (0..).map(|board| offset(&self.batch, board));
-        let mut counts = Vec::from_iter(generations.iter().zip(offsets));
-        counts.sort_by_key(|count| count.1);
+        let old = self.batch.clone();
         sort_axes(&mut self.geometry.strides.origin, &mut self.batch);
-        counts.into_iter().map(|count| *count.0).collect()
+        if counts.len() == 1 || self.batch == old {
+            return Ok(None);
+        }
+        let mut by_address = Buffer::<[i64; 2]>::zeroed(counts.len())?;
+        for (board, entry) in by_address.iter_mut().enumerate() {
+            *entry = [offset(&old, board) as i64, board as i64];
+        }
+        by_address.sort_unstable();
+        let mut sorted = Buffer::zeroed(counts.len())?;
+        sorted.iter_mut().zip(&*by_address).for_each(|(count, at)| *count = counts[at[1] as usize]);
+        Ok(Some(sorted))
     }
 
-    /// The same cells as other boards altogether, for work that does not care where a cell is.
+    /// The same cells with all their axes sorted by stride, for work that ignores their positions.
     pub(super) fn in_memory_order(&mut self) -> Array<'_> {
         let Geometry { encoding, width, height, strides } = self.geometry;
         let mut origin = strides.origin;
@@ -55,12 +60,9 @@ impl Array<'_> {
         sort_axes(&mut origin, &mut batch);
         let (width, across) = batch.pop().unwrap_or((1, encoding.size() as isize));
         let (height, down) = batch.pop().unwrap_or((1, width as isize * across));
-        let strides = Strides { origin, down, across };
-        Array {
-            bytes: self.bytes.reborrow(),
-            geometry: Geometry { encoding, width, height, strides },
-            batch,
-        }
+        let geometry =
+            Geometry { encoding, width, height, strides: Strides { origin, down, across } };
+        Array { bytes: self.bytes.reborrow(), geometry, batch }
     }
 }
 

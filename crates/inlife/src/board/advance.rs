@@ -1,6 +1,6 @@
 //! Running a board on the engine that its [`Route`] names, and skipping ahead once it repeats.
 
-use super::engine::layout::{Layout, Shape};
+use super::engine::layout::{PanelLayout, Shape};
 use super::engine::panel::Panel;
 use super::engine::short_rows;
 use super::engine::single::SingleSteps;
@@ -45,7 +45,7 @@ impl Stepper {
         loop {
             let made = match route {
                 Route::Stream => return Self::Stream,
-                Route::Panel => Panel::new(&Layout::shared(shape, backend.lanes()), backend)
+                Route::Panel => Panel::new(&PanelLayout::shared(shape, backend.lanes()), backend)
                     .map(|panel| Self::Panel(kernel(), panel.into())),
                 Route::Tiling(threads) => {
                     Tiling::new(shape, threads, backend).map(|it| Self::Tiling(kernel(), it))
@@ -132,11 +132,19 @@ impl Board {
     /// It can fail only before the first generation, for want of memory.
     #[inline]
     fn step_singly(&mut self, generations: u64, context: &Context) -> Result<()> {
-        let mut steps =
-            self.single_steps.take().unwrap_or_else(|| Box::new(SingleSteps::new(self)));
+        let mut steps = match self.single_steps.take() {
+            Some(steps) => steps,
+            None => self.new_single_steps(context)?,
+        };
         (0..generations).try_for_each(|_| steps.step(&mut self.words, context))?;
         self.single_steps = (self.width <= WIDEST_THAT_KEEPS_BUFFERS).then_some(steps);
         Ok(())
+    }
+
+    #[inline(never)]
+    fn new_single_steps(&self, context: &Context) -> Result<Box<SingleSteps>> {
+        let kernel = Kernel::new(&self.rule, context.backend);
+        SingleSteps::new(kernel, self.width, self.height, self.edges).map(Box::new)
     }
 
     fn run_on_gpu(&mut self, generations: BigUint, context: &Context) -> Result<()> {

@@ -178,10 +178,10 @@ impl Board {
         }
     }
 
-    /// What it takes of the memory limit.
+    /// What it takes of the memory limit, with the buffers that it keeps.
     #[inline]
     pub(crate) fn bytes(&self) -> usize {
-        self.words.bytes()
+        self.words.bytes() + self.single_steps.as_ref().map_or(0, |steps| steps.bytes())
     }
 
     /// All the rows, end to end.

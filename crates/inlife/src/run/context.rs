@@ -2,7 +2,7 @@
 
 use super::budget::Scope;
 use super::options::{Device, Engine, Options};
-use super::route::Route;
+use super::route::{ArrayRoute, Route};
 use crate::error::{Error, Result};
 use crate::kernel::Backend;
 use num_bigint::BigUint;
@@ -22,6 +22,8 @@ pub struct Context<'a> {
     pub span: (f64, f64),
     /// Tests set it to run a board on an engine that would not be chosen.
     pub route: Option<Route>,
+    /// The same for an array, which must suit the engine.
+    pub array_route: Option<ArrayRoute>,
     /// Without a clock, the time of some work is the engine's own estimate of it.
     pub has_clock: bool,
 }
@@ -39,6 +41,7 @@ impl<'a> From<&Options<'a>> for Context<'a> {
             progress,
             span: (0.0, 1.0),
             route: None,
+            array_route: None,
             has_clock,
         }
     }

@@ -144,7 +144,7 @@ fn boards_either_side_of_a_band_and_a_deep_pass_match_the_reference() {
 }
 
 #[test]
-fn boards_either_side_of_a_strip_and_a_tile_match_the_reference() {
+fn boards_either_side_of_a_tile_match_the_reference() {
     for (index, width) in [16383, 16384, 16385, 32770].into_iter().enumerate() {
         for edges in [Edges::Dead, Edges::Torus] {
             check(width, 5, rules()[index % 3], edges, &[1, 10]);
@@ -195,7 +195,7 @@ fn twisted_edges() -> Vec<Edges> {
 }
 
 #[test]
-fn a_last_slab_may_be_shorter_than_its_margin() {
+fn a_last_slab_may_be_shorter_than_its_halo() {
     let mut boards = [1, 384].map(|threads| (threads, soup(2048, 134_401, 1)));
     for (threads, board) in &mut boards {
         let options = Options { threads: Some(*threads), ..Options::default() };
@@ -273,6 +273,16 @@ fn a_board_that_repeats_can_be_sent_any_distance() {
 fn a_board_too_big_for_memory_is_refused() {
     assert!(matches!(Board::new(usize::MAX, usize::MAX), Err(Error::OutOfMemory { .. })));
     assert!(matches!(Board::new_within(8192, 1025, Some(1 << 20)), Err(Error::OutOfMemory { .. })));
+}
+
+#[test]
+fn the_halo_of_a_tall_twisted_board_counts_against_the_memory_limit() {
+    // The cells take 8 MiB, and the columns on their two sides 256 KiB.
+    let options = Options { max_memory: Some(8300 << 10), threads: Some(1), ..Options::default() };
+    let mut board = Board::new(1, 1 << 20).unwrap();
+    board.advance_with(1_u8, &options).unwrap();
+    board.set_edges(Edges::CrossSurface).unwrap();
+    assert!(matches!(board.advance_with(1_u8, &options), Err(Error::OutOfMemory { .. })));
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! Stepping the caller's own cells.
 
 use crate::soups::{Cells, after, cells, rules, soup};
-use inlife::{Array, Backend, Cell, Edges, Encoding, Error, Options, Rule};
+use inlife::{Array, Backend, Board, Cell, Edges, Encoding, Error, Options, Rule};
 use std::fmt::Debug;
 use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -28,10 +28,24 @@ fn small_boards_that_other_programs_get_wrong() {
         ("0000/0110/0000", "B2/S", Edges::Dead, "0110/0000/0110"),
         ("1", "B/S8", Edges::Torus, "1"),
     ] {
-        let mut board = picture(before);
-        inlife::step_with(&mut board, 1, rule.parse().unwrap(), edges, &Options::default())
-            .unwrap();
-        assert_eq!(board, picture(wanted), "{before} under {rule}");
+        let (rule, options) = (rule.parse().unwrap(), Options::default());
+        let (start, wanted) = (picture(before), picture(wanted));
+        let (width, height, mut nested) = (start[0].len(), start.len(), start.clone());
+        inlife::step_with(&mut nested, 1, rule, edges, &options).unwrap();
+        assert_eq!(nested, wanted, "{before} under {rule}");
+        // One board is streamed, a few share a panel, and many make a ribbon.
+        for copies in [1, 9, 140_000] {
+            let mut flat = start.concat().repeat(copies);
+            let mut batch = Array::batch(&mut flat, width, height).unwrap();
+            inlife::step_with(&mut batch, 1, rule, edges, &options).unwrap();
+            assert!(flat == wanted.concat().repeat(copies), "{copies} of {before} under {rule}");
+        }
+        let packed = |rows: &[Vec<i32>]| Board::from_fn(width, height, |x, y| rows[y][x] == 1);
+        let mut board = packed(&start).unwrap();
+        board.set_rule(rule);
+        board.set_edges(edges).unwrap();
+        board.advance(1).unwrap();
+        assert_eq!(board, packed(&wanted).unwrap(), "{before} under {rule}");
     }
 }
 
@@ -88,7 +102,7 @@ fn every_type_either_side_of_each_vector_and_word_matches_the_reference() {
 }
 
 #[test]
-fn boards_either_side_of_a_band_and_a_strip_match_the_reference() {
+fn boards_either_side_of_a_band_and_a_section_match_the_reference() {
     for (index, size) in [
         (3, 700),
         (1024, 67),
@@ -165,7 +179,8 @@ fn a_bad_value_is_found_wherever_it_lies_in_a_large_array() {
 fn threads_do_not_change_the_result() {
     check::<u64>((401, 501), 1, rules()[2], 3);
     check::<u8>((1301, 1213), 1, rules()[2], 3);
-    check::<u64>((401, 501), 3, Rule::LIFE, 2);
+    // Two threads need 8 MiB of cells to pack and unpack, and 65,536 words to step.
+    check::<u128>((9, 66_001), 2, Rule::LIFE, 2);
     check::<u64>((37, 5501), 1, rules()[2], 3);
     check::<u128>((16390, 13), 1, rules()[2], 3);
 }
@@ -324,6 +339,19 @@ fn a_long_batch_on_threads_matches_its_boards_run_alone() {
         .unwrap()
         .step_each(&generations, Rule::LIFE, Edges::Torus, &options)
         .unwrap();
+    assert!(flat == wanted);
+}
+
+#[test]
+fn a_batch_with_little_memory_steps_once_and_is_unchanged_if_it_is_refused() {
+    let options = Options { threads: Some(2), max_memory: Some(1000), ..Options::default() };
+    let start = cells(&soup(32, 32, 1));
+    let wanted = after(&start, 1, Rule::LIFE, Edges::Dead).concat().repeat(4000);
+    let mut flat = start.concat().repeat(4000);
+    let mut batch = Array::batch(&mut flat, 32, 32).unwrap();
+    batch.step_each(&[1; 4000], Rule::LIFE, Edges::Dead, &options).unwrap();
+    let refused = inlife::step_with(&mut batch, 2, Rule::LIFE, Edges::Dead, &options);
+    assert!(matches!(refused, Err(Error::OutOfMemory { .. })));
     assert!(flat == wanted);
 }
 

@@ -3,10 +3,13 @@
 //! It goes column by column, with the sums of the last two rows in registers, unless the rows are
 //! [so short](short_rows) that there is only one column.
 
-use super::short_rows;
-use super::stream::{Beyond, MOST_BAND_ROWS, Sides};
+use super::halo::{SideHalo, Sides};
+use super::short_rows::{self, BandHalo};
 use crate::geometry::bits::last_word_mask;
 use crate::kernel::{Circuit, Cpu, Kernel, MOST_LANES, Row, Vector, Wires, outlined, with_kernel};
+
+/// The most rows in a band.
+pub const MOST_BAND_ROWS: usize = 128;
 
 pub struct Band<'a> {
     pub width: usize,
@@ -15,7 +18,7 @@ pub struct Band<'a> {
     /// spare cache lines.
     pub old: &'a [u64],
     /// What lies beside each of those rows, if the sides are given.
-    pub beyond: &'a [Beyond],
+    pub halos: &'a [SideHalo],
 }
 
 impl Band<'_> {
@@ -25,7 +28,9 @@ impl Band<'_> {
         let stride = self.width.div_ceil(64);
         if short_rows::suit(self.width, kernel.backend) {
             new.copy_from_slice(&self.old[MOST_LANES + stride..][..new.len()]);
-            return short_rows::step(kernel, self.width, self.sides, Some(self), new);
+            let sides = if self.sides == Sides::Given { self.halos } else { &[] };
+            let halo = BandHalo { rows: &self.old[MOST_LANES..], sides };
+            return short_rows::step(kernel, self.width, self.sides, Some(&halo), new);
         }
         // The last column may overlap the one before it.
         let (lanes, last) = (kernel.backend.lanes(), stride - kernel.backend.lanes());
@@ -51,28 +56,28 @@ impl Band<'_> {
         // This tells the compiler that no sum of indices overflows, which spares bounds checks.
         let (stride, x) = (self.width.div_ceil(64) as u32 as usize, x as u32 as usize);
         let column = Column::<C, FIRST, LAST>::new(cpu, self.width);
-        // The word of each row's `Beyond` that this column needs, and how far apart those lie.
-        let (mut beyond, step) = match self.sides {
-            Sides::Given => (&self.beyond.as_flattened()[usize::from(LAST)..], 2),
+        // The word of each row's `SideHalo` that this column needs, and how far apart those lie.
+        let (mut halo, step) = match self.sides {
+            Sides::Given => (&self.halos.as_flattened()[usize::from(LAST)..], 2),
             Sides::Dead => (&[0; 2 * MOST_BAND_ROWS + 4][..], 2),
             Sides::Joined => (&self.old[MOST_LANES + if LAST { 0 } else { stride - 1 }..], stride),
         };
         let mut old = &self.old[MOST_LANES - 1 + x..];
-        let mut before = [column.read(old, beyond[0]), column.read(&old[stride..], beyond[step])];
+        let mut before = [column.read(old, halo[0]), column.read(&old[stride..], halo[step])];
         let mut pairs = new.chunks_exact_mut(2 * stride);
         for new in &mut pairs {
             // With all the checks first, the compiler can drop the rest and move these out of the loop.
-            assert!(x + C::LANES <= stride && 3 * step < beyond.len());
+            assert!(x + C::LANES <= stride && 3 * step < halo.len());
             assert!(3 * stride + C::LANES + 2 <= old.len());
-            (old, beyond) = (&old[2 * stride..], &beyond[2 * step..]);
-            let after = [column.read(old, beyond[0]), column.read(&old[stride..], beyond[step])];
+            (old, halo) = (&old[2 * stride..], &halo[2 * step..]);
+            let after = [column.read(old, halo[0]), column.read(&old[stride..], halo[step])];
             let [upper, lower] = circuit.next([before[0], before[1], after[0], after[1]]);
             (upper & column.on_board).store(&mut new[x..x + C::LANES]);
             (lower & column.on_board).store(&mut new[x + stride..x + stride + C::LANES]);
             before = after;
         }
         if let last_row @ [_, ..] = pairs.into_remainder() {
-            let after = column.read(&old[2 * stride..], beyond[2 * step]);
+            let after = column.read(&old[2 * stride..], halo[2 * step]);
             let [next, _] = circuit.next([before[0], before[1], after, after]);
             (next & column.on_board).store(&mut last_row[x..]);
         }
@@ -99,15 +104,15 @@ impl<C: Cpu, const FIRST: bool, const LAST: bool> Column<C, FIRST, LAST> {
 
     /// The row whose cells begin at `words[1]`.
     #[inline(always)]
-    fn read(&self, words: &[u64], beyond: u64) -> Row<Vector<C>> {
+    fn read(&self, words: &[u64], halo: u64) -> Row<Vector<C>> {
         let Self { end, last_bits, .. } = *self;
         let [before, cells, after] = Vector::three_from(end.cpu, words);
         let west = match FIRST {
-            true => cells << 1 | end.select(end.constant(beyond), before).shift_down(last_bits),
+            true => cells << 1 | end.select(end.constant(halo), before).shift_down(last_bits),
             false => cells.west_neighbours(before),
         };
         let east = match LAST {
-            true => cells >> 1 | end.select(end.constant(beyond), after).shift_up(last_bits),
+            true => cells >> 1 | end.select(end.constant(halo), after).shift_up(last_bits),
             false => cells.east_neighbours(after),
         };
         Row::new(west, cells, east)

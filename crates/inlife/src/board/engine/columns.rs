@@ -1,7 +1,8 @@
 //! The inner loop of a [sweep](super::sweep): down a column of vectors, two rows at a time, with the
 //! two rows before kept in registers. Each result is written over the first vector that it was made from.
 
-use super::layout::Layout;
+use super::layout::PanelLayout;
+use crate::geometry::bits::last_word_mask;
 use crate::kernel::{Circuit, Cpu, Row, Stored, Vector, Wires};
 
 /// Steps each column of a segment of `length`. `vectors` begins with the north-west corner of its
@@ -71,24 +72,20 @@ pub struct NarrowRows<C: Cpu, const N: usize, const WRAPS: bool> {
 
 impl<C: Cpu, const N: usize, const WRAPS: bool> NarrowRows<C, N, WRAPS> {
     #[inline(always)]
-    pub fn new(cpu: C, layout: &Layout) -> Self {
-        let (width, is_shared) = (layout.shape.width, layout.abreast > 1);
+    pub fn new(cpu: C, layout: &PanelLayout) -> Self {
+        let width = layout.shape.width;
+        let (is_odd, is_shared) = (width % 2 == 1, layout.abreast > 1);
         let masks = match N {
             1 if is_shared => {
                 let firsts = (0..layout.abreast).fold(0, |bits, board| bits | 1 << (board * width));
                 [firsts, firsts << (width - 1)]
             }
-            2 => [width.div_ceil(2), width / 2].map(crate::geometry::bits::last_word_mask),
-            _ => [crate::geometry::bits::last_word_mask(width); 2],
+            2 => [width.div_ceil(2), width / 2].map(last_word_mask),
+            _ => [last_word_mask(width); 2],
         };
         let last_bit = if N == 2 { (width - 1) / 2 } else { (width - 1) % 64 };
         let masks = [Vector::splat(cpu, masks[0]), Vector::splat(cpu, masks[1])];
-        Self {
-            masks,
-            last_bit: masks[0].constant(last_bit as u64),
-            is_odd: width % 2 == 1,
-            is_shared,
-        }
+        Self { masks, last_bit: masks[0].constant(last_bit as u64), is_odd, is_shared }
     }
 
     /// Steps all the rows of `vectors` but the first and the last.

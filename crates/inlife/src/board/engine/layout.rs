@@ -7,14 +7,14 @@
 //! ┌───┬───┬───┬───┐    Vector (row, column) holds the word at that
 //! │ 0 │ 1 │ 2 │ 3 │    place in every piece. A cell's neighbours are
 //! ├───┼───┼───┼───┤    in the same lane of the vectors around it,
-//! │ 4 │ 5 │ 6 │ 7 │    except at the border of a piece, where links
-//! └───┴───┴───┴───┘    copy them into a halo from other lanes.
+//! │ 4 │ 5 │ 6 │ 7 │    except at the border of a piece, where they
+//! └───┴───┴───┴───┘    are copied into a halo from other lanes.
 //! ```
 //!
 //! Each row of a piece is one or a few [segments](super::segment). A *narrow* board has up to
 //! three words in a row, and its halos are made in registers and never stored.
 
-use super::link::{CellLink, Link};
+use super::lane_copy::{CellCopy, LaneCopy};
 use super::segment::Segment;
 use crate::Edges;
 
@@ -64,68 +64,65 @@ impl Cut {
         Self { pieces, spacing, length, last, last_length: total - last * length }
     }
 
-    /// A link that copies into each piece from the piece `source(piece)`, or else writes zeros.
-    fn link(&self, from: isize, to: isize, source: impl Fn(usize) -> Option<usize>) -> Link {
-        let mut link = Link { from, to, ..Link::default() };
-        for lane in 0..link.sources.len() {
+    /// A copy into each piece from the piece `source(piece)`, or else of zeros.
+    fn copy(&self, from: isize, to: isize, source: impl Fn(usize) -> Option<usize>) -> LaneCopy {
+        let mut copy = LaneCopy { from, to, ..LaneCopy::default() };
+        for lane in 0..copy.sources.len() {
             let piece = (lane / self.spacing) & (self.pieces - 1);
             if let Some(source) = source(piece) {
-                link.sources[lane] = (lane + source * self.spacing - piece * self.spacing) as u64;
-                link.take[lane] = u64::MAX;
+                copy.sources[lane] = (lane + source * self.spacing - piece * self.spacing) as u64;
+                copy.take[lane] = u64::MAX;
             }
         }
-        link
+        copy
     }
 
-    /// A link into each piece from the one before it. The first takes from the last if they are `joined`.
-    fn link_from_before(&self, from: isize, to: isize, joined: bool) -> Link {
-        self.link(from, to, |piece| piece.checked_sub(1).or(joined.then_some(self.last)))
+    /// A copy into each piece from the one before it. The first takes from the last if they are `joined`.
+    fn copy_from_before(&self, from: isize, to: isize, joined: bool) -> LaneCopy {
+        self.copy(from, to, |piece| piece.checked_sub(1).or(joined.then_some(self.last)))
     }
 
     /// The same, from the piece after it.
-    fn link_from_after(&self, from: isize, to: isize, joined: bool) -> Link {
-        self.link(
-            from,
-            to,
-            |piece| if piece < self.last { Some(piece + 1) } else { joined.then_some(0) },
-        )
+    fn copy_from_after(&self, from: isize, to: isize, joined: bool) -> LaneCopy {
+        let next = |piece| if piece < self.last { Some(piece + 1) } else { joined.then_some(0) };
+        self.copy(from, to, next)
     }
 
-    /// A link that changes only the piece `target`: to a copy of `source`, or else to zeros.
-    fn patch(&self, from: isize, to: isize, source: usize, target: usize, copy: bool) -> Link {
-        let link = self.link(from, to, |piece| (piece == target).then_some(source));
-        let take = if copy { link.take } else { Default::default() };
-        Link { keep: link.take.map(|bits| !bits), take, ..link }
+    /// A copy into the piece `target` alone: of `source` if it `takes`, or else of zeros.
+    fn patch(&self, from: isize, to: isize, source: usize, target: usize, takes: bool) -> LaneCopy {
+        let copy = self.copy(from, to, |piece| (piece == target).then_some(source));
+        let take = if takes { copy.take } else { Default::default() };
+        LaneCopy { keep: copy.take.map(|bits| !bits), take, ..copy }
     }
 
-    /// The links that fill `depth` rows above and below every piece.
-    fn row_links(&self, depth: isize, wraps: bool) -> Vec<Link> {
+    /// The copies that fill `depth` rows above and below every piece.
+    fn row_halos(&self, depth: isize, wraps: bool) -> Vec<LaneCopy> {
         let (length, end) = (self.length as isize, self.last_length as isize);
         let joined = wraps && end == length;
-        let mut links = vec![
-            self.link_from_before(length - depth, -depth, joined),
-            self.link_from_after(0, length, joined),
+        let mut copies = vec![
+            self.copy_from_before(length - depth, -depth, joined),
+            self.copy_from_after(0, length, joined),
         ];
         if end < length {
-            links.extend(wraps.then(|| self.patch(end - depth, -depth, self.last, 0, true)));
-            links.push(self.patch(0, end, 0, self.last, wraps));
+            copies.extend(wraps.then(|| self.patch(end - depth, -depth, self.last, 0, true)));
+            copies.push(self.patch(0, end, 0, self.last, wraps));
         }
-        links
+        copies
     }
 }
 
 /// What fills the columns beside each segment.
 #[derive(Clone, Default)]
-pub struct ColumnLinks {
+pub struct ColumnHalos {
     /// If the board ends inside a piece, this sets the cell after its last.
-    pub after_last_cell: Option<CellLink>,
+    pub after_last_cell: Option<CellCopy>,
     /// For each segment, the words that hold the cell before its first and the cell after its last.
-    pub halos: Vec<[Link; 2]>,
+    pub halos: Vec<[LaneCopy; 2]>,
     /// If such a board wraps, this sets the cell before its first.
-    pub before_first_cell: Option<CellLink>,
+    pub before_first_cell: Option<CellCopy>,
 }
 
-impl ColumnLinks {
+impl ColumnHalos {
     fn new(shape: Shape, across: &Cut, segments: &[Segment]) -> Self {
         let cells_in_last_piece = shape.width - 64 * across.last * across.length;
         let fills_piece = cells_in_last_piece == 64 * across.length;
@@ -136,12 +133,12 @@ impl ColumnLinks {
             let (west, east) = (segment.column as isize - 1, segment.last_column() as isize + 1);
             [
                 match index == 0 {
-                    true => across.link_from_before(west_word, west, joined),
-                    false => across.link(west_word, west, Some),
+                    true => across.copy_from_before(west_word, west, joined),
+                    false => across.copy(west_word, west, Some),
                 },
                 match index + 1 == count {
-                    true => across.link_from_after(east_word, east, joined),
-                    false => across.link(east_word, east, Some),
+                    true => across.copy_from_after(east_word, east, joined),
+                    false => across.copy(east_word, east, Some),
                 },
             ]
         });
@@ -150,9 +147,9 @@ impl ColumnLinks {
             Some((column as isize, bit))
         };
         let copy_cell = |(from, from_bit), source, (to, to_bit): (_, u32), target| {
-            let mut link = across.patch(from, to, source, target, shape.wraps_x);
-            link.keep = link.keep.map(|bits| bits | !(1_u64 << to_bit));
-            CellLink { link, from_bit, to_bit }
+            let mut copy = across.patch(from, to, source, target, shape.wraps_x);
+            copy.keep = copy.keep.map(|bits| bits | !(1_u64 << to_bit));
+            CellCopy { copy, from_bit, to_bit }
         };
         let last_cell = place_of(cells_in_last_piece - 1).filter(|_| shape.wraps_x && !joined);
         Self {
@@ -164,9 +161,9 @@ impl ColumnLinks {
     }
 }
 
-/// The pieces of a board, and the links between them.
+/// The pieces of a board, and the copies that fill their halos.
 #[derive(Clone)]
-pub struct Layout {
+pub struct PanelLayout {
     pub shape: Shape,
     /// The number of words in a vector.
     pub lanes: usize,
@@ -178,30 +175,27 @@ pub struct Layout {
     pub segments: Vec<Segment>,
     /// The number of generations between exchanges of rows, and so the number of rows exchanged.
     pub depth: usize,
-    pub column_links: ColumnLinks,
+    pub column_halos: ColumnHalos,
     /// Fill `depth` rows above and below each piece. The first two keep nothing.
-    pub row_links: Vec<Link>,
-    /// Clear the rows just beyond a dead top and bottom.
-    pub walls: Vec<Link>,
+    pub row_halos: Vec<LaneCopy>,
+    /// Clear the halo rows next to a dead top and bottom.
+    pub dead_halos: Vec<LaneCopy>,
 }
 
-impl Layout {
+impl PanelLayout {
     /// One board in all the lanes, cut the way that leaves the least work.
     pub fn shared(shape: Shape, lanes: usize) -> Self {
-        let (_, across, down) = Self::cheapest(shape, lanes, lanes);
-        Self::new(shape, lanes, across, down)
+        Self::new(shape, lanes, lanes, 1)
     }
 
-    /// The work in a generation of [`Layout::shared`], in tenths of a vector.
+    /// The work in a generation of [`PanelLayout::shared`], in tenths of a vector.
     pub fn cost(shape: Shape, lanes: usize) -> usize {
         Self::cheapest(shape, lanes, lanes).0
     }
 
     /// Separate boards: one in each lane or, if they are narrow, up to `most_abreast`.
     pub fn separate(shape: Shape, lanes: usize, most_abreast: usize) -> Self {
-        let (_, across, down) = Self::cheapest(shape, lanes, 1);
-        let abreast = (64 / shape.width).clamp(1, most_abreast);
-        Self { abreast, ..Self::new(shape, lanes, across, down) }
+        Self::new(shape, lanes, 1, (64 / shape.width).clamp(1, most_abreast))
     }
 
     fn cheapest(shape: Shape, lanes: usize, pieces: usize) -> (usize, Cut, Cut) {
@@ -229,32 +223,29 @@ impl Layout {
         (down.length / 128).clamp(1, 16).min(down.last_length)
     }
 
-    fn new(shape: Shape, lanes: usize, across: Cut, down: Cut) -> Self {
+    fn new(shape: Shape, lanes: usize, pieces: usize, abreast: usize) -> Self {
+        let (_, across, down) = Self::cheapest(shape, lanes, pieces);
         let depth = Self::depth(&down);
-        let walls = match shape.wraps_y {
-            true => Vec::new(),
-            false => vec![
-                down.patch(-1, -1, 0, 0, false),
-                down.patch(0, down.last_length as isize, 0, down.last, false),
-            ],
-        };
+        let outside = [(-1, 0), (down.last_length as isize, down.last)];
+        let clear = outside.map(|(row, piece)| down.patch(0, row, 0, piece, false));
+        let dead_halos = if shape.wraps_y { Vec::new() } else { clear.into() };
         let segments = Vec::from_iter(Segment::cut(across.length));
-        let column_links = match shape.width {
-            ..=WIDEST_NARROW => ColumnLinks::default(),
-            _ => ColumnLinks::new(shape, &across, &segments),
+        let column_halos = match shape.width {
+            ..=WIDEST_NARROW => ColumnHalos::default(),
+            _ => ColumnHalos::new(shape, &across, &segments),
         };
-        let row_links = down.row_links(depth as isize, shape.wraps_y);
+        let row_halos = down.row_halos(depth as isize, shape.wraps_y);
         Self {
             shape,
             lanes,
-            abreast: 1,
+            abreast,
             across,
             down,
             segments,
             depth,
-            column_links,
-            row_links,
-            walls,
+            column_halos,
+            row_halos,
+            dead_halos,
         }
     }
 

@@ -2,19 +2,20 @@
 //!
 //! | for | modules |
 //! |---|---|
-//! | one generation | [`single`], over [`stream`], [`band`], [`short_rows`] and [`halo`] |
-//! | many, on a copy in the cache | [`panel`], over [`layout`], [`segment`], [`link`], [`sweep`] and [`columns`] |
+//! | one generation | [`single`], over [`slab`], [`stream`], [`band`], [`short_rows`] and [`halo`] |
+//! | many, on a copy in the cache | [`panel`], over [`layout`], [`segment`], [`lane_copy`], [`sweep`] and [`columns`] |
 //! | many, on a larger board | [`tiling`] |
 
 mod band;
 mod columns;
-mod halo;
+pub mod halo;
+mod lane_copy;
 pub mod layout;
-mod link;
 pub mod panel;
 mod segment;
 pub mod short_rows;
 pub mod single;
+pub mod slab;
 pub mod stream;
 mod sweep;
 pub mod tiling;

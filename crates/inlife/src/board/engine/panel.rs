@@ -1,7 +1,7 @@
-//! The engine for many generations: a copy of a board that fits in the cache, in the [`Layout`]
+//! The engine for many generations: a copy of a board that fits in the cache, in the [`PanelLayout`]
 //! that keeps every lane busy. This module moves cells in and out, and [`sweep`] steps them.
 
-use super::layout::Layout;
+use super::layout::{PanelLayout, Shape};
 use super::{segment, sweep};
 use crate::geometry::bits::last_word_mask;
 use crate::kernel::{CacheLine, Cpu, Kernel, MOST_LANES, Stored, with_cpu};
@@ -12,7 +12,7 @@ use std::ops::Range;
 
 pub struct Panel {
     backend: Backend,
-    layout: Layout,
+    layout: PanelLayout,
     memory: Buffer<CacheLine>,
     /// The index of the vector in row 0, column 0.
     origin: usize,
@@ -23,11 +23,11 @@ pub struct Panel {
 }
 
 impl Panel {
-    pub fn new(layout: &Layout, backend: Backend) -> Result<Self> {
+    pub fn new(layout: &PanelLayout, backend: Backend) -> Result<Self> {
         Self::with_capacity(layout, backend, Self::capacity_for(layout))
     }
 
-    pub fn with_capacity(layout: &Layout, backend: Backend, lines: usize) -> Result<Self> {
+    pub fn with_capacity(layout: &PanelLayout, backend: Backend, lines: usize) -> Result<Self> {
         let (memory, offsets, interleaved) = (Buffer::zeroed(lines)?, Vec::new(), Vec::new());
         let mut panel =
             Self { backend, layout: layout.clone(), memory, origin: 0, offsets, interleaved };
@@ -36,15 +36,17 @@ impl Panel {
     }
 
     /// The number of cache lines that a layout needs.
-    pub fn capacity_for(layout: &Layout) -> usize {
+    pub fn capacity_for(layout: &PanelLayout) -> usize {
         let vectors =
             sweep::home(layout) + (layout.down.length + layout.depth + 3) * layout.stride();
         (vectors * layout.lanes).div_ceil(MOST_LANES)
     }
 
-    /// Changes to another layout, for which there must be capacity.
-    pub fn reshape(&mut self, layout: &Layout) {
-        self.layout.clone_from(layout);
+    /// Makes ready for one board of this shape, for which there must be capacity.
+    pub fn reshape(&mut self, shape: Shape) {
+        if shape != self.layout.shape {
+            self.layout = PanelLayout::shared(shape, self.layout.lanes);
+        }
         self.clear();
     }
 
@@ -55,9 +57,9 @@ impl Panel {
         self.offsets.clear();
         let columns = layout.segments.iter().flat_map(|segment| segment.columns());
         self.offsets.extend(columns.map(|column| column * layout.lanes));
+        let rows = if layout.across.length == 1 { 0 } else { layout.down.length };
         self.interleaved.clear();
-        self.interleaved
-            .resize(if layout.across.length == 1 { 0 } else { layout.down.length }, false);
+        self.interleaved.resize(rows, false);
     }
 
     pub fn advance(&mut self, kernel: &Kernel, generations: u64) {
@@ -66,17 +68,17 @@ impl Panel {
             sweep::advance(kernel, &self.layout, &mut self.memory, self.origin, generations);
     }
 
-    /// Copies in whole rows, from row `y` on. Where the lanes are separate boards, `board` says which.
-    pub fn load(&mut self, board: usize, y: usize, words: &[u64]) {
+    /// Copies in whole rows, from row `y` on. Where the lanes are separate boards, `lane` says which.
+    pub fn load(&mut self, lane: usize, y: usize, words: &[u64]) {
         let count = words.len() / self.layout.shape.stride();
-        self.pair_words(board, y..y + count, |own, index| *own = words[index]);
+        self.pair_words(lane, y..y + count, |own, index| *own = words[index]);
     }
 
     /// Copies out whole rows, from row `y` on.
-    pub fn store(&mut self, board: usize, y: usize, words: &mut [u64]) {
+    pub fn store(&mut self, lane: usize, y: usize, words: &mut [u64]) {
         let (stride, width) =
             (self.layout.shape.stride(), self.layout.shape.width * self.layout.abreast);
-        self.pair_words(board, y..y + words.len() / stride, |own, index| words[index] = *own);
+        self.pair_words(lane, y..y + words.len() / stride, |own, index| words[index] = *own);
         if !width.is_multiple_of(64) {
             words.chunks_exact_mut(stride).for_each(|row| row[stride - 1] &= last_word_mask(width));
         }
@@ -86,17 +88,17 @@ impl Panel {
     #[inline(always)]
     fn pair_words(
         &mut self,
-        board: usize,
+        lane: usize,
         mut rows: Range<usize>,
         mut copy: impl FnMut(&mut u64, usize),
     ) {
-        let Layout { shape, lanes, down, .. } = self.layout;
+        let PanelLayout { shape, lanes, down, .. } = self.layout;
         let (row_words, mut index) = (self.layout.stride() * lanes, 0);
         while !rows.is_empty() {
             let (piece, top) = (rows.start / down.length, rows.start % down.length);
             let count = rows.len().min(down.length - top);
             self.set_order(top..top + count, false);
-            let start = self.origin * lanes + top * row_words + board + piece * down.spacing;
+            let start = self.origin * lanes + top * row_words + lane + piece * down.spacing;
             let words = &mut cast_slice_mut::<_, u64>(&mut self.memory)[start..];
             if self.layout.is_narrow() {
                 // A narrow row is evenly spaced, and the next follows at the same spacing.
@@ -106,11 +108,10 @@ impl Panel {
             } else {
                 for row in 0..count {
                     let end = index + shape.stride();
-                    for (lane, first) in (index..end).step_by(self.offsets.len()).enumerate() {
-                        let words = &mut words[row * row_words + lane..];
-                        (first..end)
-                            .zip(&self.offsets)
-                            .for_each(|(index, &at)| copy(&mut words[at], index));
+                    for (piece, first) in (index..end).step_by(self.offsets.len()).enumerate() {
+                        let words = &mut words[row * row_words + piece..];
+                        let pairs = (first..end).zip(&self.offsets);
+                        pairs.for_each(|(index, &at)| copy(&mut words[at], index));
                     }
                     index = end;
                 }

@@ -1,6 +1,6 @@
 //! The order of cells in a [`Panel`](super::panel::Panel), in which no neighbour needs a shift.
 //!
-//! A *segment* is `n` words of a row, where `n` is a power of two. Its cells are dealt out among
+//! A *segment* is `n` words of a row, where `n` is a power of two. Its cells are interleaved among
 //! them, so that bit `j` of word `i` is cell `j × n + i`. With four words:
 //!
 //! ```text
@@ -59,7 +59,7 @@ impl Segment {
     }
 }
 
-/// Deals out the cells of a segment, lane by lane; or, with `UNDO`, gathers them again.
+/// Interleaves the cells of a segment, lane by lane; or, with `UNDO`, puts them back in order.
 ///
 /// The bits of a cell's address, word and bit together, must rotate. Each of six stages swaps one
 /// bit of the address within a word for one bit of the word's index.

@@ -2,10 +2,10 @@
 //!
 //! A single pass then reads every row before it is overwritten, so they are stepped where they lie.
 
-use super::{band::Band, stream::Sides};
+use super::halo::{SideHalo, Sides};
 use crate::Backend;
 use crate::geometry::bits::last_word_mask;
-use crate::kernel::{Circuit, Cpu, Kernel, MOST_LANES, Row, Stored, Vector, Wires, with_kernel};
+use crate::kernel::{Circuit, Cpu, Kernel, Row, Stored, Vector, Wires, with_kernel};
 use bytemuck::cast_slice_mut;
 use fearless_simd::prelude::*;
 
@@ -15,16 +15,26 @@ pub fn suit(width: usize, backend: Backend) -> bool {
     width <= 64 * backend.lanes()
 }
 
-/// Advances `words`, which are a copy of a band's own rows. Without a band they are a whole board,
+/// What lies around a band of rows.
+pub struct BandHalo<'a> {
+    /// The row above, the band's own rows and the row below.
+    pub rows: &'a [u64],
+    /// What lies beside each of those, if the sides are given.
+    pub sides: &'a [SideHalo],
+}
+
+type Halo<'a> = Option<&'a BandHalo<'a>>;
+
+/// Advances `words`, which are a copy of a band's own rows. Without a halo they are a whole board,
 /// whose top and bottom are like its sides.
 #[inline(always)]
-pub fn step(kernel: &Kernel, width: usize, sides: Sides, band: Option<&Band>, words: &mut [u64]) {
+pub fn step(kernel: &Kernel, width: usize, sides: Sides, halo: Halo, words: &mut [u64]) {
     match sides {
         Sides::Dead => with_kernel!(kernel, |cpu, circuit| {
-            ShortRows::<_, false>::step(cpu, circuit, width, band, words)
+            ShortRows::<_, false>::step(cpu, circuit, width, halo, words)
         }),
         _ => with_kernel!(kernel, |cpu, circuit| {
-            ShortRows::<_, true>::step(cpu, circuit, width, band, words)
+            ShortRows::<_, true>::step(cpu, circuit, width, halo, words)
         }),
     }
 }
@@ -33,7 +43,7 @@ pub fn step(kernel: &Kernel, width: usize, sides: Sides, band: Option<&Band>, wo
 struct ShortRows<'a, C: Cpu, const OPEN: bool> {
     stride: usize,
     count: usize,
-    band: Option<&'a Band<'a>>,
+    halo: Halo<'a>,
     /// The lanes that hold the first word of a row, and the last.
     first: Vector<C>,
     last: Vector<C>,
@@ -44,24 +54,18 @@ struct ShortRows<'a, C: Cpu, const OPEN: bool> {
 
 impl<'a, C: Cpu, const OPEN: bool> ShortRows<'a, C, OPEN> {
     #[inline(always)]
-    fn step(
-        cpu: C,
-        circuit: &impl Circuit,
-        width: usize,
-        band: Option<&'a Band>,
-        words: &mut [u64],
-    ) {
+    fn step(cpu: C, circuit: &impl Circuit, width: usize, halo: Halo<'a>, words: &mut [u64]) {
         match width.div_ceil(64) {
-            1 => Self::new(cpu, width, 1, band).step_together(circuit, words),
-            2 if C::LANES > 2 => Self::new(cpu, width, 2, band).step_together(circuit, words),
-            4 if C::LANES > 4 => Self::new(cpu, width, 4, band).step_together(circuit, words),
+            1 => Self::new(cpu, width, 1, halo).step_together(circuit, words),
+            2 if C::LANES > 2 => Self::new(cpu, width, 2, halo).step_together(circuit, words),
+            4 if C::LANES > 4 => Self::new(cpu, width, 4, halo).step_together(circuit, words),
             // The limits hold already, but the compiler can use them.
-            n => Self::new(cpu, width, n.max(3).min(C::LANES), band).step_alone(circuit, words),
+            n => Self::new(cpu, width, n.max(3).min(C::LANES), halo).step_alone(circuit, words),
         }
     }
 
     #[inline(always)]
-    fn new(cpu: C, width: usize, stride: usize, band: Option<&'a Band>) -> Self {
+    fn new(cpu: C, width: usize, stride: usize, halo: Halo<'a>) -> Self {
         let count = if stride == 3 || 2 * stride > C::LANES { 1 } else { C::LANES / stride };
         let (mut first, mut last) = (Vector::splat(cpu, 0), Vector::splat(cpu, 0));
         for row in 0..count {
@@ -70,15 +74,15 @@ impl<'a, C: Cpu, const OPEN: bool> ShortRows<'a, C, OPEN> {
         }
         let on_board = !(last & last.constant(!last_word_mask(width)));
         let last_bit = last.constant((width as u64 - 1) % 64);
-        Self { stride, count, band, first, last, last_bit, on_board }
+        Self { stride, count, halo, first, last, last_bit, on_board }
     }
 
     /// The row above and the row below, each in every place for a row that a vector has.
     #[inline(always)]
     fn outer_rows(&self, words: &[u64]) -> [Vector<C>; 2] {
         let (stride, mut rows) = (self.stride, [self.first.constant(0); 2]);
-        let (words, above, below) = match self.band {
-            Some(band) => (&band.old[MOST_LANES..], 0, stride + words.len()),
+        let (words, above, below) = match self.halo {
+            Some(halo) => (halo.rows, 0, stride + words.len()),
             None if OPEN => (words, words.len() - stride, 0),
             None => return rows,
         };
@@ -174,21 +178,18 @@ impl<'a, C: Cpu, const OPEN: bool> ShortRows<'a, C, OPEN> {
 
     /// The same, given the word before and the word after each, as if every row wrapped round.
     #[inline(always)]
-    fn row_between(
-        &self,
-        y: isize,
-        [mut before, cells, mut after]: [Vector<C>; 3],
-    ) -> Row<Vector<C>> {
+    fn row_between(&self, y: isize, words: [Vector<C>; 3]) -> Row<Vector<C>> {
+        let [mut before, cells, mut after] = words;
         let Self { first, last, last_bit, .. } = *self;
         if !OPEN {
             let west = cells.west_neighbours(before & !first);
             return Row::new(west, cells, cells.east_neighbours(after & !last));
         }
-        if let Some(Band { sides: Sides::Given, beyond, .. }) = self.band {
+        if let Some(BandHalo { sides: sides @ [_, ..], .. }) = self.halo {
             let (mut west, mut east) = (before, after);
             for lane in 0..C::LANES {
-                let beyond = beyond.get((lane * self.count / C::LANES).wrapping_add_signed(y + 1));
-                [west.lanes[lane], east.lanes[lane]] = *beyond.unwrap_or(&[0; 2]);
+                let halo = sides.get((lane * self.count / C::LANES).wrapping_add_signed(y + 1));
+                [west.lanes[lane], east.lanes[lane]] = *halo.unwrap_or(&[0; 2]);
             }
             (before, after) = (first.select(west, before), last.select(east, after));
         }

@@ -1,15 +1,16 @@
 //! A board, one generation at a time, with any edges.
 //!
-//! What lies beyond the edges is copied first. After that the board is a plain rectangle for a
-//! [`Stream`] to step: on several threads a few slabs, each with a copy of its neighbours' nearest rows.
+//! The halo is copied first. After that the board is a plain rectangle for a [`Stream`] to step, in
+//! a [slab](super::slab) for each thread.
 
-use super::halo::Halo;
+use super::halo::{self, HaloLine, SideHalo, Sides};
 use super::short_rows;
-use super::stream::{self, Beyond, Rows, Sides, Stream};
-use crate::Board;
-use crate::kernel::{CacheLine, Kernel};
+use super::slab::Slabs;
+use super::stream::{RowStore, Stream};
+use crate::kernel::{CacheLine, Kernel, MOST_LANES};
 use crate::run::buffer::Buffer;
-use crate::{Backend, Context, Edges, Result, threads};
+use crate::{Context, Edges, Result, threads};
+use bytemuck::cast_slice_mut;
 use std::ops::Range;
 
 /// The words in a band. With its copy in the buffer, it stays in the L1 cache.
@@ -23,23 +24,25 @@ pub struct SingleSteps {
     height: usize,
     sides: Sides,
     /// Only edges that twist have one.
-    halo: Option<Halo>,
-    /// One for each thread.
-    buffers: Vec<Buffer<CacheLine>>,
-    /// The first and the last row of each slab.
-    slab_ends: Vec<u64>,
+    halo: Option<[HaloLine; 4]>,
+    /// Each thread's stream buffer, and then the slabs' halos.
+    scratch: Buffer<CacheLine>,
 }
 
 impl SingleSteps {
-    pub fn new(board: &Board) -> Self {
-        let Board { width, height, edges, .. } = *board;
+    pub fn new(kernel: Kernel, width: usize, height: usize, edges: Edges) -> Result<Self> {
         let (sides, halo) = match edges {
             Edges::Dead => (Sides::Dead, None),
             Edges::Torus => (Sides::Joined, None),
-            _ => (Sides::Given, Some(Halo::new(board))),
+            _ => (Sides::Given, Some(halo::around(width, height, edges)?)),
         };
-        let kernel = Kernel::new(&board.rule, Backend::default());
-        Self { kernel, width, height, sides, halo, buffers: Vec::new(), slab_ends: Vec::new() }
+        Ok(Self { kernel, width, height, sides, halo, scratch: Buffer::small(0) })
+    }
+
+    /// What it takes of the memory limit.
+    #[inline]
+    pub fn bytes(&self) -> usize {
+        self.halo.iter().flatten().fold(self.scratch.bytes(), |sum, line| sum + line.words.bytes())
     }
 
     #[inline]
@@ -57,67 +60,62 @@ impl SingleSteps {
     #[inline(never)]
     fn step_slabs(&mut self, words: &mut [u64], threads: usize) -> Result<()> {
         let Self { width, height, sides, .. } = *self;
-        let stride = width.div_ceil(64);
-        while self.buffers.len() < threads {
-            self.buffers
-                .push(Buffer::zeroed(Stream::new(width, height, BAND_WORDS).buffer_length())?);
+        let (stride, slab_rows) = (width.div_ceil(64), height.div_ceil(threads));
+        let slabs = Slabs { height, slab_rows, wraps: sides == Sides::Joined };
+        let lines_each = Stream::new(width, slab_rows, BAND_WORDS).buffer_length();
+        let halo_words = slabs.halo_rows() * stride;
+        let lines = threads * lines_each + halo_words.div_ceil(MOST_LANES);
+        if self.scratch.len() < lines {
+            self.scratch = Buffer::zeroed(lines)?;
         }
-        if let Some(halo) = &mut self.halo {
-            halo.copy_from(words);
-        }
-        let slab_rows = height.div_ceil(threads);
-        self.slab_ends.clear();
-        let needs_ends = threads > 1 || sides == Sides::Joined;
-        for slab in words.chunks(slab_rows * stride).filter(|_| needs_ends) {
-            self.slab_ends.extend(&slab[..stride]);
-            self.slab_ends.extend(&slab[slab.len() - stride..]);
-        }
-        let (kernel, halo, ends) = (&self.kernel, self.halo.as_ref(), &self.slab_ends);
-        let (north, south) = match halo {
-            Some(halo) => (Some(halo.north()), Some(halo.south())),
-            None if sides == Sides::Joined => (Some(&ends[ends.len() - stride..]), Some(&ends[..])),
-            None => (None, None),
-        };
-        let slabs = words.chunks_mut(slab_rows * stride).zip(&mut self.buffers).enumerate();
-        threads::for_each(threads, slabs, |(index, (cells, buffer))| {
-            let rows = index * slab_rows..height.min((index + 1) * slab_rows);
-            let above = if index > 0 { Some(&ends[(2 * index - 1) * stride..]) } else { north };
-            let below =
-                if rows.end < height { Some(&ends[(2 * index + 2) * stride..]) } else { south };
-            let stream = Stream::new(width, rows.len(), BAND_WORDS);
-            let mut slab = Slab { cells, stride, rows, above, below, halo };
-            stream.step(kernel, &mut slab, sides, buffer);
-        });
+        let (buffers, saved) = self.scratch.split_at_mut(threads * lines_each);
+        let copy_row =
+            &mut |y, row: &mut [u64]| row.copy_from_slice(&words[y * stride..][..stride]);
+        let halos = slabs.save_halos(&mut cast_slice_mut(saved)[..halo_words], stride, copy_row);
+        self.halo.iter_mut().flatten().for_each(|line| line.copy_from(words));
+        let twisted = self.halo.as_ref().map(|lines| lines.each_ref().map(|line| &line.words[..]));
+        let work =
+            words.chunks_mut(slab_rows * stride).zip(buffers.chunks_mut(lines_each)).zip(halos);
+        threads::for_each(
+            threads,
+            work.enumerate(),
+            |(index, ((cells, buffer), [above, below]))| {
+                let rows = index * slab_rows..height.min((index + 1) * slab_rows);
+                let [north, south, west, east] = twisted.unwrap_or([above, below, &[], &[]]);
+                let above = if rows.start == 0 { north } else { above };
+                let below = if rows.end == height { south } else { below };
+                let mut slab = BoardSlab { cells, width, top: rows.start, west, east };
+                let stream = Stream::new(width, rows.len(), BAND_WORDS);
+                stream.step(&self.kernel, &mut slab, (sides, [above, below]), buffer);
+            },
+        );
         Ok(())
     }
 }
 
-/// Some of a board's rows, with the rows beyond them unless those are dead.
-struct Slab<'a> {
+/// A board's rows from `top` on, and the columns beside the whole board if its edges twist.
+struct BoardSlab<'a> {
     cells: &'a mut [u64],
-    stride: usize,
-    rows: Range<usize>,
-    above: Option<&'a [u64]>,
-    below: Option<&'a [u64]>,
-    halo: Option<&'a Halo>,
+    width: usize,
+    top: usize,
+    west: &'a [u64],
+    east: &'a [u64],
 }
 
-impl Rows for Slab<'_> {
+impl RowStore for BoardSlab<'_> {
     #[inline]
-    fn read(&mut self, rows: Range<isize>, words: &mut [u64], beyond: &mut [Beyond]) {
-        let stride = self.stride;
-        let ([above, middle, below], own) =
-            stream::split_rows(&rows, self.rows.len(), stride, words);
-        middle.copy_from_slice(&self.cells[own.start * stride..own.end * stride]);
-        stream::copy_or_clear(above, self.above);
-        stream::copy_or_clear(below, self.below);
-        if let Some(halo) = self.halo {
-            halo.fill_beyond(self.rows.start as isize + rows.start, beyond);
-        }
+    fn read(&mut self, rows: Range<usize>, words: &mut [u64]) {
+        words.copy_from_slice(&self.cells[rows.start * self.width.div_ceil(64)..][..words.len()]);
+    }
+
+    #[inline]
+    fn side_halo(&mut self, y: isize) -> SideHalo {
+        let cell = self.top as u64 + (y + 1) as u64;
+        halo::side_halo(self.width, halo::bit(self.west, cell), halo::bit(self.east, cell))
     }
 
     #[inline]
     fn write(&mut self, rows: Range<usize>, spare: &mut [u64], step: impl FnOnce(&mut [u64])) {
-        step(&mut self.cells[rows.start * self.stride..][..spare.len()]);
+        step(&mut self.cells[rows.start * self.width.div_ceil(64)..][..spare.len()]);
     }
 }

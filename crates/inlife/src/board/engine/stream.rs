@@ -4,67 +4,31 @@
 //! A band is read, with the row after it, before it is written, and its last rows stay in the
 //! buffer for the next band. So no row is overwritten before its neighbours have used it.
 
-use super::band::Band;
+use super::band::{Band, MOST_BAND_ROWS};
+use super::halo::{SideHalo, Sides};
 use crate::kernel::{CacheLine, Kernel, MOST_LANES};
 use bytemuck::cast_slice_mut;
 use std::ops::Range;
 
-/// The most rows in a band.
-pub const MOST_BAND_ROWS: usize = 128;
-
-/// What lies beyond the ends of the rows.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Sides {
-    Dead,
-    /// The other end of the same row.
-    Joined,
-    /// Whatever [`Rows::read`] says.
-    Given,
-}
-
-/// The cells beyond the two ends of a row, where they would be if the row wrapped round: the one to
-/// the west in the bit of the row's last cell, and the one to the east in bit 0.
-pub type Beyond = [u64; 2];
-
-/// What lies beside a row of this width.
-#[inline(always)]
-pub fn beyond(width: usize, west: bool, east: bool) -> Beyond {
-    [u64::from(west) << ((width - 1) % 64), east.into()]
-}
-
 /// Somewhere that rows come from and go back to. They pass as a board holds them, end to end.
-pub trait Rows {
-    /// Fills `words` with these rows and, if it gives the sides, `beyond` with what lies beside
-    /// each. Rows -1 and `height` are those beyond the top and the bottom.
-    fn read(&mut self, rows: Range<isize>, words: &mut [u64], beyond: &mut [Beyond]);
+pub trait RowStore {
+    fn read(&mut self, rows: Range<usize>, words: &mut [u64]);
+
+    /// The cells beside row `y`, from -1 to the height. It is called only if the sides are given.
+    fn side_halo(&mut self, y: isize) -> SideHalo;
 
     /// Stores the next generation of these rows, with which `step` fills a slice of their length.
     /// `spare` is such a slice.
     fn write(&mut self, rows: Range<usize>, spare: &mut [u64], step: impl FnOnce(&mut [u64]));
 }
 
-/// Cuts `words`, which has room for `rows`, into the row above the board, the rows on it and the row
-/// below it. The first and the last may be empty. Also gives the numbers of the rows on the board.
+/// Fills a row of the halo with the start of `saved`, or with dead cells if that is empty.
 #[inline(always)]
-pub fn split_rows<'a>(
-    rows: &Range<isize>,
-    height: usize,
-    stride: usize,
-    words: &'a mut [u64],
-) -> ([&'a mut [u64]; 3], Range<usize>) {
-    let on_board = rows.start.max(0) as usize..height.min(rows.end as usize);
-    let (above, rest) = words.split_at_mut(if rows.start < 0 { stride } else { 0 });
-    let (middle, below) = rest.split_at_mut(on_board.len() * stride);
-    ([above, middle, below], on_board)
-}
-
-/// Fills a row beyond the board with the start of `saved`, or with dead cells.
-#[inline(always)]
-pub fn copy_or_clear(row: &mut [u64], saved: Option<&[u64]>) {
+fn copy_or_clear(row: &mut [u64], saved: &[u64]) {
     match (row, saved) {
         ([], _) => {}
-        (row, Some(saved)) => row.copy_from_slice(&saved[..row.len()]),
-        (row, None) => row.fill(0),
+        (row, []) => row.fill(0),
+        (row, saved) => row.copy_from_slice(&saved[..row.len()]),
     }
 }
 
@@ -86,7 +50,7 @@ impl Stream {
         Self { width, height, band_rows: if height < rows { height } else { rows } }
     }
 
-    /// The cache lines for a band's old rows, its new rows, and what lies beside them.
+    /// The cache lines for a band's old rows, its new rows, and their side halos.
     const fn parts(&self) -> [usize; 3] {
         let (rows, stride) = (self.band_rows, self.width.div_ceil(64));
         [
@@ -98,37 +62,47 @@ impl Stream {
 
     /// The number of cache lines in its buffer.
     pub const fn buffer_length(&self) -> usize {
-        let [old, new, beyond] = self.parts();
-        old + new + beyond
+        let [old, new, side_halos] = self.parts();
+        old + new + side_halos
     }
 
-    /// Advances the rows by one generation. What `buffer` holds does not matter.
+    /// Advances the rows by one generation, given the row above them and the row below, which are
+    /// empty if they are dead. What `buffer` holds does not matter.
     #[inline]
     pub fn step(
         &self,
         kernel: &Kernel,
-        rows: &mut impl Rows,
-        sides: Sides,
+        store: &mut impl RowStore,
+        (sides, [above, below]): (Sides, [&[u64]; 2]),
         buffer: &mut [CacheLine],
     ) {
         let (Self { width, height, band_rows }, stride) = (*self, self.width.div_ceil(64));
         let [old, new, _] = self.parts();
         let (old, rest) = cast_slice_mut::<_, u64>(buffer).split_at_mut(old * MOST_LANES);
-        let (new, beyond) = rest.split_at_mut(new * MOST_LANES);
-        let (beyond, start_of) = (beyond.as_chunks_mut().0, |row: usize| MOST_LANES + row * stride);
+        let (new, halos) = rest.split_at_mut(new * MOST_LANES);
+        let (halos, start_of) = (halos.as_chunks_mut().0, |row: usize| MOST_LANES + row * stride);
         let mut top = 0;
         while top < height {
             let count = band_rows.min(height - top);
             let kept = if top == 0 { 0 } else { 2 };
             if kept > 0 {
                 old.copy_within(start_of(band_rows)..start_of(band_rows + 2), start_of(0));
-                beyond.copy_within(band_rows..band_rows + 2, 0);
+                halos.copy_within(band_rows..band_rows + 2, 0);
             }
-            let (words, beside) =
-                (&mut old[start_of(kept)..start_of(count + 2)], &mut beyond[kept..count + 2]);
-            rows.read((top + kept) as isize - 1..(top + count + 1) as isize, words, beside);
-            let band = Band { width, sides, old, beyond };
-            rows.write(top..top + count, &mut new[..count * stride], |new| band.step(kernel, new));
+            let unread = (top + kept).saturating_sub(1)..height.min(top + count + 1);
+            let words = &mut old[start_of(kept)..start_of(count + 2)];
+            let (first, words) = words.split_at_mut(if top == 0 { stride } else { 0 });
+            let (words, last) = words.split_at_mut(unread.len() * stride);
+            store.read(unread, words);
+            copy_or_clear(first, above);
+            copy_or_clear(last, below);
+            if sides == Sides::Given {
+                for (halo, y) in halos[kept..count + 2].iter_mut().zip(top + kept..) {
+                    *halo = store.side_halo(y as isize - 1);
+                }
+            }
+            let band = Band { width, sides, old, halos };
+            store.write(top..top + count, &mut new[..count * stride], |new| band.step(kernel, new));
             top += count;
         }
     }

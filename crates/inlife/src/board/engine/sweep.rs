@@ -1,7 +1,7 @@
 //! Stepping the cells of a [`Panel`](super::panel::Panel).
 //!
 //! **It slides instead of swapping buffers.** A word's next generation is written over the word to
-//! its north-west, which nothing needs any more. So the cells creep towards the start of the
+//! its north-west, which nothing needs any more. So the cells move towards the start of the
 //! buffer, and now and then are moved back.
 //!
 //! **It goes deep before it goes on.** A pass takes a band of rows through several generations
@@ -16,8 +16,8 @@
 //! ```
 
 use super::columns::{self, NarrowRows};
-use super::layout::Layout;
-use super::link::{CellLink, Link, LoadedLink};
+use super::lane_copy::{CellCopy, LaneCopy, LoadedCopy};
+use super::layout::PanelLayout;
 use super::segment::Segment;
 use crate::kernel::{CacheLine, Circuit, Cpu, Kernel, Stored, Vector, outlined, with_kernel};
 use std::ops::Range;
@@ -30,7 +30,7 @@ const BAND: usize = 64;
 const NARROW_BAND: usize = 256;
 
 /// The index of row 0, column 0 before the cells have slid at all.
-pub fn home(layout: &Layout) -> usize {
+pub fn home(layout: &PanelLayout) -> usize {
     let generations_between_moves = layout.down.length.clamp(16, 128);
     (generations_between_moves + layout.depth) * (layout.stride() + 1)
 }
@@ -38,7 +38,7 @@ pub fn home(layout: &Layout) -> usize {
 /// Advances the cells whose row 0, column 0 is at `origin`, and returns where that has slid to.
 pub fn advance(
     kernel: &Kernel,
-    layout: &Layout,
+    layout: &PanelLayout,
     memory: &mut [CacheLine],
     origin: usize,
     generations: u64,
@@ -54,7 +54,7 @@ pub fn advance(
 struct Sweeper<'a, C: Cpu, R> {
     cpu: C,
     circuit: R,
-    layout: &'a Layout,
+    layout: &'a PanelLayout,
     vectors: &'a mut [Stored<C>],
     stride: usize,
 }
@@ -85,9 +85,9 @@ impl<C: Cpu, R: Circuit> Sweeper<'_, C, R> {
         let (stride, west_halo) = if WORDS > 0 { (WORDS, 0) } else { (self.stride, 1) };
         let (rows, home, slide) = (layout.down.length, home(layout), stride + west_halo);
         let narrow_rows = NarrowRows::<C, WORDS, WRAPS>::new(self.cpu, layout);
-        let halo_links = [layout.row_links[0].load(self.cpu), layout.row_links[1].load(self.cpu)];
+        let row_halos = [layout.row_halos[0].load(self.cpu), layout.row_halos[1].load(self.cpu)];
         if WORDS == 0 {
-            self.link_columns(origin, rows);
+            self.fill_column_halos(origin, rows);
         }
         while generations > 0 {
             let depth = generations.min(layout.depth as u64) as usize;
@@ -98,13 +98,13 @@ impl<C: Cpu, R: Circuit> Sweeper<'_, C, R> {
             }
             if WORDS == 1 && layout.depth == 1 {
                 // A small board's generation takes less time than the loops below take to start.
-                self.link_rows(origin, WORDS, 1, &halo_links);
+                self.fill_row_halos(origin, WORDS, 1, &row_halos);
                 (origin, generations) = (origin - WORDS, generations - 1);
                 let vectors = &mut self.vectors[origin..][..(rows.next_multiple_of(2) + 2) * WORDS];
                 narrow_rows.sweep(&circuit, vectors);
                 continue;
             }
-            self.link_rows(origin - west_halo, stride, layout.depth, &halo_links);
+            self.fill_row_halos(origin - west_halo, stride, layout.depth, &row_halos);
             let top = origin - depth * stride;
             let band = if WORDS > 0 { NARROW_BAND } else { BAND };
             for first in (0..rows + 2 * depth - 2).step_by(band) {
@@ -121,9 +121,9 @@ impl<C: Cpu, R: Circuit> Sweeper<'_, C, R> {
                         narrow_rows.sweep(&circuit, vectors);
                     } else {
                         self.sweep(corner, end - start);
-                        self.link_columns(corner, end - start);
+                        self.fill_column_halos(corner, end - start);
                     }
-                    self.build_walls(corner - west_halo, start..end, depth - done - 1);
+                    self.clear_dead_halos(corner - west_halo, start..end, depth - done - 1);
                 }
             }
             origin -= depth * slide;
@@ -146,27 +146,27 @@ impl<C: Cpu, R: Circuit> Sweeper<'_, C, R> {
 
     /// Fills the halos of the segments of `rows` rows, whose column 0 begins at `start`.
     #[inline(always)]
-    fn link_columns(&mut self, start: usize, rows: usize) {
-        let (layout, links) = (self.layout, &self.layout.column_links);
-        if let Some(link) = &links.after_last_cell {
-            self.link_cell(link, start, rows);
+    fn fill_column_halos(&mut self, start: usize, rows: usize) {
+        let (layout, copies) = (self.layout, &self.layout.column_halos);
+        if let Some(copy) = &copies.after_last_cell {
+            self.copy_cell(copy, start, rows);
         }
-        for (segment, halos) in layout.segments.iter().zip(&links.halos) {
+        for (segment, halos) in layout.segments.iter().zip(&copies.halos) {
             match layout.across.pieces > 1 {
-                true => self.link_segment::<true>(segment, halos, start, rows),
-                false => self.link_segment::<false>(segment, halos, start, rows),
+                true => self.fill_segment_halos::<true>(segment, halos, start, rows),
+                false => self.fill_segment_halos::<false>(segment, halos, start, rows),
             }
         }
-        if let Some(link) = &links.before_first_cell {
-            self.link_cell(link, start, rows);
+        if let Some(copy) = &copies.before_first_cell {
+            self.copy_cell(copy, start, rows);
         }
     }
 
     #[inline(always)]
-    fn link_segment<const BETWEEN_LANES: bool>(
+    fn fill_segment_halos<const BETWEEN_LANES: bool>(
         &mut self,
         segment: &Segment,
-        [west, east]: &[Link; 2],
+        [west, east]: &[LaneCopy; 2],
         start: usize,
         rows: usize,
     ) {
@@ -180,8 +180,8 @@ impl<C: Cpu, R: Circuit> Sweeper<'_, C, R> {
         for row in self.vectors[start - 1..][..rows * stride].chunks_exact_mut(stride) {
             let (before, after) = (Vector::load(cpu, &row[before]), Vector::load(cpu, &row[after]));
             let (before, after) = match BETWEEN_LANES {
-                true => (west.copy(before), east.copy(after)),
-                false => (west.copy_within_lanes(before), east.copy_within_lanes(after)),
+                true => (west.apply(before), east.apply(after)),
+                false => (west.apply_within_lanes(before), east.apply_within_lanes(after)),
             };
             row[west_halo] = Vector::load(cpu, &row[last]).west_neighbours(before).stored();
             row[east_halo] = Vector::load(cpu, &row[first]).east_neighbours(after).stored();
@@ -189,61 +189,61 @@ impl<C: Cpu, R: Circuit> Sweeper<'_, C, R> {
     }
 
     #[inline(always)]
-    fn link_cell(&mut self, cell: &CellLink, start: usize, rows: usize) {
-        let (cpu, stride, link) = (self.cpu, self.stride, cell.link.load(self.cpu));
-        let (from, to) = ((cell.link.from + 1) as usize, (cell.link.to + 1) as usize);
+    fn copy_cell(&mut self, cell: &CellCopy, start: usize, rows: usize) {
+        let (cpu, stride, copy) = (self.cpu, self.stride, cell.copy.load(self.cpu));
+        let (from, to) = ((cell.copy.from + 1) as usize, (cell.copy.to + 1) as usize);
         let rows = self.vectors[start - 1..][..rows * stride].chunks_exact_mut(stride);
         if self.layout.shape.wraps_x {
             let down = Vector::splat(cpu, cell.from_bit.into());
             let up = Vector::splat(cpu, cell.to_bit.into());
             for row in rows {
                 let source = Vector::load(cpu, &row[from]).shift_down(down).shift_up(up);
-                row[to] = link.merge(source, Vector::load(cpu, &row[to])).stored();
+                row[to] = copy.merge(source, Vector::load(cpu, &row[to])).stored();
             }
         } else {
             for row in rows {
-                row[to] = (Vector::load(cpu, &row[to]) & link.keep).stored();
+                row[to] = (Vector::load(cpu, &row[to]) & copy.keep).stored();
             }
         }
     }
 
     /// Fills `depth` rows above and below the pieces, whose row 0 begins at `start`. The first two of
-    /// the layout's links are given ready.
+    /// the layout's copies are already loaded.
     #[inline(always)]
-    fn link_rows(
+    fn fill_row_halos(
         &mut self,
         start: usize,
         stride: usize,
         depth: usize,
-        [above, below]: &[LoadedLink<C>; 2],
+        [above, below]: &[LoadedCopy<C>; 2],
     ) {
         let (cpu, layout) = (self.cpu, self.layout);
         let (halo, piece) = (depth * stride, layout.down.length * stride);
         let vectors = &mut self.vectors[start - halo..][..piece + 2 * halo];
         for x in 0..halo {
-            vectors[x] = above.copy(Vector::load(cpu, &vectors[piece + x])).stored();
-            vectors[halo + piece + x] = below.copy(Vector::load(cpu, &vectors[halo + x])).stored();
+            vectors[x] = above.apply(Vector::load(cpu, &vectors[piece + x])).stored();
+            vectors[halo + piece + x] = below.apply(Vector::load(cpu, &vectors[halo + x])).stored();
         }
-        for link in &layout.row_links[2..] {
+        for copy in &layout.row_halos[2..] {
             let row = |y: isize| halo.wrapping_add_signed(y * stride as isize);
-            let (from, to, link) = (row(link.from), row(link.to), link.load(cpu));
+            let (from, to, copy) = (row(copy.from), row(copy.to), copy.load(cpu));
             for x in 0..halo {
                 let (source, old) =
                     (Vector::load(cpu, &vectors[from + x]), Vector::load(cpu, &vectors[to + x]));
-                vectors[to + x] = link.merge(source, old).stored();
+                vectors[to + x] = copy.merge(source, old).stored();
             }
         }
     }
 
-    /// Clears what has grown beyond a dead top or bottom, in these `rows` of a generation that has
+    /// Clears the halo row next to a dead top or bottom, in these `rows` of a generation that has
     /// `halo_rows` rows above row 0. They begin at `start`.
     #[inline(always)]
-    fn build_walls(&mut self, start: usize, rows: Range<usize>, halo_rows: usize) {
-        for wall in if halo_rows > 0 { &self.layout.walls[..] } else { &[] } {
-            let row = halo_rows.wrapping_add_signed(wall.to);
+    fn clear_dead_halos(&mut self, start: usize, rows: Range<usize>, halo_rows: usize) {
+        for halo in if halo_rows > 0 { &self.layout.dead_halos[..] } else { &[] } {
+            let row = halo_rows.wrapping_add_signed(halo.to);
             if rows.contains(&row) {
                 let (start, keep) =
-                    (start + (row - rows.start) * self.stride, wall.load(self.cpu).keep);
+                    (start + (row - rows.start) * self.stride, halo.load(self.cpu).keep);
                 for vector in &mut self.vectors[start..][..self.stride] {
                     *vector = (Vector::load(self.cpu, vector) & keep).stored();
                 }

@@ -1,21 +1,22 @@
 //! Boards too large for one panel, or for one thread.
 //!
-//! Nothing moves faster than a cell a generation. So a tile that is loaded with a margin of 64
-//! cells can run for 64 generations by itself, and its middle is still right. Every margin is
+//! Nothing moves faster than a cell a generation. So a tile that is loaded with a halo of 64
+//! cells can run for 64 generations by itself, and its middle is still right. Every halo is
 //! saved before any tile is overwritten; that and one panel a thread is all the extra memory.
 
-use super::layout::{Layout, Shape};
+use super::layout::{PanelLayout, Shape};
 use super::panel::Panel;
-use crate::geometry::bits::word_at;
+use super::slab::cut;
+use crate::geometry::bits::{last_word_mask, word_at};
 use crate::kernel::{AnyCircuit, CacheLine, Kernel};
 use crate::run::budget::Reservation;
-use crate::run::buffer::HUGE_PAGE;
+use crate::run::buffer::{Buffer, HUGE_PAGE};
 use crate::{Backend, Result, threads};
 use std::ops::Range;
 use std::sync::Mutex;
 
-/// The margin in cells, which is one word, and so the most generations in a pass.
-const MARGIN: usize = 64;
+/// The halo in cells, which is one word, and so the most generations in a pass.
+const HALO: usize = 64;
 
 /// The most words in a tile, and in one of its rows. Larger ones fall out of the cache.
 const TILE_WORDS: usize = 1 << 19;
@@ -33,23 +34,23 @@ const ROWS_AHEAD: usize = 8;
 pub struct Tiling {
     shape: Shape,
     slab_rows: usize,
-    tiles: Vec<Tile>,
+    tiles: Vec<BoardTile>,
     panels: Vec<Panel>,
-    _halos: Reservation,
+    _tile_list: Reservation,
 }
 
-struct Tile {
+struct BoardTile {
     /// The rows and the words that it owns.
     rows: Range<usize>,
     words: Range<usize>,
-    /// The same with margins, which on a torus reach beyond the board.
+    /// The same with halos, which on a torus reach beyond the board.
     padded_rows: Range<isize>,
     padded_words: Range<isize>,
-    layout: Layout,
-    /// The saved rows of margin above it, and then those below it.
-    ends: Vec<u64>,
-    /// The saved words of margin beside its own rows, in reading order.
-    sides: Vec<u64>,
+    padded: Shape,
+    /// The saved rows of halo above it, and then those below it.
+    halo_rows: Buffer<u64>,
+    /// The saved words of halo beside its own rows, in reading order.
+    halo_sides: Buffer<u64>,
 }
 
 /// Whether a board is small enough to run as one panel.
@@ -64,47 +65,45 @@ impl Tiling {
         let columns = shape.stride().div_ceil(tile_words);
         let tile_words = shape.stride().div_ceil(columns);
         let mut slabs = shape.height.div_ceil(TILE_ROWS.min(TILE_WORDS / tile_words));
-        // A few tiles should share out evenly, so long as their margins stay small.
+        // A few tiles should share out evenly, so long as their halos stay small.
         let uneven = |tiles: usize| tiles < 16 * threads && !tiles.is_multiple_of(threads);
-        while uneven(slabs * columns) && shape.height / slabs > 6 * MARGIN {
+        while uneven(slabs * columns) && shape.height / slabs > 6 * HALO {
             slabs += 1;
         }
         let slab_rows = shape.height.div_ceil(slabs);
-        let cuts =
-            |total: usize, step| (0..total).step_by(step).map(move |at| at..total.min(at + step));
+        let _tile_list = Reservation::new(slabs * columns * size_of::<BoardTile>())?;
+        let mut tiles = Vec::with_capacity(slabs * columns);
         // Column by column, so that threads seldom want the same slab at once.
-        let tiles: Vec<Tile> = cuts(shape.stride(), tile_words)
-            .flat_map(|words| {
-                cuts(shape.height, slab_rows)
-                    .map(move |rows| Tile::new(shape, rows, words.clone(), lanes))
-            })
-            .collect();
-        let capacity =
-            tiles.iter().map(|tile| Panel::capacity_for(&tile.layout)).max().unwrap_or(0);
+        for words in cut(shape.stride(), tile_words) {
+            for rows in cut(shape.height, slab_rows) {
+                tiles.push(BoardTile::new(shape, rows, words.clone())?);
+            }
+        }
+        let layouts = tiles.iter().map(|tile| PanelLayout::shared(tile.padded, lanes));
+        let layout = layouts.max_by_key(Panel::capacity_for).expect("a board has a tile");
+        let capacity = Panel::capacity_for(&layout);
         // Panels of a fair size are rounded up to huge pages, which each thread clears for itself.
         let page = HUGE_PAGE / size_of::<CacheLine>();
         let capacity = if capacity > page / 4 { capacity.next_multiple_of(page) } else { capacity };
-        let panels = (0..threads.min(tiles.len()))
-            .map(|_| Panel::with_capacity(&tiles[0].layout, backend, capacity));
-        let halo_words = tiles.iter().map(|tile| {
-            tile.padded_rows.len() * tile.padded_words.len()
-                - tile.rows.len() * tile.direct_words(shape).len()
-        });
-        let _halos = Reservation::new(8 * halo_words.sum::<usize>())?;
-        Ok(Self { shape, slab_rows, panels: panels.collect::<Result<_>>()?, tiles, _halos })
+        let panel = |_| Panel::with_capacity(&layout, backend, capacity);
+        let panels = (0..threads.min(tiles.len())).map(panel).collect::<Result<_>>()?;
+        Ok(Self { shape, slab_rows, panels, tiles, _tile_list })
     }
 
-    /// The width that wastes least on margins and on idle lanes.
+    /// The width that wastes least on halos and on idle lanes.
     fn tile_words(shape: Shape, lanes: usize) -> usize {
         let stride = shape.stride();
         let cost = |words: &usize| {
             let padded = Shape { width: 64 * (words + 2), height: shape.height.min(2048), ..shape };
-            stride.div_ceil(*words) * Layout::cost(padded, lanes)
+            stride.div_ceil(*words) * PanelLayout::cost(padded, lanes)
         };
-        match stride <= ROW_WORDS {
-            true => stride,
-            false => (ROW_WORDS / 2 - 2..ROW_WORDS).step_by(16).min_by_key(cost).unwrap_or(stride),
+        if stride <= ROW_WORDS {
+            return stride;
         }
+        (ROW_WORDS / 2 - 2..ROW_WORDS)
+            .step_by(16)
+            .min_by_key(cost)
+            .expect("there are widths to try")
     }
 
     /// Advances by some or all of `generations`, and returns by how many.
@@ -116,16 +115,16 @@ impl Tiling {
         }
         let (shape, slab_rows, threads) = (self.shape, self.slab_rows, self.panels.len());
         let longest = match kernel.circuit {
-            AnyCircuit::Life(_) => MARGIN as u64,
-            _ => (SLOW_PASS * threads as u64 / words.len() as u64).clamp(8, MARGIN as u64),
+            AnyCircuit::Life(_) => HALO as u64,
+            _ => (SLOW_PASS * threads as u64 / words.len() as u64).clamp(8, HALO as u64),
         };
         let generations = generations.min(longest);
-        threads::for_each(threads, self.tiles.iter_mut(), |tile| tile.save_margin(shape, words));
+        threads::for_each(threads, self.tiles.iter_mut(), |tile| tile.save_halo(shape, words));
         let slabs: Vec<_> = words.chunks_mut(slab_rows * shape.stride()).map(Mutex::new).collect();
         threads::for_each_with(&mut self.panels, self.tiles.iter(), |panel, tile| {
             let slab = &slabs[tile.rows.start / slab_rows];
-            panel.reshape(&tile.layout);
-            tile.load_ends(panel);
+            panel.reshape(tile.padded);
+            tile.load_halo_rows(panel);
             tile.load(shape, &threads::lock(slab), panel);
             panel.advance(kernel, generations);
             tile.store(shape, &mut threads::lock(slab), panel);
@@ -133,25 +132,25 @@ impl Tiling {
         generations
     }
 
-    /// When each slab has a panel to itself it stays there, and only margins pass through the board.
+    /// When each slab has a panel to itself it stays there, and only halos pass through the board.
     fn advance_in_panels(&mut self, kernel: &Kernel, words: &mut [u64], generations: u64) {
         let (shape, threads) = (self.shape, self.panels.len());
-        for done in (0..generations).step_by(MARGIN) {
-            let pass = (generations - done).min(MARGIN as u64);
-            self.tiles.iter_mut().for_each(|tile| tile.save_margin(shape, words));
+        for done in (0..generations).step_by(HALO) {
+            let pass = (generations - done).min(HALO as u64);
+            self.tiles.iter_mut().for_each(|tile| tile.save_halo(shape, words));
             let slabs = words.chunks_mut(self.slab_rows * shape.stride());
             let work = self.tiles.iter().zip(&mut self.panels).zip(slabs);
             threads::for_each(threads, work, |((tile, panel), slab)| {
                 if done == 0 {
-                    panel.reshape(&tile.layout);
+                    panel.reshape(tile.padded);
                     tile.load(shape, slab, panel);
                 }
-                tile.load_ends(panel);
+                tile.load_halo_rows(panel);
                 panel.advance(kernel, pass);
                 if done + pass == generations {
                     return tile.store(shape, slab, panel);
                 }
-                let count = MARGIN.min(tile.rows.len());
+                let count = HALO.min(tile.rows.len());
                 for y in [0, tile.rows.len() - count] {
                     let rows = &mut slab[y * shape.stride()..][..count * shape.stride()];
                     panel.store(0, tile.rows_above() + y, rows);
@@ -161,37 +160,32 @@ impl Tiling {
     }
 }
 
-impl Tile {
-    fn new(board: Shape, rows: Range<usize>, words: Range<usize>, lanes: usize) -> Self {
-        // A tile as long as the board takes over its edges, and needs no margin on that axis.
-        let pad = |own: &Range<usize>, total: usize, margin: isize, wraps: bool| {
-            let (start, end) = (own.start as isize - margin, own.end as isize + margin);
+impl BoardTile {
+    fn new(board: Shape, rows: Range<usize>, words: Range<usize>) -> Result<Self> {
+        // A tile as long as the board takes over its edges, and needs no halo on that axis.
+        let pad = |own: &Range<usize>, total: usize, halo: isize, wraps: bool| {
+            let (start, end) = (own.start as isize - halo, own.end as isize + halo);
             match wraps && own.len() < total {
                 true => start..end,
                 false => start.max(0)..end.min(total as isize),
             }
         };
-        let padded_rows = pad(&rows, board.height, MARGIN as isize, board.wraps_y);
+        let padded_rows = pad(&rows, board.height, HALO as isize, board.wraps_y);
         let padded_words = pad(&words, board.stride(), 1, board.wraps_x);
         let wraps_x = board.wraps_x && words.len() == board.stride();
         let ends_with_board =
             padded_words.end == board.stride() as isize && wraps_x == board.wraps_x;
         let spare_bits = if ends_with_board { 64 * board.stride() - board.width } else { 0 };
-        let shape = Shape {
+        let padded = Shape {
             width: 64 * padded_words.len() - spare_bits,
             height: padded_rows.len(),
             wraps_x,
             wraps_y: board.wraps_y && rows.len() == board.height,
         };
-        let layout = Layout::shared(shape, lanes);
-        Self { rows, words, padded_rows, padded_words, layout, ends: Vec::new(), sides: Vec::new() }
-    }
-
-    /// The words of its rows that come straight from the board, and are not in the saved margin.
-    /// A last word that wraps round a torus holds cells of the first tile too.
-    fn direct_words(&self, board: Shape) -> Range<usize> {
-        let wraps = self.padded_words.end > board.stride() as isize;
-        self.words.start..if wraps { board.width / 64 } else { self.words.end }
+        let halo_rows = Buffer::zeroed((padded_rows.len() - rows.len()) * padded_words.len())?;
+        let beside = padded_words.len() - direct_words(board, &words, &padded_words).len();
+        let halo_sides = Buffer::zeroed(rows.len() * beside)?;
+        Ok(Self { rows, words, padded_rows, padded_words, padded, halo_rows, halo_sides })
     }
 
     fn rows_above(&self) -> usize {
@@ -202,41 +196,42 @@ impl Tile {
         (self.words.start as isize - self.padded_words.start) as usize
     }
 
-    fn save_margin(&mut self, board: Shape, words: &[u64]) {
+    fn save_halo(&mut self, board: Shape, words: &[u64]) {
         let row = |y: usize| &words[y * board.stride()..][..board.stride()];
-        let (padded, direct) = (self.padded_words.clone(), self.direct_words(board));
+        let (padded, west) = (self.padded_words.clone(), self.words_west());
+        let direct = direct_words(board, &self.words, &padded);
+        let beside = Vec::from_iter(padded.clone().filter(|&x| !direct.contains(&(x as usize))));
         let outer = (self.padded_rows.start..self.rows.start as isize)
             .chain(self.rows.end as isize..self.padded_rows.end);
-        self.ends.clear();
-        self.ends.reserve_exact((self.padded_rows.len() - self.rows.len()) * padded.len());
-        for row in outer.map(|y| row(y.rem_euclid(board.height as isize) as usize)) {
-            let word = |x| wrapped_word(row, board.width, x);
-            self.ends.extend((padded.start..direct.start as isize).map(word));
-            self.ends.extend(&row[direct.clone()]);
-            self.ends.extend((direct.end as isize..padded.end).map(word));
-        }
-        self.sides.clear();
-        let beside: Vec<isize> = padded.filter(|&x| !direct.contains(&(x as usize))).collect();
-        if !beside.is_empty() {
-            self.sides.reserve_exact(self.rows.len() * beside.len());
-            for row in self.rows.clone().map(row) {
-                self.sides.extend(beside.iter().map(|&x| wrapped_word(row, board.width, x)));
+        for (y, saved) in outer.zip(self.halo_rows.chunks_exact_mut(padded.len())) {
+            let row = row(y.rem_euclid(board.height as isize) as usize);
+            saved[west..][..direct.len()].copy_from_slice(&row[direct.clone()]);
+            for &x in &beside {
+                saved[(x - padded.start) as usize] = wrapped_word(row, board.width, x);
             }
+        }
+        let sides = self.halo_sides.chunks_exact_mut(beside.len().max(1));
+        for (saved, row) in sides.zip(self.rows.clone().map(row)) {
+            saved
+                .iter_mut()
+                .zip(&beside)
+                .for_each(|(word, &x)| *word = wrapped_word(row, board.width, x));
         }
     }
 
-    fn load_ends(&self, panel: &mut Panel) {
-        let (above, below) = self.ends.split_at(self.rows_above() * self.padded_words.len());
+    fn load_halo_rows(&self, panel: &mut Panel) {
+        let (above, below) = self.halo_rows.split_at(self.rows_above() * self.padded_words.len());
         panel.load(0, 0, above);
         panel.load(0, self.rows_above() + self.rows.len(), below);
     }
 
     fn load(&self, board: Shape, slab: &[u64], panel: &mut Panel) {
-        let (top, west, direct) = (self.rows_above(), self.words_west(), self.direct_words(board));
-        if self.sides.is_empty() {
+        let (top, west) = (self.rows_above(), self.words_west());
+        let direct = direct_words(board, &self.words, &self.padded_words);
+        if self.halo_sides.is_empty() {
             return panel.load(0, top, slab);
         }
-        let sides = self.sides.chunks_exact(self.padded_words.len() - direct.len());
+        let sides = self.halo_sides.chunks_exact(self.padded_words.len() - direct.len());
         let mut line = Vec::with_capacity(self.padded_words.len());
         for (y, (row, sides)) in slab.chunks_exact(board.stride()).zip(sides).enumerate() {
             prefetch_ahead(&row[direct.clone()], board.stride());
@@ -249,7 +244,7 @@ impl Tile {
     }
 
     fn store(&self, board: Shape, slab: &mut [u64], panel: &mut Panel) {
-        if self.sides.is_empty() {
+        if self.halo_sides.is_empty() {
             return panel.store(0, self.rows_above(), slab);
         }
         let mut line = vec![0; self.padded_words.len()];
@@ -258,10 +253,16 @@ impl Tile {
             panel.store(0, self.rows_above() + y, &mut line);
             row[self.words.clone()].copy_from_slice(&line[self.words_west()..][..self.words.len()]);
             if self.words.end == row.len() {
-                row[row.len() - 1] &= crate::geometry::bits::last_word_mask(board.width);
+                row[row.len() - 1] &= last_word_mask(board.width);
             }
         }
     }
+}
+
+/// The words of a tile's rows that come straight from the board, and are not in the saved halo.
+/// A last word that wraps round a torus holds cells of the first tile too.
+fn direct_words(board: Shape, own: &Range<usize>, padded: &Range<isize>) -> Range<usize> {
+    own.start..if padded.end > board.stride() as isize { board.width / 64 } else { own.end }
 }
 
 #[inline]

@@ -4,7 +4,7 @@ use crate::kernel::{Cpu, MOST_LANES, Vector, Wires};
 
 /// A copy from one row or column of vectors to another.
 #[derive(Clone, Copy, Default)]
-pub struct Link {
+pub struct LaneCopy {
     pub from: isize,
     pub to: isize,
     /// For each lane, the lane to copy from.
@@ -14,26 +14,26 @@ pub struct Link {
     pub keep: [u64; MOST_LANES],
 }
 
-/// A link in registers.
+/// A copy in registers.
 #[derive(Clone, Copy)]
-pub struct LoadedLink<C: Cpu> {
+pub struct LoadedCopy<C: Cpu> {
     sources: Vector<C>,
     take: Vector<C>,
     pub keep: Vector<C>,
 }
 
-/// A link that copies one cell, from a bit of one word to a bit of another.
+/// A copy of one cell, from a bit of one word to a bit of another.
 #[derive(Clone, Copy)]
-pub struct CellLink {
-    pub link: Link,
+pub struct CellCopy {
+    pub copy: LaneCopy,
     pub from_bit: u32,
     pub to_bit: u32,
 }
 
-impl Link {
+impl LaneCopy {
     #[inline(always)]
-    pub fn load<C: Cpu>(&self, cpu: C) -> LoadedLink<C> {
-        LoadedLink {
+    pub fn load<C: Cpu>(&self, cpu: C) -> LoadedCopy<C> {
+        LoadedCopy {
             sources: Vector::from_slice(cpu, &self.sources),
             take: Vector::from_slice(cpu, &self.take),
             keep: Vector::from_slice(cpu, &self.keep),
@@ -41,21 +41,21 @@ impl Link {
     }
 }
 
-impl<C: Cpu> LoadedLink<C> {
-    /// What a link that keeps nothing writes.
+impl<C: Cpu> LoadedCopy<C> {
+    /// What a copy that keeps nothing writes.
     #[inline(always)]
-    pub fn copy(&self, source: Vector<C>) -> Vector<C> {
-        self.copy_within_lanes(C::permute(source, self.sources))
+    pub fn apply(&self, source: Vector<C>) -> Vector<C> {
+        self.apply_within_lanes(C::permute(source, self.sources))
     }
 
     /// The same, if each lane is its own source.
     #[inline(always)]
-    pub fn copy_within_lanes(&self, source: Vector<C>) -> Vector<C> {
+    pub fn apply_within_lanes(&self, source: Vector<C>) -> Vector<C> {
         source & self.take
     }
 
     #[inline(always)]
     pub fn merge(&self, source: Vector<C>, old: Vector<C>) -> Vector<C> {
-        self.keep.select(old, self.copy(source))
+        self.keep.select(old, self.apply(source))
     }
 }
