@@ -28,7 +28,7 @@ impl Array<'_> {
     /// Advances several boards, whose cells have been checked.
     pub(super) fn advance_batch(&mut self, generations: &[u64], job: &Job) -> Result<()> {
         let (facts, boards) = (self.facts(generations, job), self.boards());
-        match ArrayRoute::for_array(&facts, job.context) {
+        match job.context.route_for(&facts) {
             ArrayRoute::Channels => integers::step(&mut self.view(0), boards, job),
             ArrayRoute::Ribbon => self.step_ribbons(job),
             ArrayRoute::Chunks => self.advance_chunks(facts.generations, generations, job)?,

@@ -97,11 +97,17 @@ impl<'a> Array<'a> {
         shape: &[usize],
         strides: &[isize],
     ) -> Result<Self> {
-        Self::in_span(RawBytes::new(bytes), encoding, shape, strides)
+        let ((origin, length), given) = (Self::span(encoding, shape, strides)?, bytes.len());
+        if length > given {
+            return invalid(format!("the array spans {length} bytes, but {given} were given"));
+        }
+        Self::in_span(RawBytes::new(bytes), origin, encoding, shape, strides)
     }
 
+    /// `bytes` holds all the cells, and the first is `origin` bytes in.
     pub(super) fn in_span(
         bytes: RawBytes<'a>,
+        origin: usize,
         encoding: Encoding,
         shape: &[usize],
         strides: &[isize],
@@ -109,11 +115,6 @@ impl<'a> Array<'a> {
         let (&[ref batch @ .., height, width], &[.., down, across]) = (shape, strides) else {
             return invalid(format!("expected rows and columns, found the shape {shape:?}"));
         };
-        let (origin, length) = Self::span(encoding, shape, strides)?;
-        let given = bytes.len();
-        if length > given {
-            return invalid(format!("the array spans {length} bytes, but {given} were given"));
-        }
         // The stride of an axis with one cell means nothing, so it gets the most convenient one.
         let across = if width > 1 { across } else { encoding.size() as isize };
         let down = if height > 1 { down } else { across.abs().saturating_mul(width as isize) };
@@ -211,7 +212,7 @@ impl<'a> Array<'a> {
             return turned.advance_batch(sorted.as_deref().unwrap_or(generations), &job);
         }
         let mut view = geometry.view(&mut self.bytes, 0);
-        let route = ArrayRoute::for_array(&view.facts(generations[0], &job), job.context);
+        let route = job.context.route_for(&view.facts(generations[0], &job));
         match view.advance(route, generations[0], &job) {
             // The view may be turned, so look again by the caller's own indices.
             fault @ Err(Error::Cell { .. }) => self.find_fault(job.context.backend).and(fault),

@@ -39,7 +39,7 @@ fn run<R: GridRow>(rows: &mut [R], generations: u64, job: &Job) -> Result<()> {
     let (encoding, edges, batch) = (&R::Cell::ENCODING, job.edges, None);
     let facts =
         ArrayFacts { width, height, generations, edges, fold_bytes: None, is_nested: true, batch };
-    let route = ArrayRoute::for_array(&facts, job.context);
+    let route = job.context.route_for(&facts);
     // A tiny board with a bad value goes on to the check below, which says where that is.
     if route == ArrayRoute::Tiny && tiny::step(&mut rows, encoding, height, &job.rule) {
         return Ok(());

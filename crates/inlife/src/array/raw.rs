@@ -138,7 +138,7 @@ impl Array<'_> {
     ) -> Result<Self> {
         let (before, length) = Self::span(encoding, shape, strides)?;
         let span = RawBytes { start: first.wrapping_sub(before), length, cells: PhantomData };
-        Self::in_span(span, encoding, shape, strides)
+        Self::in_span(span, before, encoding, shape, strides)
     }
 }
 

@@ -34,14 +34,14 @@ impl Stepper {
     fn choose(board: &Board, generations: u64, context: &Context) -> Self {
         let (shape, backend) = (Shape::of(board.width, board.height, board.edges), context.backend);
         let facts = BoardFacts {
-            words: board.words.len(),
+            threads: context.threads_for_panels(board.words.len(), generations),
             generations,
             is_untwisted: board.edges.are_untwisted(),
             fits_one_panel: tiling::fits_one_panel(shape),
             steps_without_copies: short_rows::suit(board.width, backend),
         };
         let kernel = || Kernel::new(&board.rule, backend);
-        let mut route = Route::for_board(&facts, context);
+        let mut route = Route::for_board(&facts, context.route);
         loop {
             let made = match route {
                 Route::Stream => return Self::Stream,

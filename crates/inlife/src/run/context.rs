@@ -2,7 +2,7 @@
 
 use super::budget::Scope;
 use super::options::{Device, Engine, Options};
-use super::route::{ArrayRoute, Route};
+use super::route::{ArrayFacts, ArrayRoute, Route};
 use crate::error::{Error, Result};
 use crate::kernel::Backend;
 use num_bigint::BigUint;
@@ -98,6 +98,12 @@ impl Context<'_> {
             left -= step(&left, &context)?.into();
         }
         Ok(())
+    }
+
+    /// The engine for a caller's cells.
+    #[inline(always)]
+    pub fn route_for(&self, array: &ArrayFacts) -> ArrayRoute {
+        ArrayRoute::for_array(array, self.array_route, self.device, self.backend.lanes())
     }
 
     /// Starts to time some work. The result gives the seconds since then, or without a clock the

@@ -3,17 +3,16 @@
 //! Work is counted in *word-generations*: one generation on 64 cells, which takes about a
 //! nanosecond. The thresholds come from `scripts/bench squares shapes grids` on Zen 3 and Zen 5.
 
-use super::context::Context;
 use crate::{Device, Edges};
 
 /// The work that repays handing a share to a thread that has just done a like job, and to one that
 /// must first be woken.
-const WORK_A_THREAD: u64 = 1 << 15;
-const WORK_A_SLEEPING_THREAD: u64 = 1 << 18;
+pub(super) const WORK_A_THREAD: u64 = 1 << 15;
+pub(super) const WORK_A_SLEEPING_THREAD: u64 = 1 << 18;
 
 /// The work that repays a thread's own panel, and the words that repay the halo of its tile.
-const WORK_A_PANEL: u64 = 1 << 22;
-const WORDS_A_TILE: u64 = 1 << 13;
+pub(super) const WORK_A_PANEL: u64 = 1 << 22;
+pub(super) const WORDS_A_TILE: u64 = 1 << 13;
 
 /// The bytes of a caller's cells that are packed in the time of one word-generation.
 const BYTES_A_UNIT: usize = 16;
@@ -68,21 +67,22 @@ pub enum Route {
 
 /// What the choice of a board's engine depends on.
 pub struct BoardFacts {
-    pub words: usize,
     pub generations: u64,
     /// Whether its edges are dead or a plain torus.
     pub is_untwisted: bool,
     pub fits_one_panel: bool,
     pub steps_without_copies: bool,
+    /// The threads that would pay if it ran in panels.
+    pub threads: usize,
 }
 
 impl Route {
-    pub fn for_board(board: &BoardFacts, context: &Context) -> Self {
+    pub fn for_board(board: &BoardFacts, forced: Option<Self>) -> Self {
         let fewest = match board.steps_without_copies {
             true => PANEL_GENERATIONS_WITHOUT_COPIES,
             false => PANEL_GENERATIONS,
         };
-        match (context.route, context.threads_for_panels(board.words, board.generations)) {
+        match (forced, board.threads) {
             _ if !board.is_untwisted => Self::Stream,
             (Some(forced), _) => forced,
             _ if board.generations < fewest => Self::Stream,
@@ -148,17 +148,22 @@ pub struct BatchFacts {
 
 impl ArrayRoute {
     #[inline(always)]
-    pub fn for_array(array: &ArrayFacts, context: &Context) -> Self {
+    pub fn for_array(
+        array: &ArrayFacts,
+        forced: Option<Self>,
+        device: Device,
+        lanes: usize,
+    ) -> Self {
         let ArrayFacts { width, height, generations, edges, .. } = *array;
         let (cells, words) = (width * height, width.div_ceil(64) * height);
         let streams = generations <= 1 && edges.are_untwisted();
         let is_tiny = array.is_nested && (1..=TINY_CELLS).contains(&cells);
         // Packing is faster if cells are wide, or on AVX-512, which gathers bits in one instruction.
-        let folds = array.fold_bytes == Some(1) && context.backend.lanes() < 8;
+        let folds = array.fold_bytes == Some(1) && lanes < 8;
         let board_by_board = if folds { Self::EightRows } else { Self::Stream };
-        let batch = match (context.array_route, &array.batch) {
+        let batch = match (forced, &array.batch) {
             (Some(forced), _) => return forced,
-            _ if context.device == Device::Gpu => return Self::Packed,
+            _ if device == Device::Gpu => return Self::Packed,
             (_, Some(batch)) => batch,
             _ if is_tiny && generations == 1 && edges == Edges::Dead => return Self::Tiny,
             _ => return if streams { board_by_board } else { Self::Packed },
@@ -199,25 +204,4 @@ pub fn boards_in_lanes(words: usize, lanes: usize, count_within: impl Fn(u64) ->
 #[inline]
 pub fn byte_work(bytes: usize) -> u64 {
     (bytes / BYTES_A_UNIT) as u64
-}
-
-impl Context<'_> {
-    /// The threads for work of a kind that comes in quick succession, and that can be cut into at
-    /// most so many `pieces`.
-    #[inline]
-    pub fn threads_for_work(&self, work: u64, pieces: usize) -> usize {
-        self.threads_for((work / WORK_A_THREAD).min(pieces as u64) as usize)
-    }
-
-    /// The same, for work before which the threads will have gone to sleep.
-    #[inline]
-    pub fn threads_to_wake(&self, work: u64, pieces: usize) -> usize {
-        self.threads_for((work / WORK_A_SLEEPING_THREAD).min(pieces as u64) as usize)
-    }
-
-    /// The threads for many generations on one board.
-    pub fn threads_for_panels(&self, words: usize, generations: u64) -> usize {
-        let work = (words as u64).saturating_mul(generations);
-        self.threads_for((work / WORK_A_PANEL).min(words as u64 / WORDS_A_TILE) as usize)
-    }
 }

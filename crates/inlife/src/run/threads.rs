@@ -2,6 +2,7 @@
 
 use super::budget::{self, Budget};
 use super::context::Context;
+use super::route::{WORDS_A_TILE, WORK_A_PANEL, WORK_A_SLEEPING_THREAD, WORK_A_THREAD};
 use crate::error::{Error, Result};
 use std::ops::ControlFlow;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
@@ -37,6 +38,25 @@ impl Context<'_> {
         }
         let most = MOST_THREADS.min(THREADS_NOT_COUNTED + budget::room() / THREAD_BYTES);
         self.threads.unwrap_or_else(|| *CORES).clamp(1, shares.min(most))
+    }
+
+    /// The threads for work of a kind that comes in quick succession, and that can be cut into at
+    /// most so many `pieces`.
+    #[inline]
+    pub fn threads_for_work(&self, work: u64, pieces: usize) -> usize {
+        self.threads_for((work / WORK_A_THREAD).min(pieces as u64) as usize)
+    }
+
+    /// The same, for work before which the threads will have gone to sleep.
+    #[inline]
+    pub fn threads_to_wake(&self, work: u64, pieces: usize) -> usize {
+        self.threads_for((work / WORK_A_SLEEPING_THREAD).min(pieces as u64) as usize)
+    }
+
+    /// The threads for many generations on one board.
+    pub fn threads_for_panels(&self, words: usize, generations: u64) -> usize {
+        let work = (words as u64).saturating_mul(generations);
+        self.threads_for((work / WORK_A_PANEL).min(words as u64 / WORDS_A_TILE) as usize)
     }
 
     /// Calls `run` on every item, on up to `threads` threads: as many as have memory for `bytes_each`.
