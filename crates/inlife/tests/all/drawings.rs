@@ -388,7 +388,7 @@ fn rows_of_spaces_count_and_a_size_line_restores_trimmed_ones() {
 #[test]
 fn a_last_line_with_a_slash_that_could_be_a_drawn_row_is_refused() {
     for text in ["*...\n*.*.\n#N/A\n", "../\n./.\n//a\n"] {
-        let error = format::read(text.as_bytes(), None).err().expect(text).to_string();
+        let error = format::read(text.as_bytes(), None).expect_err(text).to_string();
         assert!(error.starts_with("3:"), "{text:?}: {error}");
     }
 }

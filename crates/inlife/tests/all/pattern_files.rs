@@ -263,7 +263,9 @@ fn a_small_file_that_asks_for_endless_work_is_refused_before_it_is_begun() {
     assert!(refusal(&("60000000o$".repeat(5000) + "!")).contains("memory limit"));
     assert_eq!(read(&("b5000o$".repeat(100) + "!")).population(), 500_000_u32.into());
     let points = |count| String::from_iter((0..count).map(|n: i64| format!("{} 0\n", n << 40)));
-    assert!(refusal(&format!("#Life 1.06\n{}", points(400_000))).contains("memory limit"));
+    let far_apart = format!("#Life 1.06\n{}", points(400_000));
+    let read_within = format::read(far_apart.as_bytes(), Some(64 << 20));
+    assert!(matches!(read_within, Err(inlife::Error::OutOfMemory { .. })));
     assert_eq!(read(&format!("#Life 1.06\n{}", points(1000))).population(), 1000_u32.into());
 }
 

@@ -48,7 +48,7 @@ fn image(width: usize, height: usize, scale: usize, alive: impl Fn(usize, usize)
 }
 
 fn refusal(file: &[u8]) -> String {
-    format::read(file, None).err().expect("a refusal").to_string()
+    format::read(file, None).expect_err("a refusal").to_string()
 }
 
 #[test]

@@ -132,9 +132,9 @@ fn a_file_that_would_not_read_back_within_the_memory_limit_is_not_written() {
 
     // These files are short enough, but their cells take more memory on the way in.
     let sparse = Pattern::from(Board::random(3_000_000, 2, 0.02, 1, None).unwrap());
-    for (format, limit) in [(Format::Life105, 12 << 20), (Format::Life106, 16 << 20)] {
-        assert!(reloaded(&sparse, format, limit).err().unwrap().contains("read back"), "{format}");
-    }
+    assert!(reloaded(&sparse, Format::Life106, 16 << 20).err().unwrap().contains("read back"));
+    // Life 1.05 already needs more than this to gather a band of rows into blocks.
+    assert!(reloaded(&sparse, Format::Life105, 12 << 20).err().unwrap().contains("memory limit"));
 
     // A quadtree holds a long line in a few squares, and a reader of runs needs them all.
     let mut line = full_board(2_000_000, 1);

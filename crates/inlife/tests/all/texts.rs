@@ -16,7 +16,7 @@ pub fn read(text: &str) -> Pattern {
 
 #[track_caller]
 pub fn refusal(text: &str) -> String {
-    format::read(text.as_bytes(), Some(1 << 30)).err().expect(text).to_string()
+    format::read(text.as_bytes(), Some(1 << 30)).expect_err(text).to_string()
 }
 
 pub fn try_write(pattern: &Pattern, format: Format) -> inlife::Result<String> {
