@@ -15,10 +15,12 @@
 //! # Ok::<(), inlife::Error>(())
 //! ```
 
-mod comments;
+mod dialect;
+mod excerpts;
 #[cfg(feature = "pictures")]
 mod gif;
 mod gzip;
+mod loaded;
 #[cfg(feature = "pictures")]
 mod lzw;
 #[cfg(not(feature = "pictures"))]
@@ -31,57 +33,20 @@ mod picture;
 #[cfg(feature = "pictures")]
 mod png;
 mod reading;
+mod request;
 mod rows;
 mod source;
 mod style;
 mod text;
 mod writing;
 
+pub use loaded::Loaded;
 pub use output::check_target;
 pub use picture::{Picture, Scale};
-pub use reading::{ReadOptions, load, load_with, read, read_with};
+pub use reading::{load, load_with, read, read_with};
+pub use request::ReadOptions;
 pub use style::{Format, Style};
 pub use writing::{check_writable, save, to_bytes, write};
 
-use crate::{Error, Pattern};
-use reading::Request;
-use style::Layout;
 #[cfg(not(feature = "pictures"))]
 use {no_pictures as gif, no_pictures as png};
-
-/// Bytes read or written at a time: few calls to the system, and still in the second-level cache.
-const BUFFER_BYTES: usize = 256 << 10;
-
-/// What a file held.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Loaded {
-    /// The cells, and what the file said about them.
-    pub pattern: Pattern,
-    /// How the file was written. Saving in this style keeps its dtype, separator and header.
-    pub style: Style,
-    /// What saving over the file would throw away all the same, such as "its UTF-16 encoding".
-    pub lost: Option<&'static str>,
-    /// What the user should be told, such as that a second pattern in the file was not read.
-    pub warnings: Vec<String>,
-}
-
-impl Loaded {
-    pub(crate) fn new(pattern: impl Into<Pattern>, style: impl Into<Style>) -> Self {
-        Self { pattern: pattern.into(), style: style.into(), lost: None, warnings: Vec::new() }
-    }
-}
-
-/// An error at byte `at` of `text`. It counts the lines above, so make one only to return it.
-fn error_at(text: &str, at: usize, message: impl ToString) -> Error {
-    let before = &text[..text.floor_char_boundary(at)];
-    let bytes = before.as_bytes();
-    let lone_returns =
-        memchr::memchr_iter(b'\r', bytes).filter(|&at| bytes.get(at + 1) != Some(&b'\n'));
-    let line_start = memchr::memrchr2(b'\n', b'\r', bytes).map_or(0, |end| end + 1);
-    Error::Syntax {
-        line: (memchr::memchr_iter(b'\n', bytes).count() + lone_returns.count()) as u64 + 1,
-        column: before[line_start..].chars().count() as u64 + 1,
-        message: message.to_string(),
-    }
-}

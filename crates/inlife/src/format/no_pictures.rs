@@ -1,6 +1,7 @@
 //! Stands in for both `png` and `gif` without the cargo feature `pictures`, and refuses everything.
 
-use super::{Loaded, Picture, Request, Scale};
+use super::picture::{Picture, Scale};
+use super::{loaded::Loaded, request::Request};
 use crate::{Error, Pattern, Rect, Result};
 
 pub(super) const MAGIC: &[u8] = b"\x89PNG";

@@ -1,6 +1,7 @@
 //! NumPy's array file: a header that is a Python dictionary, then the bare numbers.
 
-use super::{Format, Loaded, Style, rows};
+use super::style::{Format, Style};
+use super::{loaded::Loaded, rows};
 use crate::array::Encoding;
 use crate::{Board, Error, Result};
 use std::io::{BufRead, Read, Write};
@@ -9,19 +10,6 @@ pub(super) const MAGIC: &[u8] = b"\x93NUMPY";
 
 /// NumPy itself refuses a header of more than 10,000 bytes.
 const MOST_HEADER_BYTES: usize = 1 << 16;
-
-#[derive(Clone, Debug)]
-pub(super) struct Layout {
-    dtype: String,
-    /// Whether the file goes column by column.
-    fortran_order: bool,
-}
-
-impl Default for Layout {
-    fn default() -> Self {
-        Self { dtype: "|u1".into(), fortran_order: false }
-    }
-}
 
 pub(super) fn read(input: &mut dyn BufRead) -> Result<Loaded> {
     let header = read_header(input)?;
@@ -52,8 +40,7 @@ pub(super) fn read(input: &mut dyn BufRead) -> Result<Loaded> {
     if fortran_order {
         board = board.transposed()?;
     }
-    let layout = super::Layout::Npy(Layout { dtype: dtype.into(), fortran_order });
-    Ok(Loaded::new(board, Style::new(Format::Npy, layout)))
+    Ok(Loaded::new(board, Style { dtype: dtype.into(), fortran_order, ..Format::Npy.into() }))
 }
 
 /// NumPy writes a kind and a size, but reads its one-letter codes too, which other programs write.
@@ -103,20 +90,16 @@ fn damaged(part: &str) -> Error {
     Error::Invalid(format!("the NPY header has no valid {part}"))
 }
 
-pub(super) fn write(board: &Board, layout: &Layout, out: &mut dyn Write) -> Result<()> {
-    let header = format!(
-        "{{'descr': '{}', 'fortran_order': {}, 'shape': ({}, {}), }}",
-        layout.dtype,
-        if layout.fortran_order { "True" } else { "False" },
-        board.height(),
-        board.width()
-    );
+pub(super) fn write(board: &Board, style: &Style, out: &mut dyn Write) -> Result<()> {
+    let (dtype, shape) = (&style.dtype, (board.height(), board.width()));
+    let order = if style.fortran_order { "True" } else { "False" };
+    let header = format!("{{'descr': '{dtype}', 'fortran_order': {order}, 'shape': {shape:?}, }}");
     // The numbers start at a multiple of 64 bytes. Ten come before the header, and one after it.
     let length = (header.len() + 11).next_multiple_of(64) - 10;
     out.write_all(&[MAGIC, &[1, 0], &(length as u16).to_le_bytes()].concat())?;
     writeln!(out, "{header:0$}", length - 1)?;
-    let encoding = encoding(&layout.dtype)?;
-    let columns = layout.fortran_order.then(|| board.transposed()).transpose()?;
+    let encoding = encoding(dtype)?;
+    let columns = style.fortran_order.then(|| board.transposed()).transpose()?;
     let unpack = |words: &[u64], bytes: &mut [u8]| encoding.unpack(words, bytes);
     rows::write(columns.as_ref().unwrap_or(board), out, encoding.size() * 8, unpack)
 }

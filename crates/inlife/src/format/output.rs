@@ -1,50 +1,91 @@
 //! Where written bytes go: through a buffer and perhaps gzip, into a file that appears whole or
 //! not at all.
 
-use super::BUFFER_BYTES;
 use crate::{Context, Error, Result};
 use flate2::{Compression, write::GzEncoder};
 use std::fs::{self, File, Metadata};
-use std::io::{self, BufWriter, ErrorKind, Write};
+use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 use tempfile::NamedTempFile;
 
-/// Lets `write` fill `out`, and asks the progress callback now and then whether to go on.
-pub(super) fn stream(
-    out: &mut dyn Write,
-    gzip: bool,
-    context: &Context,
-    write: impl FnOnce(&mut dyn Write) -> Result<()>,
-) -> Result<()> {
-    let buffered = |out: &mut dyn Write| {
-        let mut out = BufWriter::with_capacity(BUFFER_BYTES, Stoppable { out, context });
-        write(&mut out)?;
-        Ok(out.flush()?)
-    };
-    let written = if gzip {
-        // Higher levels take several times as long on cells, to save a few per cent.
-        let mut packer = GzEncoder::new(out, Compression::new(2));
-        buffered(&mut packer).and_then(|()| Ok(packer.finish()?.flush()?))
-    } else {
-        buffered(out)
-    };
-    written.map_err(Error::out_of_io)
+/// Bytes read or written at a time: few calls to the system, and still in the second-level cache.
+pub const BUFFER_BYTES: usize = 256 << 10;
+
+pub const READING_BACK: &str = "the file to be read back";
+
+/// A buffered writer that polls the progress callback, and fails once the file is too long.
+pub struct Output<'a> {
+    /// Writers may append to it directly, if they call [`Output::write_if_full`] often.
+    pub buffer: Vec<u8>,
+    sink: &'a mut dyn Write,
+    pub context: &'a Context<'a>,
+    read_limit: Option<usize>,
+    length: u64,
 }
 
-struct Stoppable<'a> {
-    out: &'a mut dyn Write,
-    context: &'a Context<'a>,
+impl Output<'_> {
+    #[inline]
+    pub fn write_if_full(&mut self) -> Result<()> {
+        if self.buffer.len() < BUFFER_BYTES { Ok(()) } else { self.write_buffer_and(&[]) }
+    }
+
+    fn write_buffer_and(&mut self, more: &[u8]) -> Result<()> {
+        self.context.poll()?;
+        self.length += (self.buffer.len() + more.len()) as u64;
+        check_length(self.length, self.read_limit)?;
+        self.sink.write_all(self.buffer.drain(..).as_slice()).map_err(unwrapped)?;
+        self.sink.write_all(more).map_err(unwrapped)
+    }
 }
 
-impl Write for Stoppable<'_> {
+impl Write for Output<'_> {
+    #[inline]
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.context.poll().map_err(io::Error::other)?;
-        self.out.write(bytes)
+        if self.buffer.len() + bytes.len() < BUFFER_BYTES {
+            return self.buffer.write(bytes);
+        }
+        self.write_buffer_and(bytes).map(|()| bytes.len()).map_err(io::Error::other)
     }
 
     fn flush(&mut self) -> io::Result<()> {
-        self.out.flush()
+        self.write_buffer_and(&[]).map_err(io::Error::other)?;
+        self.sink.flush()
     }
+}
+
+/// Lets `write` fill `sink`. Gives the length before gzip, which must be within `read_limit`.
+pub fn stream(
+    sink: &mut dyn Write,
+    gzip: bool,
+    context: &Context,
+    read_limit: Option<usize>,
+    write: impl FnOnce(&mut Output) -> Result<()>,
+) -> Result<u64> {
+    let buffered = |sink: &mut dyn Write| {
+        let mut out = Output { buffer: Vec::new(), sink, context, read_limit, length: 0 };
+        write(&mut out).and_then(|()| Ok(out.flush()?)).map_err(Error::out_of_io)?;
+        Ok(out.length)
+    };
+    if !gzip {
+        return buffered(sink);
+    }
+    // Higher levels take several times as long on cells, to save a few per cent.
+    let mut packer = GzEncoder::new(sink, Compression::new(2));
+    let length = buffered(&mut packer)?;
+    packer.finish().and_then(|sink| sink.flush()).map_err(unwrapped)?;
+    Ok(length)
+}
+
+/// A sink that is a `Buffer` wraps our own errors in I/O errors.
+fn unwrapped(cause: io::Error) -> Error {
+    Error::Io(cause).out_of_io()
+}
+
+/// Fails if a file of this length, which is read whole, would not fit in `read_limit`.
+pub fn check_length(bytes: u64, read_limit: Option<usize>) -> Result<()> {
+    let bytes = usize::try_from(bytes).unwrap_or(usize::MAX);
+    let refusal = || Error::out_of_memory(bytes, read_limit).for_purpose(READING_BACK);
+    if read_limit.is_some_and(|limit| bytes > limit) { Err(refusal()) } else { Ok(()) }
 }
 
 /// Fails now if [`save`](super::save) could not begin to write `path`, so that a long run is not
@@ -58,17 +99,14 @@ pub fn check_target(path: impl AsRef<Path>) -> Result<()> {
 
 /// Lets `write` fill a new file, which then takes the place of `path` in one step. `write` is
 /// also given the new file's own path, unless `path` is a device or a pipe.
-pub(super) fn replace(
-    path: &Path,
-    write: impl FnOnce(&mut File, Option<&Path>) -> Result<()>,
-) -> Result<()> {
+pub fn replace(path: &Path, write: impl FnOnce(&File, Option<&Path>) -> Result<()>) -> Result<()> {
     let Target::File { path, old } = Target::find(path)? else {
-        let mut stream = File::options().append(true).open(path)?;
-        write(&mut stream, None)?;
+        let stream = File::options().append(true).open(path)?;
+        write(&stream, None)?;
         return Ok(close(stream)?);
     };
-    let (mut file, draft) = draft_beside(&path, old.as_ref())?.into_parts();
-    write(&mut file, Some(&draft))?;
+    let (file, draft) = draft_beside(&path, old.as_ref())?.into_parts();
+    write(&file, Some(&draft))?;
     sync(&file)?;
     close(file)?;
     draft.persist(path).map_err(|failure| failure.error)?;

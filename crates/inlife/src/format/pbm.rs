@@ -1,9 +1,11 @@
 //! Netpbm's bitmap: `P4`, the width and the height, then eight cells a byte with the leftmost in
 //! the top bit. The plain form, `P1`, has a digit a cell instead.
 
-use super::comments::Comments;
-use super::{Format, Layout, Loaded, Request, Style, rows};
+use super::output::{BUFFER_BYTES, Output};
+use super::style::{Format, Style};
+use super::{excerpts::Excerpts, loaded::Loaded, request::Request, rows};
 use crate::kernel::with_cpu;
+use crate::run::{budget::Reservation, buffer::Buffer};
 use crate::{Backend, Board, Encoding, Error, Notes, Result};
 use std::io::{self, BufRead, BufReader, Read, Take, Write};
 
@@ -22,9 +24,8 @@ pub(super) fn begins(head: &[u8]) -> bool {
 
 pub(super) fn read(input: &mut dyn BufRead, request: Request) -> Result<Loaded> {
     let colour = request.colour()?;
-    let mut header =
-        Header { input: &mut input.take(MOST_HEADER_BYTES), comments: Comments::default() };
-    let plain = match header.word()?.as_str() {
+    let (header, mut excerpts) = (&mut input.take(MOST_HEADER_BYTES), Excerpts::default());
+    let plain = match word(header, &mut excerpts)?.as_str() {
         "P1" => true,
         "P4" => false,
         kind => {
@@ -32,11 +33,13 @@ pub(super) fn read(input: &mut dyn BufRead, request: Request) -> Result<Loaded> 
             return Err(Error::Invalid(message));
         }
     };
-    let (width, height) = (header.number("width")?, header.number("height")?);
-    let mut board = rows::board(width, height)?;
-    let mut comments = header.comments;
+    let mut side = |name| {
+        let word = word(header, &mut excerpts)?;
+        word.parse().map_err(|_| Error::Invalid(format!("expected the {name}, found {word:?}")))
+    };
+    let mut board = rows::board(side("width")?, side("height")?)?;
     if plain {
-        read_digits(&mut board, input, &mut comments)?;
+        read_digits(&mut board, input, &mut excerpts).map_err(Error::out_of_io)?;
     } else {
         rows::read(&mut board, input, 1, |bytes, words| {
             pack(bytes, words);
@@ -44,72 +47,58 @@ pub(super) fn read(input: &mut dyn BufRead, request: Request) -> Result<Loaded> 
         })?;
         rows::expect_end(input)?;
     }
-    let style = Style::new(Format::Pbm, Layout::Pbm { plain }).with_alive(Some(colour));
+    let style = Style { plain, ..Format::Pbm.into() }.with_alive(Some(colour));
     if style.is_white_alive() {
         board.invert();
     }
     let mut loaded = Loaded::new(board, style);
-    loaded.pattern.notes_mut().comments = comments.into_lines();
+    loaded.pattern.notes_mut().comments = excerpts.comments;
     Ok(loaded)
 }
 
-struct Header<'a> {
-    input: &'a mut dyn BufRead,
-    comments: Comments,
-}
-
-impl Header<'_> {
-    /// The next word. The one blank or comment that ends it is read too.
-    fn word(&mut self) -> Result<String> {
-        let mut word = String::new();
-        while let Some(&byte) = self.input.fill_buf()?.first() {
-            self.input.consume(1);
-            match byte {
-                b'#' => self.comments.push(comment(self.input)?)?,
-                _ if byte.is_ascii_whitespace() => {}
-                _ if word.len() < 24 => {
-                    word.push(byte.into());
-                    continue;
-                }
-                _ => {}
-            }
-            if !word.is_empty() {
-                return Ok(word);
-            }
+/// The header's next word. The one blank or comment that ends it is read too.
+fn word(input: &mut dyn BufRead, excerpts: &mut Excerpts) -> Result<String> {
+    let mut word = String::new();
+    while let Some(&byte) = input.fill_buf()?.first() {
+        input.consume(1);
+        if byte == b'#' {
+            read_comment(input, excerpts)?;
+        } else if !byte.is_ascii_whitespace() && word.len() < 24 {
+            word.push(byte.into());
+            continue;
         }
-        Err(Error::Invalid("the file is cut short in its header".into()))
+        if !word.is_empty() {
+            return Ok(word);
+        }
     }
-
-    fn number(&mut self, name: &str) -> Result<usize> {
-        let word = self.word()?;
-        word.parse().map_err(|_| Error::Invalid(format!("expected the {name}, found {word:?}")))
-    }
+    Err(Error::Invalid("the file is cut short in its header".into()))
 }
 
-/// The rest of a line, after its `#`. It ends in LF, CRLF or CR.
-fn comment(input: &mut dyn BufRead) -> io::Result<String> {
-    let mut line = Vec::new();
-    while (line.len() as u64) < MOST_HEADER_BYTES && !matches!(line.last(), Some(b'\n' | b'\r')) {
-        let bytes = input.fill_buf()?;
+/// Reads the rest of a line, after its `#`. It ends in LF, CRLF or CR.
+fn read_comment(input: &mut dyn BufRead, excerpts: &mut Excerpts) -> Result<()> {
+    let mut line = Buffer::small(0);
+    while (line.len() as u64) < MOST_HEADER_BYTES
+        && !matches!(line.last(), Some(b'\n' | b'\r'))
+        && let bytes @ [_, ..] = input.fill_buf()?
+    {
         let length = memchr::memchr2(b'\n', b'\r', bytes).map_or(bytes.len(), |end| end + 1);
-        if length == 0 {
-            break;
-        }
-        line.extend_from_slice(&bytes[..length]);
+        line.append(&bytes[..length])?;
         input.consume(length);
     }
     if line.ends_with(b"\r") && input.fill_buf()?.starts_with(b"\n") {
         input.consume(1);
     }
-    Ok(String::from_utf8_lossy(line.trim_ascii()).into())
+    // Decoding may make a copy that is three times as long.
+    let _copy = Reservation::new(if line.is_ascii() { 0 } else { 3 * line.len() })?;
+    excerpts.add_comment(&String::from_utf8_lossy(line.trim_ascii()), str::to_owned)
 }
 
-fn read_digits(board: &mut Board, input: &mut dyn BufRead, comments: &mut Comments) -> Result<()> {
+fn read_digits(board: &mut Board, input: &mut dyn BufRead, excerpts: &mut Excerpts) -> Result<()> {
     let (width, height) = (board.width(), board.height());
     // Blanks and comments may be anywhere, but not without end.
     let enough = (width as u64 * height as u64).saturating_mul(8) + MOST_HEADER_BYTES;
     let input = input.take(enough);
-    let mut digits = BufReader::with_capacity(super::BUFFER_BYTES, Digits { input, comments });
+    let mut digits = BufReader::with_capacity(BUFFER_BYTES, Digits { input, excerpts });
     let outcome =
         rows::read(board, &mut digits, 8, |bytes, words| Encoding::DIGITS.pack(bytes, words))
             .and_then(|()| rows::expect_end(&mut digits));
@@ -122,7 +111,7 @@ fn read_digits(board: &mut Board, input: &mut dyn BufRead, comments: &mut Commen
 /// The body of a plain file, without its blanks and comments.
 struct Digits<'a, R> {
     input: Take<R>,
-    comments: &'a mut Comments,
+    excerpts: &'a mut Excerpts,
 }
 
 impl<R: BufRead> Read for Digits<'_, R> {
@@ -141,7 +130,7 @@ impl<R: BufRead> Read for Digits<'_, R> {
             }
             self.input.consume(used.max(1));
             if used == 0 {
-                self.comments.push(comment(&mut self.input)?).map_err(io::Error::other)?;
+                read_comment(&mut self.input, self.excerpts).map_err(io::Error::other)?;
             }
         }
         Ok(count)
@@ -172,13 +161,8 @@ fn mirror_bytes(word: u64) -> u64 {
     word.reverse_bits().swap_bytes()
 }
 
-pub(super) fn write(
-    board: &Board,
-    notes: &Notes,
-    plain: bool,
-    is_white_alive: bool,
-    out: &mut dyn Write,
-) -> Result<()> {
+pub fn write(board: &Board, notes: &Notes, style: &Style, out: &mut Output) -> Result<()> {
+    let (plain, is_white_alive) = (style.plain, style.is_white_alive());
     writeln!(out, "{}", if plain { "P1" } else { "P4" })?;
     for note in notes.name.iter().chain(&notes.author).chain(&notes.comments) {
         for line in note.split(['\n', '\r']) {
@@ -194,15 +178,14 @@ pub(super) fn write(
             }
         });
     }
-    let (mut line, dead) = (Vec::new(), b'0' + u8::from(is_white_alive));
+    let dead = b'0' + u8::from(is_white_alive);
     for y in 0..board.height() {
         let row = board.row(y);
         for first in (0..board.width()).step_by(LINE_CELLS) {
             let columns = first..board.width().min(first + LINE_CELLS);
-            line.clear();
-            line.extend(columns.map(|x| dead ^ (row[x / 64] >> (x % 64) & 1) as u8));
-            line.push(b'\n');
-            out.write_all(&line)?;
+            out.buffer.extend(columns.map(|x| dead ^ (row[x / 64] >> (x % 64) & 1) as u8));
+            out.buffer.push(b'\n');
+            out.write_if_full()?;
         }
     }
     Ok(())

@@ -97,7 +97,7 @@ pub(super) fn one_cell() -> Rect {
 pub(super) fn window(pattern: &Pattern, area: &Rect, scale: Scale) -> Result<Window> {
     let Rect { x, y, width, height } = pattern.pixels_over(area, scale.zoom);
     check_size(&width * scale.pixels, &height * scale.pixels, u16::MAX.into(), MOST_PIXELS)?;
-    let [width, height] = [width, height].map(|side| side.to_usize().unwrap_or_default());
+    let [width, height] = [width, height].map(|side| side.to_usize().expect("it was checked"));
     Ok(Window { x, y, zoom: scale.zoom, width, height })
 }
 
@@ -116,11 +116,8 @@ pub(super) fn magnified<'a>(rows: impl Iterator<Item = &'a [u8]>, times: usize) 
     for row in rows {
         let start = pixels.len();
         pixels.resize(start + row.len() * times, 0);
-        for (wide, &pixel) in
-            pixels[start..].chunks_exact_mut(times).zip(row).filter(|it| *it.1 != 0)
-        {
-            wide.fill(pixel);
-        }
+        let cells = pixels[start..].chunks_exact_mut(times).zip(row);
+        cells.filter(|it| *it.1 != 0).for_each(|(wide, &pixel)| wide.fill(pixel));
         (1..times).for_each(|_| pixels.extend_from_within(start..start + row.len() * times));
     }
     pixels

@@ -3,8 +3,10 @@
 //! A text chunk records the scale, so that a magnified picture reads back as the same board, and a
 //! picture of densities is not taken for one.
 
+use super::output::{BUFFER_BYTES, Output};
 use super::picture::{self, Picture, Scale};
-use super::{Format, Loaded, Request, Style, pbm, rows};
+use super::style::{Format, Style};
+use super::{excerpts::Excerpts, loaded::Loaded, pbm, request::Request, rows};
 use crate::run::budget::{self, Reservation};
 use crate::run::buffer::Buffer;
 use crate::{Board, Error, Notes, Pattern, Rect, Result};
@@ -31,14 +33,9 @@ impl Pattern {
     /// A PNG file that shows the whole pattern in under 800 pixels a side, as a notebook wants.
     pub fn thumbnail(&self) -> Result<Vec<u8>> {
         let area = self.scene().unwrap_or_else(picture::one_cell);
+        let scale = Scale::fitting(&area, THUMBNAIL_SIDE, THUMBNAIL_SIDE);
         let mut bytes = Vec::new();
-        write_shades(
-            self,
-            &area,
-            Scale::fitting(&area, THUMBNAIL_SIDE, THUMBNAIL_SIDE),
-            &mut bytes,
-        )?;
-        Ok(bytes)
+        write_shades(self, &area, scale, &mut bytes).map(|()| bytes)
     }
 }
 
@@ -61,12 +58,8 @@ pub(super) fn plan(pattern: &Pattern, picture: &Picture) -> Result<(Rect, Scale)
     Ok((area, scale))
 }
 
-pub(super) fn write(
-    pattern: &Pattern,
-    picture: &Picture,
-    is_white_alive: bool,
-    out: &mut dyn Write,
-) -> Result<()> {
+/// With `invert`, live cells are white, unless the picture shows densities.
+pub fn write(pattern: &Pattern, picture: &Picture, invert: bool, out: &mut Output) -> Result<()> {
     let (area, scale) = plan(pattern, picture)?;
     if scale.zoom > 0 {
         return write_shades(pattern, &area, scale, out);
@@ -80,7 +73,7 @@ pub(super) fn write(
         part = pattern.cut_out(&area)?;
         &part
     };
-    let (times, flip) = (scale.pixels, if is_white_alive { 0 } else { u8::MAX });
+    let (times, flip) = (scale.pixels, if invert { 0 } else { u8::MAX });
     let size = (board.width() * times, board.height() * times);
     let (mut words, mut bytes) = (vec![0; size.0.div_ceil(64)], vec![0; size.0.div_ceil(8)]);
     encode(size, BitDepth::One, scale, pattern.notes(), out, |out| {
@@ -94,11 +87,10 @@ pub(super) fn write(
 
 fn write_shades(pattern: &Pattern, area: &Rect, scale: Scale, out: &mut dyn Write) -> Result<()> {
     let window = picture::window(pattern, area, scale)?;
-    let _pixels =
-        Reservation::new(window.bytes() + window.width * window.height * scale.pixels.pow(2))?;
+    let size = (window.width * scale.pixels, window.height * scale.pixels);
+    let _pixels = Reservation::new(window.bytes() + size.0 * size.1)?;
     let mut pixels = picture::magnified(pattern.draw(&window).chunks(window.width), scale.pixels);
     pixels.iter_mut().for_each(|shade| *shade = !*shade);
-    let size = (window.width * scale.pixels, window.height * scale.pixels);
     encode(size, BitDepth::Eight, scale, pattern.notes(), out, |out| out.write_all(&pixels))
 }
 
@@ -115,15 +107,14 @@ fn encode(
     png.set_filter(::png::Filter::NoFilter);
     png.set_deflate_compression(::png::DeflateCompression::Level(2));
     let comments = (!notes.comments.is_empty()).then(|| notes.comments.join("\n"));
-    let texts =
-        [("Title", notes.name.clone()), ("Author", notes.author.clone()), ("Comment", comments)];
+    let texts = [("Title", &notes.name), ("Author", &notes.author), ("Comment", &comments)];
     let encode = || {
         png.add_text_chunk(SCALE_KEY.into(), scale.to_string())?;
-        for (key, text) in texts.into_iter().filter_map(|(key, text)| Some((key, text?))) {
+        for (key, text) in texts.into_iter().filter_map(|(key, text)| Some((key, text.clone()?))) {
             png.add_itxt_chunk(key.into(), text)?;
         }
         let mut png = png.write_header()?;
-        let mut rows = png.stream_writer_with_size(super::BUFFER_BYTES)?;
+        let mut rows = png.stream_writer_with_size(BUFFER_BYTES)?;
         write_rows(&mut rows)?;
         rows.finish()?;
         png.finish()
@@ -153,9 +144,12 @@ fn widened<'a>(row: &'a [u64], times: usize, wide: &'a mut [u64]) -> &'a [u64] {
 pub(super) fn read(file: &[u8], request: Request) -> Result<Loaded> {
     let style = Style::from(Format::Png).with_alive(Some(request.colour()?));
     let live = if style.is_white_alive() { u8::MAX } else { 0 };
-    // The decoder's own memory is for rows and for text.
+    // The decoder buffers and decodes each chunk of text, and a short one has a large overhead.
+    let mut excerpts = Excerpts::default();
+    excerpts.reserve(metadata_bytes(file).saturating_mul(16))?;
     let bytes = DECODER_BYTES.max(budget::room() / 2);
     let mut decoder = Decoder::new_with_limits(Cursor::new(file), ::png::Limits { bytes });
+    decoder.set_ignore_iccp_chunk(true);
     let header = decoder.read_header_info().map_err(damaged)?;
     let (width, height) = (header.width as usize, header.height as usize);
     picture::check_size(width.into(), height.into(), LONGEST_SIDE, MOST_PIXELS)?;
@@ -166,32 +160,43 @@ pub(super) fn read(file: &[u8], request: Request) -> Result<Loaded> {
     }
     let mut png = decoder.read_info().map_err(damaged)?;
     recorded_scale(png.info())?;
-    let (colour, depth) = png.output_color_type();
-    let _rows = Reservation::new(4 * png.output_line_size(width as u32).unwrap_or(0))?;
+    let pack = packer(png.output_color_type());
+    let _rows = Reservation::new(4 * png.output_line_size(width as u32).expect("it was checked"))?;
     let clear = png.info().trns.as_ref().filter(|_| is_bitmap).and_then(|it| it.last().copied());
     let mut pixels = rows::board(width, height)?;
     for_each_row(&mut png, |y, bytes| {
         if clear == Some(live & 1) {
             return Ok(());
         }
-        pixels.edit_row(y, |words| pack(bytes, colour, depth, live, words)).map_err(|x| {
+        pixels.edit_row(y, |words| pack(bytes, live, words)).map_err(|x| {
             Error::Invalid(format!("row {y}, column {x}: expected a black or a white pixel"))
         })
     })?;
     // Some editors move the text to the end of the file.
     let recorded = recorded_scale(png.info())?;
     let scale = recorded.unwrap_or(Scale::ONE);
-    let comments =
-        text(png.info(), "Comment").unwrap_or_default().lines().map(Into::into).collect();
-    let notes =
-        Notes { name: text(png.info(), "Title"), author: text(png.info(), "Author"), comments };
+    let [name, author, comments] = ["Title", "Author", "Comment"].map(|key| text(png.info(), key));
+    let mut lines = comments.iter().flat_map(|text| text.lines());
+    lines.try_for_each(|line| excerpts.add_comment(line, str::to_owned))?;
     let board = if scale == Scale::ONE { pixels } else { shrunk(&pixels, scale.pixels)? };
     let style = style.with_picture(Picture { scale: Some(scale), ..Picture::default() });
     let lost = (recorded.is_none() && !is_bitmap || clear.is_some())
         .then_some("its colour type and metadata");
     let mut loaded = Loaded { lost, ..Loaded::new(board, style) };
-    *loaded.pattern.notes_mut() = notes;
+    *loaded.pattern.notes_mut() = Notes { name, author, comments: excerpts.comments };
     Ok(loaded)
+}
+
+/// The bytes of `file` that are outside its chunks of pixels.
+fn metadata_bytes(file: &[u8]) -> usize {
+    let (mut rest, mut total) = (&file[MAGIC.len()..], 0);
+    // A chunk is a length, a type, that many bytes, and a checksum.
+    while let Some((&length, tail)) = rest.split_first_chunk() {
+        let length = (u32::from_be_bytes(length) as usize).saturating_add(8).min(tail.len());
+        total += if tail.starts_with(b"IDAT") { 0 } else { length };
+        rest = &tail[length..];
+    }
+    total
 }
 
 fn text(info: &Info, key: &str) -> Option<String> {
@@ -211,15 +216,15 @@ fn recorded_scale(info: &Info) -> Result<Option<Scale>> {
 
 /// The board of which `pixels` is a picture, magnified `times`.
 fn shrunk(pixels: &Board, times: usize) -> Result<Board> {
-    let mut board = Board::new(pixels.width() / times, pixels.height() / times)?;
+    let (width, height) = (pixels.width(), pixels.height());
+    let corner_pixel = |x, y| pixels.get(x * times, y * times);
+    let board = Board::from_fn(width / times, height / times, corner_pixel)?;
     let mut wide = vec![0; pixels.stride()];
-    let mut is_even =
-        (board.width() * times, board.height() * times) == (pixels.width(), pixels.height());
-    for y in 0..board.height() {
-        (0..board.width()).for_each(|x| board.set(x, y, pixels.get(x * times, y * times)));
+    let is_magnified = |y| {
         let wide = widened(board.row(y), times, &mut wide);
-        is_even &= (y * times..(y + 1) * times).all(|y| pixels.row(y) == wide);
-    }
+        (y * times..(y + 1) * times).all(|y| pixels.row(y) == wide)
+    };
+    let is_even = width % times + height % times == 0 && (0..board.height()).all(is_magnified);
     let message = format!("the picture is not made of cells of {times}x{times} pixels, as it says");
     if is_even { Ok(board) } else { Err(Error::Invalid(message)) }
 }
@@ -242,30 +247,26 @@ fn for_each_row(
     png.finish().map_err(damaged)
 }
 
-/// A pixel is alive if it is opaque and each byte of its colour is `live`. Fails with the index of
-/// any that is not black, white or clear.
-fn pack(
-    bytes: &[u8],
-    colour: ColorType,
-    depth: BitDepth,
-    live: u8,
-    words: &mut [u64],
-) -> Result<(), usize> {
-    if depth == BitDepth::One {
-        pbm::pack(bytes, words);
-        let flip = if live == 0 { u64::MAX } else { 0 };
-        words.iter_mut().for_each(|word| *word ^= flip);
-        return Ok(());
-    }
-    match (colour.samples(), depth == BitDepth::Sixteen) {
-        (1, false) => pack_pixels::<1, 1>(bytes, live, words),
-        (2, false) => pack_pixels::<2, 1>(bytes, live, words),
-        (3, false) => pack_pixels::<3, 3>(bytes, live, words),
-        (_, false) => pack_pixels::<4, 3>(bytes, live, words),
-        (1, true) => pack_pixels::<2, 2>(bytes, live, words),
-        (2, true) => pack_pixels::<4, 2>(bytes, live, words),
-        (3, true) => pack_pixels::<6, 6>(bytes, live, words),
-        (_, true) => pack_pixels::<8, 6>(bytes, live, words),
+/// Packs a row of pixels. One is alive if it is opaque and each byte of its colour is `live`. Fails
+/// with the index of any that is not black, white or clear.
+type Packer = fn(bytes: &[u8], live: u8, words: &mut [u64]) -> Result<(), usize>;
+
+fn packer((colour, depth): (ColorType, BitDepth)) -> Packer {
+    match (colour.samples(), depth as u8) {
+        (_, 1) => |bytes, live, words| {
+            pbm::pack(bytes, words);
+            let flip = if live == 0 { u64::MAX } else { 0 };
+            words.iter_mut().for_each(|word| *word ^= flip);
+            Ok(())
+        },
+        (1, 8) => pack_pixels::<1, 1>,
+        (2, 8) => pack_pixels::<2, 1>,
+        (3, 8) => pack_pixels::<3, 3>,
+        (_, 8) => pack_pixels::<4, 3>,
+        (1, _) => pack_pixels::<2, 2>,
+        (2, _) => pack_pixels::<4, 2>,
+        (3, _) => pack_pixels::<6, 6>,
+        (_, _) => pack_pixels::<8, 6>,
     }
 }
 

@@ -1,8 +1,8 @@
-//! Streaming a board's rows from and to a binary file, a piece at a time, so that neither the
-//! file nor even one row of it is ever held whole.
+//! Converting a board's rows from and to bytes. A binary file is streamed a piece at a time, so
+//! that neither the file nor even one row of it is ever held whole.
 
 use crate::{Board, Error, Result};
-use std::io::{self, BufRead, Write};
+use std::io::{self, BufRead, ErrorKind, Read, Write};
 
 /// The most words of a row that are converted at once.
 const PIECE_WORDS: usize = 1024;
@@ -32,9 +32,15 @@ pub(super) fn read(
         board.edit_row(row, |words| {
             for (index, piece) in words.chunks_mut(PIECE_WORDS).enumerate() {
                 let (first, length) = span(index, width, cell_bits);
-                take(input, length, &mut spare, |bytes| pack(bytes, piece))?
-                    .ok_or_else(|| cut_short(row, height))?
-                    .map_err(|at| Error::Cell { board: Vec::new(), row, column: first + at })?;
+                let packed = if let Some(bytes) = input.fill_buf()?.get(..length) {
+                    pack(bytes, piece).map(|()| input.consume(length))
+                } else {
+                    // The piece goes past the end of the reader's buffer.
+                    spare.resize(length, 0);
+                    input.read_exact(&mut spare).map_err(|cause| cut_short(cause, row, height))?;
+                    pack(&spare, piece)
+                };
+                packed.map_err(|at| Error::Cell { board: Vec::new(), row, column: first + at })?;
             }
             Ok::<_, Error>(())
         })?;
@@ -42,34 +48,15 @@ pub(super) fn read(
     Ok(())
 }
 
-/// Lets `look` see the next `length` bytes, if there are as many: in the reader's own buffer where
-/// it can, else in `spare`.
-fn take<T>(
-    input: &mut dyn BufRead,
-    length: usize,
-    spare: &mut Vec<u8>,
-    look: impl FnOnce(&[u8]) -> T,
-) -> io::Result<Option<T>> {
-    if let Some(bytes) = input.fill_buf()?.get(..length) {
-        let seen = look(bytes);
-        input.consume(length);
-        return Ok(Some(seen));
-    }
-    spare.resize(length, 0);
-    match input.read_exact(spare) {
-        Err(error) if error.kind() == io::ErrorKind::UnexpectedEof => Ok(None),
-        read => read.map(|()| Some(look(spare))),
-    }
-}
-
-fn cut_short(row: usize, height: usize) -> Error {
-    Error::Invalid(format!("the file is cut short in row {row}; its header claims {height} rows"))
+fn cut_short(cause: io::Error, row: usize, height: usize) -> Error {
+    let why = format!("the file is cut short in row {row}; its header claims {height} rows");
+    if cause.kind() == ErrorKind::UnexpectedEof { Error::Invalid(why) } else { cause.into() }
 }
 
 /// Fails if anything but a final line end is left. This also makes gzip test its checksum.
 pub(super) fn expect_end(input: &mut dyn BufRead) -> Result<()> {
     let mut rest = Vec::new();
-    io::Read::read_to_end(&mut io::Read::take(input, 4096), &mut rest)?;
+    input.take(4096).read_to_end(&mut rest)?;
     if rest.len() == 4096 || !rest.trim_ascii().is_empty() {
         let message = "there is more data after the last row that the header claims";
         return Err(Error::Invalid(message.into()));
@@ -99,4 +86,20 @@ pub(super) fn write(
 fn span(piece: usize, width: usize, cell_bits: usize) -> (usize, usize) {
     let first = piece * PIECE_WORDS * 64;
     (first, ((width - first).min(PIECE_WORDS * 64) * cell_bits).div_ceil(8))
+}
+
+/// Packs `cells`, an ASCII character each, into words. Any character but `dead` is alive.
+#[inline]
+pub fn packed(cells: &[u8], dead: u8) -> impl Iterator<Item = u64> {
+    const ONES: u64 = 0x0101_0101_0101_0101;
+    // Any difference carries into the top bit of its byte, and the product gathers those bits.
+    let gather = move |&eight: &[u8; 8]| {
+        let differences = u64::from_le_bytes(eight) ^ (ONES * u64::from(dead));
+        ((differences + ONES * 0x7F) & (ONES * 0x80)).wrapping_mul(0x0002_0408_1020_4081) >> 56
+    };
+    cells.chunks(64).map(move |cells| {
+        let (eights, rest) = cells.as_chunks();
+        let rest = rest.iter().rfold(0, |word, &cell| word << 1 | u64::from(cell != dead));
+        eights.iter().rfold(rest, |word, eight| word << 8 | gather(eight))
+    })
 }

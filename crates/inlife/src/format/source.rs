@@ -1,6 +1,5 @@
 //! The text of a file: its lines, its large numbers, and errors that point into it.
 
-use crate::format::error_at;
 use crate::geometry::rect::Point;
 use crate::words::quoted;
 use crate::{BigUint, Error, Result};
@@ -9,9 +8,12 @@ use std::str::FromStr;
 /// The most digits of a coordinate or a generation. Reading one takes time in their square.
 const MOST_DIGITS: usize = 10_000;
 
+/// A range of the bytes of a file.
+pub type TextRange = std::ops::Range<usize>;
+
 /// A whole file. The parts that its methods take must be slices of it.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Source<'a>(pub &'a str);
+pub struct Source<'a>(pub &'a str);
 
 impl<'a> Source<'a> {
     /// The lines, which end in LF, CRLF or CR.
@@ -64,7 +66,7 @@ impl<'a> Source<'a> {
         self.number(part, "a generation")
     }
 
-    /// Two coordinates, parted by a comma or blanks.
+    /// Two coordinates, separated by a comma or blanks.
     pub fn point(self, part: &str) -> Result<Point> {
         let (x, y) = split_point(part);
         Ok([self.number(x, "an x coordinate")?, self.number(y, "a y coordinate")?])
@@ -88,8 +90,36 @@ impl<'a> Source<'a> {
     }
 }
 
+/// An error at byte `at` of `text`. It counts the lines above, so make one only to return it.
+pub fn error_at(text: &str, at: usize, message: impl ToString) -> Error {
+    let before = &text[..text.floor_char_boundary(at)];
+    let bytes = before.as_bytes();
+    let lone_returns =
+        memchr::memchr_iter(b'\r', bytes).filter(|&at| bytes.get(at + 1) != Some(&b'\n'));
+    let line_start = memchr::memrchr2(b'\n', b'\r', bytes).map_or(0, |end| end + 1);
+    Error::Syntax {
+        line: (memchr::memchr_iter(b'\n', bytes).count() + lone_returns.count()) as u64 + 1,
+        column: before[line_start..].chars().count() as u64 + 1,
+        message: message.to_string(),
+    }
+}
+
+/// An error that quotes what stands at byte `at` instead of `what`.
+pub fn expected(text: &str, at: usize, what: &str) -> Error {
+    let rest = &text[text.floor_char_boundary(at)..];
+    let in_word = |c: &char| c.is_alphanumeric() || "\"'.+-".contains(*c);
+    let word = String::from_iter(rest.chars().take_while(in_word).take(30));
+    let found = match rest.chars().next() {
+        None => "the end of the input".into(),
+        Some('\n' | '\r') => "the end of the line".into(),
+        Some(c) if word.is_empty() => format!("{c:?}"),
+        Some(_) => format!("'{word}'"),
+    };
+    error_at(text, at, format!("expected {what}, found {found}"))
+}
+
 /// The first line of `text`, and what follows its end.
-pub(super) fn first_line(text: &str) -> (&str, &str) {
+pub fn first_line(text: &str) -> (&str, &str) {
     if let Some(rest) = text.strip_prefix('\n') {
         return (&text[..0], rest);
     }
@@ -100,40 +130,40 @@ pub(super) fn first_line(text: &str) -> (&str, &str) {
 }
 
 /// As much of a line as it takes to tell what kind it is.
-pub(super) fn head(line: &str) -> &str {
+pub fn head(line: &str) -> &str {
     &line[..line.floor_char_boundary(256)]
 }
 
 /// The two halves of `3 -4` or `3,-4`.
-pub(super) fn split_point(text: &str) -> (&str, &str) {
+pub fn split_point(text: &str) -> (&str, &str) {
     let parts = |c| matches!(c, ' ' | '\t' | ',' | ';');
     let (x, y) = split_before(text.trim_ascii(), parts);
     (x, y.trim_start_matches(parts))
 }
 
 /// Whether `text` is two whole numbers.
-pub(super) fn is_point(text: &str) -> bool {
+pub fn is_point(text: &str) -> bool {
     let signed = |number: &str| is_whole(number.strip_prefix('-').unwrap_or(number));
     <[_; 2]>::from(split_point(text)).into_iter().all(signed)
 }
 
-pub(super) fn is_whole(text: &str) -> bool {
+pub fn is_whole(text: &str) -> bool {
     !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
 }
 
 /// `text` up to the first character that `ends` it, and the rest.
-pub(super) fn split_before(text: &str, ends: impl Fn(char) -> bool) -> (&str, &str) {
+pub fn split_before(text: &str, ends: impl Fn(char) -> bool) -> (&str, &str) {
     text.split_at(text.find(ends).unwrap_or(text.len()))
 }
 
 /// What follows `prefix`, in any letter case, at the start of `text`.
-pub(super) fn after<'a>(text: &'a str, prefix: &str) -> Option<&'a str> {
+pub fn after<'a>(text: &'a str, prefix: &str) -> Option<&'a str> {
     let (start, rest) = text.split_at_checked(prefix.len())?;
     start.eq_ignore_ascii_case(prefix).then_some(rest)
 }
 
 /// What follows the `#C`, `#D` or `#` of a comment line.
-pub(super) fn comment_text(line: &str) -> &str {
+pub fn comment_text(line: &str) -> &str {
     match split_before(line, char::is_whitespace) {
         ("#C" | "#c" | "#D" | "#d", text) => text,
         _ => line.strip_prefix('#').unwrap_or(line),

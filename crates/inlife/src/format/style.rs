@@ -1,6 +1,6 @@
 //! The names of the formats, and the choices that a format leaves to its writer.
 
-use super::{Picture, npy, text};
+use super::{dialect::Dialect, picture::Picture};
 use crate::Pattern;
 use crate::words::names;
 use std::fmt;
@@ -76,30 +76,21 @@ impl fmt::Display for Format {
 pub struct Style {
     pub(super) format: Format,
     pub(super) gzip: bool,
-    pub(super) layout: Layout,
     /// The live symbols or colour that the file was read with, if it has either.
     pub(super) alive: Option<String>,
-}
-
-#[derive(Clone, Debug)]
-pub(super) enum Layout {
-    Text(Box<text::Layout>),
-    Npy(npy::Layout),
-    Pbm {
-        plain: bool,
-    },
-    Picture(Picture),
-    /// The format has one spelling.
-    Fixed,
-    /// The file's extension names a kind of picture or video that has no writer.
-    Unwritable(String),
+    /// For a grid in text.
+    pub(super) dialect: Option<Box<Dialect>>,
+    /// For NPY: the type of the numbers, and whether they go column by column.
+    pub(super) dtype: String,
+    pub(super) fortran_order: bool,
+    /// For PBM: whether it is `P1`.
+    pub(super) plain: bool,
+    pub(super) picture: Picture,
+    /// The file's extension, if it names a kind of picture or video that has no writer.
+    pub(super) unwritable: Option<String>,
 }
 
 impl Style {
-    pub(super) fn new(format: Format, layout: Layout) -> Self {
-        Self { format, gzip: false, layout, alive: None }
-    }
-
     /// The format.
     pub fn format(&self) -> Format {
         self.format
@@ -107,20 +98,15 @@ impl Style {
 
     /// Whether the result is for programs only, and would garble a terminal.
     pub fn is_binary(&self) -> bool {
-        self.gzip
-            || matches!(
-                self.layout,
-                Layout::Npy(_) | Layout::Pbm { plain: false } | Layout::Picture(_)
-            )
+        let is_binary =
+            matches!(self.format, Format::Npy | Format::Pbm | Format::Png | Format::Gif);
+        self.gzip || is_binary && !self.plain && self.unwritable.is_none()
     }
 
     /// The same style, but a PNG or a GIF is drawn as `picture` says. If that gives no scale, a
     /// picture that was read keeps its own.
-    pub fn with_picture(mut self, picture: Picture) -> Self {
-        if let Layout::Picture(old) = &mut self.layout {
-            *old = Picture { scale: picture.scale.or(old.scale), ..picture };
-        }
-        self
+    pub fn with_picture(self, picture: Picture) -> Self {
+        Self { picture: Picture { scale: picture.scale.or(self.picture.scale), ..picture }, ..self }
     }
 
     pub(super) fn gzipped(self, gzip: bool) -> Self {
@@ -137,11 +123,8 @@ impl Style {
 
     /// A bare picture in plaintext is written back as it was drawn only once it has edges. On the
     /// plane it needs the comments that hold its position.
-    pub(super) fn layout_for(&self, pattern: &Pattern) -> &Layout {
-        match &self.layout {
-            Layout::Text(_) if self.format == Format::Cells && !pattern.is_grid() => &Layout::Fixed,
-            layout => layout,
-        }
+    pub(super) fn dialect_for(&self, pattern: &Pattern) -> Option<&Dialect> {
+        self.dialect.as_deref().filter(|_| self.format != Format::Cells || pattern.is_grid())
     }
 
     /// The style for a new file, made from one that was read in this style.
@@ -158,19 +141,14 @@ impl Style {
         let extension = unzipped.unwrap_or(&name).rsplit_once('.').map_or("", |parts| parts.1);
         let style = match (format, extension, extension.parse()) {
             (Some(format), ..) => format.into(),
-            (_, "tsv", _) => text::Layout::lines("\t").into_style(),
+            (_, "tsv", _) => Dialect::lines("\t").into(),
             (_, "lif" | "life", _) if self.format != Format::Life105 => Format::Life106.into(),
             (.., Ok(format)) if self.format != format || format == Format::Cells => format.into(),
-            // As a GIF it takes every option for pictures, so none is blamed instead.
+            // A GIF accepts every option for pictures, so the error names the extension instead.
             _ if OTHER_MEDIA.contains(&extension) => {
-                Self::new(Format::Gif, Layout::Unwritable(format!(".{extension}")))
+                Self { unwritable: Some(extension.into()), ..Format::Gif.into() }
             }
-            _ => match &self.layout {
-                Layout::Text(layout) => {
-                    Self { layout: Layout::Text(layout.bare().into()), ..self.clone() }
-                }
-                _ => self.clone(),
-            },
+            _ => Self { dialect: self.dialect.as_ref().map(|it| it.bare().into()), ..self.clone() },
         };
         style.gzipped(unzipped.is_some())
     }
@@ -178,14 +156,25 @@ impl Style {
 
 impl From<Format> for Style {
     fn from(format: Format) -> Self {
-        match format {
-            Format::Json => text::Layout::json().into_style(),
-            Format::Csv => text::Layout::lines(",").into_style(),
-            Format::Txt => text::Layout::lines(" ").into_style(),
-            Format::Npy => Self::new(format, Layout::Npy(npy::Layout::default())),
-            Format::Pbm => Self::new(format, Layout::Pbm { plain: false }),
-            Format::Png | Format::Gif => Self::new(format, Layout::Picture(Picture::default())),
-            _ => Self::new(format, Layout::Fixed),
-        }
+        let dialect = match format {
+            Format::Json => Some(Dialect::json().into()),
+            Format::Csv => Some(Dialect::lines(",").into()),
+            Format::Txt => Some(Dialect::lines(" ").into()),
+            _ => None,
+        };
+        let (gzip, alive, fortran_order, plain, picture, unwritable) = Default::default();
+        let dtype = "|u1".into();
+        Self { format, gzip, alive, dialect, dtype, fortran_order, plain, picture, unwritable }
+    }
+}
+
+impl From<Dialect> for Style {
+    fn from(dialect: Dialect) -> Self {
+        let format = match dialect.separator.contains([',', ';']) {
+            _ if dialect.bracketed => Format::Json,
+            true => Format::Csv,
+            false => Format::Txt,
+        };
+        Self { dialect: Some(dialect.into()), ..format.into() }
     }
 }

@@ -1,11 +1,14 @@
 //! From a pattern to the writer of a format. Cells that could not be read back are refused.
 
-use super::{Format, Layout, ReadOptions, Style};
-use super::{gif, npy, output, pattern, pbm, png, text};
+use super::output::{self, Output, READING_BACK};
+use super::reading::{load_with, read_with};
+use super::style::{Format, Style};
+use super::{dialect::Dialect, excerpts::COMMENT_BYTES, request::ReadOptions};
+use super::{gif, npy, pattern, pbm, png};
 use crate::run::budget;
 use crate::run::buffer::Buffer;
 use crate::{BigUint, Board, Context, Edges, Error, Extent, Options, Pattern, Rect, Result};
-use std::io::{self, Write};
+use std::io::Write;
 use std::ops::Deref;
 use std::path::Path;
 
@@ -17,8 +20,6 @@ const MOST_SQUARE_BYTES: u32 = 8 << 10;
 
 /// More than the buffers of any reader take, each rounded up to a huge page.
 const READER_BYTES: u32 = 32 << 20;
-
-const READING_BACK: &str = "the file to be read back";
 
 /// A text grid of up to this many cells is read back before it is written, since a row or two can
 /// pass for a header or a size line.
@@ -37,15 +38,17 @@ pub fn save(
 ) -> Result<()> {
     options.run(pattern.bytes(), |context| {
         check_writable(pattern, style, &BigUint::ZERO, budget::limit())?;
-        output::replace(path.as_ref(), |file, draft| {
-            let read_limit = budget::limit().filter(|_| draft.is_some() && is_read_whole(style));
-            let length = write_checked(pattern, style, file, context, read_limit)?;
-            let Some((draft, limit)) = draft.zip(budget::limit()) else { return Ok(()) };
+        output::replace(path.as_ref(), |mut file, draft| {
+            // PBM and NPY stream into a board like the one that is being written. GIF is not read.
+            let is_read_whole = !matches!(style.format, Format::Pbm | Format::Npy | Format::Gif);
+            let read_limit = budget::limit().filter(|_| draft.is_some() && is_read_whole);
+            let length = write_checked(pattern, style, &mut file, context, read_limit)?;
             // Few files come near the limit, and those are read back to make sure.
-            if bytes_to_read(pattern, style, length) > limit.into() {
+            if let Some((draft, limit)) = draft.zip(read_limit)
+                && bytes_to_read(pattern, style, length) > limit.into()
+            {
                 let (format, alive) = (Some(style.format), style.alive.as_deref());
-                let read =
-                    super::load_with(draft, &ReadOptions { format, alive, max_memory: None });
+                let read = load_with(draft, &ReadOptions { format, alive, max_memory: None });
                 read.map_err(|error| error.for_purpose(READING_BACK))?;
             }
             Ok(())
@@ -53,31 +56,25 @@ pub fn save(
     })
 }
 
-fn is_read_whole(style: &Style) -> bool {
-    !matches!(style.format, Format::Pbm | Format::Npy | Format::Gif)
-}
-
 /// The most memory that reading `pattern` back takes, from a file of this length once unpacked.
 fn bytes_to_read(pattern: &Pattern, style: &Style, length: u64) -> BigUint {
     let Rect { width, height, .. } = pattern.scene().unwrap_or_default();
     let board = (&width / 8u8 + 8u8) * &height;
     let squares = ((width / 32u8 + 2u8) * (height / 32u8 + 2u8)).min(pattern.population());
-    let cells = match (style.layout_for(pattern), pattern.size()) {
-        (Layout::Picture(_), _) if style.format == Format::Gif => return BigUint::ZERO,
-        (Layout::Picture(picture), _) => match png::plan(pattern, picture) {
+    let cells = match (style.format, pattern.size()) {
+        (Format::Png, _) => match png::plan(pattern, &style.picture) {
             Ok((_, scale)) if scale.zoom == 0 => board * (scale.pixels.pow(2) + 1),
             // A picture of densities is not cells.
             _ => return BigUint::ZERO,
         },
-        // These stream into a board like the one that is being written.
-        (Layout::Pbm { .. } | Layout::Npy(_), _) => return BigUint::ZERO,
-        (Layout::Text(_), _) => board * 4u8,
-        (_, Some(_)) if style.format == Format::Rle => board,
+        _ if style.dialect_for(pattern).is_some() => board * 4u8,
+        (Format::Rle, Some(_)) => board,
         (_, Some(_)) => board + squares * MOST_SQUARE_BYTES,
-        (_, None) if style.format == Format::Macrocell => BigUint::from(length) * 32u8,
+        (Format::Macrocell, None) => BigUint::from(length) * 32u8,
         (_, None) => squares * MOST_SQUARE_BYTES,
     };
-    cells + 2 * length + READER_BYTES
+    let comments = pattern.notes().comments.iter().map(|it| it.len() * 16 + COMMENT_BYTES);
+    cells + comments.sum::<usize>() + 2 * length + READER_BYTES
 }
 
 /// Writes `pattern` to `out`, which needs no buffer. As a grid, a plane is its bounding box.
@@ -88,9 +85,8 @@ pub fn write(
     options: &Options,
 ) -> Result<()> {
     check_writable(pattern, style, &BigUint::ZERO, None)?;
-    options
-        .run(pattern.bytes(), |context| write_checked(pattern, style, &mut out, context, None))
-        .map(drop)
+    let write = |context: &Context| write_checked(pattern, style, &mut out, context, None);
+    options.run(pattern.bytes(), write).map(drop)
 }
 
 /// The file that [`write()`] makes, in memory and within the memory limit.
@@ -112,21 +108,21 @@ pub fn check_writable(
     generations: &BigUint,
     read_limit: Option<usize>,
 ) -> Result<()> {
-    match style.layout_for(pattern) {
-        Layout::Unwritable(extension) => {
-            let names = Vec::from_iter(Format::NAMES.iter().map(|it| it.0)).join(", ");
-            Err(Error::Invalid(format!("{extension} cannot be written: the formats are {names}")))
-        }
-        Layout::Picture(picture) if style.format == Format::Gif => gif::check(pattern, picture),
-        Layout::Picture(picture) => png::check(pattern, picture),
-        Layout::Fixed => pattern::check(pattern, style.format),
-        layout => {
+    if let Some(extension) = &style.unwritable {
+        let names = Vec::from_iter(Format::NAMES.iter().map(|it| it.0)).join(", ");
+        let why = format!(".{extension} cannot be written: the formats are {names}");
+        return Err(Error::Invalid(why));
+    }
+    match (style.format, style.dialect_for(pattern)) {
+        (Format::Gif, _) => gif::check(pattern, &style.picture),
+        (Format::Png, _) => png::check(pattern, &style.picture),
+        (Format::Npy | Format::Pbm, dialect) | (_, dialect @ Some(_)) => {
             pattern.check_grid_can_hold(&(pattern.generation() + generations))?;
-            match (layout, pattern.size()) {
-                (Layout::Text(layout), Some(size)) => check_text_size(layout, size, read_limit),
-                _ => Ok(()),
-            }
+            let Some((dialect, size)) = dialect.zip(pattern.size()) else { return Ok(()) };
+            output::check_length(dialect.least_bytes(size), read_limit)?;
+            dialect.check_size(size)
         }
+        (format, None) => pattern::check(pattern, format),
     }
 }
 
@@ -138,28 +134,20 @@ fn write_checked(
     context: &Context,
     read_limit: Option<usize>,
 ) -> Result<u64> {
-    let (grid, mut length) = (|| grid_of(pattern), 0);
+    let (grid, dialect) = (|| grid_of(pattern), style.dialect_for(pattern));
     // A GIF is a run, which reports its own progress.
     let polled = if style.format == Format::Gif { context.on_one_thread() } else { *context };
-    output::stream(out, style.gzip, &polled, |out| {
-        let out = &mut Limited { out, length: &mut length, read_limit };
-        match style.layout_for(pattern) {
-            Layout::Picture(picture) if style.format == Format::Gif => {
-                gif::write(pattern, picture, out, context)
-            }
-            Layout::Picture(picture) => png::write(pattern, picture, style.is_white_alive(), out),
-            Layout::Text(layout) if pattern.scene().is_none() && !layout.bracketed => {
-                write_text(&Board::new(1, 1)?, layout, style, out)
-            }
-            Layout::Text(layout) => write_text(&*grid()?, layout, style, out),
-            Layout::Npy(layout) => npy::write(&*grid()?, layout, out),
-            &Layout::Pbm { plain } => {
-                pbm::write(&*grid()?, pattern.notes(), plain, style.is_white_alive(), out)
-            }
-            _ => pattern::write(pattern, style.format, out),
+    output::stream(out, style.gzip, &polled, read_limit, |out| match (style.format, dialect) {
+        (_, Some(dialect)) if pattern.scene().is_none() && !dialect.bracketed => {
+            write_text(&Board::new(1, 1)?, dialect, style, out)
         }
-    })?;
-    Ok(length)
+        (_, Some(dialect)) => write_text(&*grid()?, dialect, style, out),
+        (Format::Gif, _) => gif::write(pattern, &style.picture, out, context),
+        (Format::Png, _) => png::write(pattern, &style.picture, style.is_white_alive(), out),
+        (Format::Npy, _) => npy::write(&*grid()?, style, out),
+        (Format::Pbm, _) => pbm::write(&*grid()?, pattern.notes(), style, out),
+        (format, _) => pattern::write(pattern, format, out),
+    })
 }
 
 fn grid_of(pattern: &Pattern) -> Result<impl Deref<Target = Board>> {
@@ -175,30 +163,18 @@ fn grid_of(pattern: &Pattern) -> Result<impl Deref<Target = Board>> {
     pattern.to_grid(None)
 }
 
-fn check_text_size(
-    layout: &text::Layout,
-    size: (usize, usize),
-    read_limit: Option<usize>,
-) -> Result<()> {
-    check_length(layout.least_bytes(size), read_limit)?;
-    layout.check_size(size)
-}
-
-fn write_text(
-    board: &Board,
-    layout: &text::Layout,
-    style: &Style,
-    out: &mut Limited,
-) -> Result<()> {
+/// Writes a grid as text. If it could be misread, it is first read back from memory and compared.
+fn write_text(board: &Board, dialect: &Dialect, style: &Style, out: &mut Output) -> Result<()> {
     let cells = board.width().saturating_mul(board.height());
-    check_text_size(layout, (board.width(), board.height()), out.read_limit)?;
-    if layout.is_unambiguous(board) && cells > MOST_CELLS_ALWAYS_READ_BACK {
-        return text::write(board, layout, out);
+    dialect.check_size((board.width(), board.height()))?;
+    if dialect.is_unambiguous(board) && cells > MOST_CELLS_ALWAYS_READ_BACK {
+        return dialect.write(board, out);
     }
-    let mut bytes = Buffer::small(0);
-    text::write(board, layout, &mut bytes)?;
+    let (mut bytes, context) = (Buffer::small(0), *out.context);
+    output::stream(&mut bytes, false, &context, None, |out| dialect.write(board, out))
+        .map_err(|error| error.for_purpose(READING_BACK))?;
     let options = ReadOptions { alive: style.alive.as_deref(), ..ReadOptions::default() };
-    let reads_back = match super::read_with(&bytes[..], &options) {
+    let reads_back = match read_with(&bytes[..], &options) {
         Err(error @ Error::OutOfMemory { .. }) => return Err(error.for_purpose(READING_BACK)),
         read => read.is_ok_and(|mut again| {
             again.pattern.reshape(Some(Extent::Bounded(Edges::Dead)), None, None).is_ok()
@@ -210,34 +186,4 @@ fn write_text(
         return Err(Error::Invalid(why.into()));
     }
     Ok(out.write_all(&bytes)?)
-}
-
-/// Fails if a file of this length, which is read whole, would not fit in `read_limit`.
-fn check_length(bytes: u64, read_limit: Option<usize>) -> Result<()> {
-    match read_limit {
-        Some(limit) if bytes > limit as u64 => {
-            let bytes = usize::try_from(bytes).unwrap_or(usize::MAX);
-            Err(Error::out_of_memory(bytes, read_limit).for_purpose(READING_BACK))
-        }
-        _ => Ok(()),
-    }
-}
-
-/// A writer that fails once the file is too long to be read back.
-struct Limited<'a> {
-    out: &'a mut dyn Write,
-    length: &'a mut u64,
-    read_limit: Option<usize>,
-}
-
-impl Write for Limited<'_> {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        *self.length += bytes.len() as u64;
-        check_length(*self.length, self.read_limit).map_err(io::Error::other)?;
-        self.out.write_all(bytes).map(|()| bytes.len())
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        self.out.flush()
-    }
 }

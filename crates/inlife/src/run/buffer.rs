@@ -122,6 +122,12 @@ impl<T: Pod> Buffer<T> {
     }
 }
 
+impl<T: Pod> Default for Buffer<T> {
+    fn default() -> Self {
+        Self::small(0)
+    }
+}
+
 impl<T: Pod> Deref for Buffer<T> {
     type Target = [T];
 

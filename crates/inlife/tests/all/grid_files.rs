@@ -208,3 +208,35 @@ fn a_pbm_in_which_white_is_alive_is_read_and_written_so() {
     let refusal = format::read_with(&b"P1 1 1 0"[..], &symbol).err().unwrap();
     assert!(refusal.to_string().contains("black or white"));
 }
+
+#[test]
+fn the_text_around_the_cells_counts_against_the_memory_limit() {
+    const LIMIT: usize = 16 << 20;
+    let names = Vec::from_iter((0..500_000).map(|column| format!("c{column}"))).join(",");
+    let mut commented = crate::texts::read("01\n10\n");
+    commented.notes_mut().comments = vec![String::new(); 1 << 20];
+    let png = format::to_bytes(&commented, &Format::Png.into(), &Default::default()).unwrap();
+    let files: [(&str, Vec<u8>); 5] = [
+        ("comments", ("#\n".repeat(1 << 20) + "0,1\n1,0\n").into()),
+        ("gaps", "01\n#\n".repeat(600_000).into()),
+        ("empty lines", format!("[[0,{}1]]", "\n".repeat(2 << 20)).into()),
+        ("names", format!("{names}\n{}1\n", "0,".repeat(499_999)).into()),
+        ("picture", png.to_vec()),
+    ];
+    for (name, file) in &files {
+        let heap = allocation_counter::measure(|| match format::read(&file[..], Some(LIMIT)) {
+            Ok(_) | Err(inlife::Error::OutOfMemory { .. }) => {}
+            Err(error) => panic!("{name}: {error}"),
+        });
+        assert!(heap.bytes_max < LIMIT as u64, "{name}: {}", heap.bytes_max);
+    }
+}
+
+#[test]
+fn a_very_long_gap_between_cells_is_not_written_back() {
+    let text = format!("[[0,{}1]]", " ".repeat(2000));
+    let loaded = format::read(text.as_bytes(), None).unwrap();
+    let write = |style: &_| format::to_bytes(&loaded.pattern, style, &Default::default());
+    assert!(write(&loaded.style).err().unwrap().to_string().contains("its gap"));
+    assert_eq!(&*write(&loaded.style.for_output(None, None)).unwrap(), b"[[0,1]]\n");
+}

@@ -3,11 +3,10 @@
 //! Whatever a format has no line of its own for goes in a labelled comment, such as
 //! `!Rule: B36/S23`. The first with each label counts, and any later one is only a comment.
 
-use super::{Format, Loaded};
-use crate::format::comments::{self, Comments};
-use crate::format::source::{Source, after, is_point, is_whole};
-use crate::geometry::rect::Point;
-use crate::geometry::rect::centred;
+use crate::format::excerpts::{Excerpts, check_comment_count};
+use crate::format::source::{Source, after, is_point, is_whole, split_before};
+use crate::format::{loaded::Loaded, output::Output, style::Format};
+use crate::geometry::rect::{Point, centred};
 use crate::{BigUint, BoundedRule, Error, Notes, Pattern, Plane, Result};
 use std::io::Write;
 
@@ -35,13 +34,7 @@ impl Label {
     }
 
     fn text(self) -> &'static str {
-        match self {
-            Self::Name => "Name:",
-            Self::Author => "Author:",
-            Self::Rule => "Rule:",
-            Self::Generation => "Generation:",
-            Self::Position => "Position:",
-        }
+        ["Name:", "Author:", "Rule:", "Generation:", "Position:"][self as usize]
     }
 }
 
@@ -55,14 +48,16 @@ pub(super) enum Marks {
 /// What has been read so far.
 #[derive(Default)]
 pub(super) struct Heading {
-    /// The name and the author.
-    notes: Notes,
-    comments: Comments,
+    name: Option<String>,
+    author: Option<String>,
+    excerpts: Excerpts,
     pub rule: Option<BoundedRule>,
     pub marks: Option<Marks>,
     pub generation: Option<BigUint>,
     /// Where the top left corner of the cells lies.
     pub position: Option<Point>,
+    /// The width and the height that the file gives for the cells.
+    pub size: [Option<u64>; 2],
 }
 
 impl Heading {
@@ -71,7 +66,7 @@ impl Heading {
         let labelled = labels.iter().find_map(|&label| Some((label, label.value(text)?)));
         match labelled {
             Some((label, value)) if self.set(source, label, value)? => Ok(()),
-            _ => self.comments.push(printable(text.strip_prefix(' ').unwrap_or(text))),
+            _ => self.excerpts.add_comment(text.strip_prefix(' ').unwrap_or(text), printable),
         }
     }
 
@@ -85,17 +80,16 @@ impl Heading {
 
     /// Returns whether this was the first value for `label`, and so was taken.
     fn set(&mut self, source: Source, label: Label, value: &str) -> Result<bool> {
-        let Notes { name, author, .. } = &mut self.notes;
+        let Self { name, author, excerpts, generation, position, .. } = self;
+        let mut note = || excerpts.reserve(value.len()).map(|()| printable(value));
         match label {
-            Label::Name if name.is_none() => *name = Some(printable(value)),
-            Label::Author if author.is_none() => *author = Some(printable(value)),
+            Label::Name if name.is_none() => *name = Some(note()?),
+            Label::Author if author.is_none() => *author = Some(note()?),
+            Label::Generation if generation.is_none() => {
+                *generation = Some(source.generation(value)?)
+            }
+            Label::Position if position.is_none() => *position = Some(source.point(value)?),
             Label::Rule if self.rule.is_none() => self.set_rule(source, value)?,
-            Label::Generation if self.generation.is_none() => {
-                self.generation = Some(source.generation(value)?);
-            }
-            Label::Position if self.position.is_none() => {
-                self.position = Some(source.point(value)?)
-            }
             _ => return Ok(false),
         }
         Ok(true)
@@ -104,19 +98,16 @@ impl Heading {
     /// Takes a rule string, which may be of the likes of `LifeHistory` or `B36/S23Super:T8,8`.
     pub fn set_rule(&mut self, source: Source, text: &str) -> Result<()> {
         let text = text.trim();
-        let (name, suffix) = text.split_at(text.find(':').unwrap_or(text.len()));
-        let marked = [("History", Marks::History), ("Super", Marks::Super)].into_iter().find_map(
-            |(ending, marks)| {
-                let (base, end) = name.split_at_checked(name.len().checked_sub(ending.len())?)?;
-                after(end, ending)?;
-                Some((format!("{base}{suffix}").parse::<BoundedRule>().ok()?, marks))
-            },
-        );
+        let (name, suffix) = split_before(text, |c| c == ':');
+        let marked = |ending: &str, marks| {
+            let (base, end) = name.split_at_checked(name.len().checked_sub(ending.len())?)?;
+            after(end, ending)?;
+            Some((format!("{base}{suffix}").parse().ok()?, marks))
+        };
+        let marked = marked("History", Marks::History).or(marked("Super", Marks::Super));
+        let plain = || text.parse().map_err(|error: Error| source.error(text, error));
+        self.rule = Some(marked.map_or_else(plain, |(rule, _)| Ok(rule))?);
         self.marks = marked.map(|(_, marks)| marks);
-        self.rule = Some(match marked {
-            Some((rule, _)) => rule,
-            None => text.parse().map_err(|error: Error| source.error(text, error))?,
-        });
         Ok(())
     }
 
@@ -131,8 +122,9 @@ impl Heading {
         }
     }
 
-    /// Where the top left corner goes of cells that claim this size.
-    pub fn corner(&self, size: Option<(u64, u64)>) -> Point {
+    /// Where the top left corner of the cells goes.
+    pub fn corner(&self) -> Point {
+        let size = self.size[0].zip(self.size[1]);
         self.position.clone().unwrap_or_else(|| usual_corner(self.rule.unwrap_or_default(), size))
     }
 
@@ -146,7 +138,8 @@ impl Heading {
     pub fn describe(self, mut pattern: Pattern, format: Format) -> Loaded {
         pattern.set_rule(self.rule.unwrap_or_default().rule);
         pattern.set_generation(self.generation.unwrap_or_default());
-        *pattern.notes_mut() = Notes { comments: self.comments.into_lines(), ..self.notes };
+        let comments = self.excerpts.comments;
+        *pattern.notes_mut() = Notes { name: self.name, author: self.author, comments };
         pattern.unplaced = matches!(format, Format::Rle | Format::Cells) && self.position.is_none();
         let lost = self.marks.map(|_| "the marks of its History or Super rule");
         Loaded { lost, ..Loaded::new(pattern, format) }
@@ -165,33 +158,31 @@ pub(super) fn usual_corner(rule: BoundedRule, size: Option<(u64, u64)>) -> Point
     [centred(width), centred(height)]
 }
 
-/// Writes each value with its label after `marker`, and then the comments. `true` beside a value
-/// says that a reader assumes it anyway: it is left out, unless a comment would be taken for it.
-pub(super) fn write_comments(
-    out: &mut dyn Write,
-    marker: &str,
-    notes: &Notes,
-    values: &[(Label, String, bool)],
-) -> Result<()> {
+/// A label, its value, and whether a reader assumes that value if it is left out.
+type Field = (Label, String, bool);
+
+/// Writes each field after `mark`, and then the comments. A field that a reader assumes is left
+/// out, unless a comment would be taken for it.
+pub fn write_comments(out: &mut Output, mark: &str, notes: &Notes, fields: &[Field]) -> Result<()> {
     for (label, value) in [(Label::Name, &notes.name), (Label::Author, &notes.author)] {
         if let Some(value) = value {
-            writeln!(out, "{marker}{} {}", label.text(), printable(value))?;
+            writeln!(out, "{mark}{} {}", label.text(), printable(value))?;
         }
     }
-    for (label, value, assumed) in values {
+    for (label, value, assumed) in fields {
         if !assumed || comment_lines(notes).any(|comment| label.value(&comment).is_some()) {
-            writeln!(out, "{marker}{} {value}", label.text())?;
+            writeln!(out, "{mark}{} {value}", label.text())?;
         }
     }
-    write_plain_comments(out, marker, notes)
+    write_plain_comments(out, mark, notes)
 }
 
-pub(super) fn write_plain_comments(out: &mut dyn Write, marker: &str, notes: &Notes) -> Result<()> {
-    comments::check_count(comment_lines(notes).count())?;
+pub(super) fn write_plain_comments(out: &mut Output, mark: &str, notes: &Notes) -> Result<()> {
+    check_comment_count(comment_lines(notes).count())?;
     for comment in comment_lines(notes) {
-        // A reader drops one blank after the marker.
-        let blank = if comment.starts_with(' ') && !marker.ends_with(' ') { " " } else { "" };
-        writeln!(out, "{}", format!("{marker}{blank}{comment}").trim_end())?;
+        // A reader drops one blank after the mark.
+        let blank = if comment.starts_with(' ') && !mark.ends_with(' ') { " " } else { "" };
+        writeln!(out, "{}", format!("{mark}{blank}{comment}").trim_end())?;
     }
     Ok(())
 }

@@ -12,10 +12,10 @@
 //! One reader takes both blocks of rows and coordinates. An empty line means nothing.
 
 use super::heading::{Heading, Label, write_comments};
-use super::listing::{check_size, frame, spill};
+use super::listing::{check_size, frame};
 use super::plaintext::read_row;
-use super::{Format, Loaded};
 use crate::format::source::{Source, after, comment_text, is_point, split_before, split_point};
+use crate::format::{loaded::Loaded, output::Output, style::Format};
 use crate::geometry::rect::Point;
 use crate::plane::PlaneBuilder;
 use crate::run::budget::Reservation;
@@ -32,6 +32,11 @@ const MOST_DISTANCE: u64 = (1 << 63) - (1 << 41);
 
 /// If the first point is this near to (0, 0), coordinates are taken as they stand.
 const NEAR: u64 = 1 << 40;
+
+const XLIFE: &str = "this is an Xlife file with named blocks or includes, which are not read";
+
+/// The blocks of one band of rows, by column, with a bit for each cell.
+type Blocks = BTreeMap<u64, [u128; BLOCK_SIDE as usize]>;
 
 const LABELS: &[Label] = &[Label::Name, Label::Author, Label::Generation];
 
@@ -51,9 +56,7 @@ pub(super) fn read(text: &str, format: Format) -> Result<Loaded> {
             b'#' => match split_before(line, |c| !c.is_ascii_alphabetic() && c != '#') {
                 (marker, _) if after(marker, "#Life") == Some("") => {}
                 (marker, name) if is_include(line) || marker == "#B" && is_name(name) => {
-                    let why =
-                        "this is an Xlife file with named blocks or includes, which are not read";
-                    return Err(source.error(line, why));
+                    return Err(source.error(line, XLIFE));
                 }
                 ("#P" | "#p", "") => {}
                 ("#P" | "#p", corner) => {
@@ -111,32 +114,17 @@ impl Origin {
         if first {
             self.far = Some([x.clone(), y.clone()]);
         }
-        let offset = self
-            .far
-            .as_ref()
-            .and_then(|[left, top]| near((x - left).to_i64()).zip(near((y - top).to_i64())));
+        let far = self.far.as_ref();
+        let offset = far.and_then(|[x0, y0]| near((x - x0).to_i64()).zip(near((y - y0).to_i64())));
         offset.ok_or_else(|| source.error(point, "this point is some 2^63 cells from the first"))
     }
 }
 
-/// Fails if the file could not be read back.
-fn check_reach(pattern: &Pattern) -> Result<()> {
-    let Rect { width, height, .. } = frame(pattern)?;
-    if width.max(height) > (MOST_DISTANCE - NEAR).into() {
-        let why = "the pattern spans nearly 2^63 cells: write RLE or macrocell (.mc)";
-        return Err(Error::TooBig(why.into()));
-    }
-    Ok(())
-}
-
-pub(super) fn write_105(pattern: &Pattern, out: &mut dyn Write) -> Result<()> {
+pub(super) fn write_105(pattern: &Pattern, out: &mut Output) -> Result<()> {
     let frame = frame(pattern)?;
     check_size(pattern, "Life 1.05", pattern.population() * 2_u8)?;
-    check_reach(pattern)?;
-    write_heading(pattern, Format::Life105, out)?;
-    // The blocks of one band of rows, by column, with a bit for each cell.
-    let mut blocks = BTreeMap::<u64, [u128; BLOCK_SIDE as usize]>::new();
-    let (mut band, mut reservation) = (0, Reservation::default());
+    write_heading(pattern, "1.05", out)?;
+    let (mut blocks, mut band, mut reservation) = (Blocks::new(), 0, Reservation::default());
     pattern.for_each_run(|mut x, y, length| {
         if y / BLOCK_SIDE > band {
             write_band(&frame, band, std::mem::take(&mut blocks), out)?;
@@ -156,63 +144,58 @@ pub(super) fn write_105(pattern: &Pattern, out: &mut dyn Write) -> Result<()> {
     write_band(&frame, band, blocks, out)
 }
 
-fn write_band(
-    frame: &Rect,
-    band: u64,
-    blocks: BTreeMap<u64, [u128; BLOCK_SIDE as usize]>,
-    out: &mut dyn Write,
-) -> Result<()> {
-    let mut bytes = Vec::new();
+fn write_band(frame: &Rect, band: u64, blocks: Blocks, out: &mut Output) -> Result<()> {
     for (column, rows) in blocks {
-        let top = rows.iter().position(|&row| row != 0).unwrap_or(0);
-        let bottom = rows.iter().rposition(|&row| row != 0).unwrap_or(0);
+        let top = rows.iter().position(|&row| row != 0).expect("a block has a live cell");
+        let bottom = rows.iter().rposition(|&row| row != 0).expect("a block has a live cell");
         let left = rows.iter().fold(0, |all, row| all | row).trailing_zeros();
         let x = &frame.x + column * BLOCK_SIDE + left;
-        writeln!(bytes, "#P {x} {}", &frame.y + band * BLOCK_SIDE + top)?;
+        writeln!(out, "#P {x} {}", &frame.y + band * BLOCK_SIDE + top)?;
         for row in rows[top..=bottom].iter().map(|row| row >> left) {
             let length = row.checked_ilog2().unwrap_or(0) + 1;
-            bytes.extend((0..length).map(|x| b".*"[(row >> x) as usize & 1]));
-            bytes.push(b'\n');
+            out.buffer.extend((0..length).map(|x| b".*"[(row >> x) as usize & 1]));
+            out.buffer.push(b'\n');
         }
-        spill(&mut bytes, out)?;
     }
-    Ok(out.write_all(&bytes)?)
+    Ok(())
 }
 
-pub(super) fn write_106(pattern: &Pattern, out: &mut dyn Write) -> Result<()> {
-    let Rect { x: left, y: top, width, height } = frame(pattern)?;
+pub(super) fn write_106(pattern: &Pattern, out: &mut Output) -> Result<()> {
+    let Rect { x: left, y: top, width, height } = &frame(pattern)?;
     let line_length = format!("{} {}\n", left.magnitude() + width, top.magnitude() + height).len();
     check_size(pattern, "Life 1.06", pattern.population() * line_length)?;
-    check_reach(pattern)?;
-    write_heading(pattern, Format::Life106, out)?;
-    let near_left = left.to_i32();
-    let (mut bytes, mut digits) = (Vec::new(), itoa::Buffer::new());
+    write_heading(pattern, "1.06", out)?;
+    let (near_left, mut digits) = (left.to_i32(), itoa::Buffer::new());
     let (mut row, mut line_end) = (None, String::new());
     pattern.for_each_run(|x, y, length| {
         if row.replace(y) != Some(y) {
-            line_end = format!(" {}\n", &top + y);
+            line_end = format!(" {}\n", top + y);
         }
         for x in x..x + length {
             match near_left.and_then(|left| (x as i64).checked_add(left.into())) {
-                Some(x) => bytes.extend_from_slice(digits.format(x).as_bytes()),
-                None => write!(bytes, "{}", &left + x)?,
+                Some(x) => out.buffer.extend_from_slice(digits.format(x).as_bytes()),
+                None => write!(out, "{}", left + x)?,
             }
-            bytes.extend_from_slice(line_end.as_bytes());
-            spill(&mut bytes, out)?;
+            out.buffer.extend_from_slice(line_end.as_bytes());
+            out.write_if_full()?;
         }
         Ok(())
-    })?;
-    Ok(out.write_all(&bytes)?)
+    })
 }
 
-fn write_heading(pattern: &Pattern, format: Format, out: &mut dyn Write) -> Result<()> {
-    writeln!(out, "#Life {}", if format == Format::Life105 { "1.05" } else { "1.06" })?;
+/// Writes the lines above the cells, unless the cells are too far apart to be read back.
+fn write_heading(pattern: &Pattern, version: &str, out: &mut Output) -> Result<()> {
+    if *frame(pattern)?.longer_side() > (MOST_DISTANCE - NEAR).into() {
+        let why = "the pattern spans nearly 2^63 cells: write RLE or macrocell (.mc)";
+        return Err(Error::TooBig(why.into()));
+    }
+    writeln!(out, "#Life {version}")?;
     let (rule, generation) = (pattern.bounded_rule(), pattern.generation());
     let values = [(Label::Generation, generation.to_string(), generation.is_zero())];
     write_comments(out, "#D ", pattern.notes(), &values)?;
     let spelling = rule.to_string();
     match spelling[1..].split_once("/S") {
-        _ if rule == BoundedRule::default() && format == Format::Life106 => {}
+        _ if rule == BoundedRule::default() && version == "1.06" => {}
         _ if rule == BoundedRule::default() => writeln!(out, "#N")?,
         // The programs of the time know only this order, and only these rules.
         Some((birth, survival)) if rule.bounds.is_none() && rule.rule.counts().is_some() => {

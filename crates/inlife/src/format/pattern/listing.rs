@@ -2,13 +2,9 @@
 
 use crate::geometry::rect::centred;
 use crate::{BigUint, Error, Pattern, Rect, Result};
-use std::io::Write;
 
 /// The largest file, by estimate, that is begun.
 const MOST_BYTES: u64 = 8 << 30;
-
-/// Bytes gathered before each write.
-const BATCH_BYTES: usize = 32 << 10;
 
 /// The rectangle that a file describes, in Golly's coordinates: all of a board, and the bounding
 /// box on the plane.
@@ -37,14 +33,4 @@ pub(super) fn check_size(pattern: &Pattern, format: &str, bytes: BigUint) -> Res
         pattern.population(),
         MOST_BYTES >> 30
     )))
-}
-
-/// Passes `batch` on once it is large enough.
-#[inline]
-pub(super) fn spill(batch: &mut Vec<u8>, out: &mut dyn Write) -> Result<()> {
-    if batch.len() >= BATCH_BYTES {
-        out.write_all(batch)?;
-        batch.clear();
-    }
-    Ok(())
 }

@@ -10,15 +10,17 @@
 //! Files with more states have no such squares, but nodes of level 1 that hold four states.
 
 use super::heading::{Heading, Label, write_comments};
-use super::listing::{frame, spill};
-use super::{Format, Loaded};
+use super::listing::frame;
 use crate::format::source::{Source, after, comment_text, split_before};
+use crate::format::{loaded::Loaded, output::Output, style::Format};
 use crate::geometry::rect::Point;
 use crate::plane::{Node, NodeBuilder};
 use crate::run::buffer::Buffer;
 use crate::{Error, Pattern, Plane, Result};
 use num_traits::Zero;
 use std::io::Write;
+
+const LABELS: &[Label] = &[Label::Name, Label::Author];
 
 /// The first cell of the root's south-east quarter, which Golly puts one row below the origin.
 fn root_centre() -> Point {
@@ -44,11 +46,7 @@ pub(super) fn read(text: &str) -> Result<Loaded> {
                     ("#N", name) => heading.add_note(source, Label::Name, name)?,
                     ("#O", author) => heading.add_note(source, Label::Author, author)?,
                     ("#FRAMES" | "#FRAME", _) => has_frames = true,
-                    _ => heading.add_comment(
-                        source,
-                        comment_text(line),
-                        &[Label::Name, Label::Author],
-                    )?,
+                    _ => heading.add_comment(source, comment_text(line), LABELS)?,
                 }
                 continue;
             }
@@ -112,7 +110,7 @@ fn read_quarters(source: Source, line: &str, heading: &Heading) -> Result<Node> 
     Ok(Node::Cells { level, bits })
 }
 
-pub(super) fn write(pattern: &Pattern, out: &mut dyn Write) -> Result<()> {
+pub(super) fn write(pattern: &Pattern, out: &mut Output) -> Result<()> {
     let from_board;
     let plane = match (pattern.as_plane(), pattern.as_board()) {
         (Some(plane), _) => plane,
@@ -128,14 +126,14 @@ pub(super) fn write(pattern: &Pattern, out: &mut dyn Write) -> Result<()> {
         writeln!(out, "#G {}", pattern.generation())?;
     }
     write_comments(out, "#C ", pattern.notes(), &[])?;
-    let (mut bytes, mut digits) = (Vec::new(), itoa::Buffer::new());
+    let mut digits = itoa::Buffer::new();
     plane.for_each_node(&root_centre(), |node| {
+        let bytes = &mut out.buffer;
         match node {
             Node::Cells { bits, .. } => {
                 for &row in &bits.to_le_bytes()[..8 - bits.leading_zeros() as usize / 8] {
                     let end = bytes.len() + 8 - row.leading_zeros() as usize;
-                    bytes
-                        .extend([0, 1, 2, 3, 4, 5, 6, 7].map(|x| b".*"[usize::from(row >> x & 1)]));
+                    bytes.extend([0, 1, 2, 3, 4, 5, 6, 7].map(|x| b".*"[row as usize >> x & 1]));
                     bytes.truncate(end);
                     bytes.push(b'$');
                 }
@@ -149,7 +147,6 @@ pub(super) fn write(pattern: &Pattern, out: &mut dyn Write) -> Result<()> {
             }
         }
         bytes.push(b'\n');
-        spill(&mut bytes, out)
-    })?;
-    Ok(out.write_all(&bytes)?)
+        out.write_if_full()
+    })
 }

@@ -11,9 +11,8 @@ pub(super) mod plaintext;
 mod rle;
 
 use super::source::{Source, after, head, is_point};
-use super::{Format, Loaded};
+use super::{loaded::Loaded, output::Output, style::Format};
 use crate::{Edges, Error, Pattern, Result};
-use std::io::Write;
 
 /// Reads `text` in one of the pattern formats.
 pub(super) fn read(text: &str, format: Format) -> Result<Loaded> {
@@ -74,7 +73,7 @@ pub(super) fn check(pattern: &Pattern, format: Format) -> Result<()> {
 }
 
 /// Writes `pattern` in one of the pattern formats.
-pub(super) fn write(pattern: &Pattern, format: Format, out: &mut dyn Write) -> Result<()> {
+pub(super) fn write(pattern: &Pattern, format: Format, out: &mut Output) -> Result<()> {
     let pattern = &*pattern.against_background()?;
     match format {
         Format::Rle => rle::write(pattern, out),

@@ -2,11 +2,10 @@
 //! An empty line is a dead row.
 
 use super::heading::{Heading, Label, usual_corner, write_comments};
-use super::listing::{check_size, frame, spill};
-use super::{Format, Loaded};
-use crate::format::source::Source;
+use super::listing::{check_size, frame};
+use crate::format::{loaded::Loaded, output::Output, rows::packed, source::Source, style::Format};
 use crate::plane::PlaneBuilder;
-use crate::{BoundedRule, Pattern, Rect, Result};
+use crate::{BoundedRule, Notes, Pattern, Rect, Result};
 use num_traits::{ToPrimitive, Zero};
 use std::cell::LazyCell;
 use std::io::Write;
@@ -29,7 +28,12 @@ pub fn is_row(line: &str) -> bool {
     line.bytes().fold(true, |all, byte| all & is_cell(byte))
 }
 
-/// Whether `line` is nothing but `#`, and so either live cells or the rim of a comment.
+/// Whether `c` is a letter or a digit that is not used for a cell.
+pub fn is_text(c: char) -> bool {
+    c.is_alphanumeric() && c != '0' && !LIVE.contains(&c)
+}
+
+/// Whether `line` is nothing but `#`, and so either live cells or the border of a comment.
 fn is_banner(line: &str) -> bool {
     !line.is_empty() && line.bytes().all(|byte| byte == b'#')
 }
@@ -40,11 +44,10 @@ pub fn has_live_letters(text: &str) -> bool {
     lines.any(|line| !line.contains('#') && is_row(line) && line.contains(LIVE))
 }
 
-/// Whether `text` has a `!` line that is not a row with a slip in it.
+/// Whether `text` has a `!` line that is not a row with a typo in it.
 pub(super) fn has_comment(text: &str) -> bool {
     let lines = Source(text).raw_lines();
     let row = LazyCell::new(|| lines.clone().find(|line| !line.is_empty() && is_row(line)));
-    let is_text = |c: char| c.is_alphanumeric() && c != '0' && !LIVE.contains(&c);
     let could_be_row = |line: &str| {
         line.len() > 1 && !line.contains(is_text) && row.is_some_and(|row| row.len() == line.len())
     };
@@ -85,7 +88,8 @@ pub fn read_picture(source: Source, is_comment: impl Fn(&str) -> bool) -> Result
         }
         y += 1;
     }
-    let corner = heading.corner(Some((width, height)));
+    heading.size = [Some(width), Some(height)];
+    let corner = heading.corner();
     // A picture that is saved with a position is only the bounding box of its cells.
     let is_as_drawn = heading.position.is_none() && heading.generation.is_none();
     let mut loaded = heading.finish(cells.finish(corner)?, Format::Cells)?;
@@ -98,22 +102,14 @@ pub fn read_picture(source: Source, is_comment: impl Fn(&str) -> bool) -> Result
     Ok(loaded)
 }
 
-/// Reads a row of a picture, whose first cell is at `start`.
-pub(super) fn read_row(
-    source: Source,
-    row: &str,
-    start: (i64, i64),
-    cells: &mut PlaneBuilder,
-) -> Result<()> {
+/// Reads a row of a picture, whose first cell is `at` this point.
+pub fn read_row(source: Source, row: &str, at: (i64, i64), cells: &mut PlaneBuilder) -> Result<()> {
     if !is_row(row) {
         let wrong = row.trim_start_matches(|c| u8::try_from(c).is_ok_and(is_cell));
         return Err(source.unexpected_char(wrong, "a cell: . if dead, O or * if alive"));
     }
-    for (bytes, x) in row.as_bytes().chunks(64).zip((start.0..).step_by(64)) {
-        let word = bytes.iter().rfold(0, |word, &byte| word << 1 | u64::from(byte != b'.'));
-        cells.add_word(x, start.1, word)?;
-    }
-    Ok(())
+    let mut words = packed(row.as_bytes(), b'.').zip((at.0..).step_by(64));
+    words.try_for_each(|(word, x)| cells.add_word(x, at.1, word))
 }
 
 /// Fails if the picture would be too long to write.
@@ -122,57 +118,57 @@ pub(super) fn check_length(pattern: &Pattern) -> Result<()> {
     check_size(pattern, "plaintext", (width + 1_u8) * height)
 }
 
-pub(super) fn write(pattern: &Pattern, out: &mut dyn Write) -> Result<()> {
+pub(super) fn write(pattern: &Pattern, out: &mut Output) -> Result<()> {
     check_length(pattern)?;
     let Rect { x, y, width, height } = frame(pattern)?;
-    let (width, height) = (width.to_u64().unwrap_or(0), height.to_u64().unwrap_or(0));
+    let [width, height] = [width, height].map(|side| side.to_u64().expect("a frame is under 2^64"));
     let (rule, generation, notes) = (pattern.bounded_rule(), pattern.generation(), pattern.notes());
     let values = [
         (Label::Rule, rule.to_string(), rule == BoundedRule::default()),
         (Label::Generation, generation.to_string(), generation.is_zero()),
         (Label::Position, format!("{x},{y}"), usual_corner(rule, Some((width, height))) == [x, y]),
     ];
-    let mut comments = Vec::new();
-    write_comments(&mut comments, "!", notes, &values)?;
-    // Golly knows the format by this mark, and an empty pattern is more than an empty file.
-    out.write_all(if comments.is_empty() { b"!\n" } else { &comments })?;
-
-    let mut picture = Picture { width, at: (0, 0), bytes: Vec::new(), out };
+    write_comments(out, "!", notes, &values)?;
+    if *notes == Notes::default() && values.iter().all(|&(.., is_assumed)| is_assumed) {
+        // Golly knows the format by this mark, and an empty pattern is more than an empty file.
+        out.write_all(b"!\n")?;
+    }
+    let mut rows = RowWriter { width, at: (0, 0), out };
     pattern.for_each_run(|x, y, length| {
-        picture.move_to(x, y)?;
-        picture.draw(b'O', length)
+        rows.move_to(x, y)?;
+        rows.draw(b'O', length)
     })?;
-    picture.move_to(0, height)?;
-    Ok(picture.out.write_all(&picture.bytes)?)
+    rows.move_to(0, height)
 }
 
-struct Picture<'a> {
+struct RowWriter<'a, 'b> {
     width: u64,
     at: (u64, u64),
-    bytes: Vec<u8>,
-    out: &'a mut dyn Write,
+    out: &'a mut Output<'b>,
 }
 
-impl Picture<'_> {
-    #[inline]
+impl RowWriter<'_, '_> {
+    #[inline(always)]
     fn move_to(&mut self, x: u64, y: u64) -> Result<()> {
         while self.at.1 < y {
             self.draw(b'.', self.width - self.at.0)?;
-            self.bytes.push(b'\n');
+            self.out.buffer.push(b'\n');
+            self.out.write_if_full()?;
             self.at = (0, self.at.1 + 1);
         }
         self.draw(b'.', x - self.at.0)
     }
 
-    #[inline]
+    #[inline(always)]
     fn draw(&mut self, cell: u8, length: u64) -> Result<()> {
         // A fixed size is one store, where most runs are short.
         const PIECE: u64 = 32;
+        let out = &mut *self.out;
         for drawn in (0..length).step_by(PIECE as usize) {
-            let end = self.bytes.len() + PIECE.min(length - drawn) as usize;
-            self.bytes.extend_from_slice(&[cell; PIECE as usize]);
-            self.bytes.truncate(end);
-            spill(&mut self.bytes, self.out)?;
+            let end = out.buffer.len() + PIECE.min(length - drawn) as usize;
+            out.buffer.extend_from_slice(&[cell; PIECE as usize]);
+            out.buffer.truncate(end);
+            out.write_if_full()?;
         }
         self.at.0 += length;
         Ok(())

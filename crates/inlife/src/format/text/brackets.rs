@@ -3,14 +3,14 @@
 //! Commas are optional, and so are the outer brackets if there are several rows. An object is
 //! read if exactly one value in it is a list of rows.
 
-use super::cells::{MOST_FILLER_BYTES, Rows};
-use super::lines::{DIGITS, Span, check_skipped, is_comment, separator_of};
-use super::{Layout, error_at, expected};
+use super::cells::{GridBuilder, MOST_FILLER_BYTES};
+use super::lines::{DIGITS, check_skipped, is_comment, separator_of};
 use crate::Result;
-use crate::format::source::Source;
+use crate::format::dialect::Dialect;
+use crate::format::source::{Source, TextRange, error_at, expected};
 
 /// Where a bracketed grid starts, or an object that holds one, if either does so on `line`.
-pub fn start(text: &str, line: Span) -> Option<usize> {
+pub fn start(text: &str, line: TextRange) -> Option<usize> {
     let mut at = line.end - text[line.clone()].trim_start().len();
     let is_word = |rest: &str| rest.starts_with(|c: char| c.is_alphabetic() && !"tTfF".contains(c));
     if text[at..].strip_prefix('[').is_some_and(|rest| !is_word(rest))
@@ -33,30 +33,28 @@ fn opens_rows(text: &str, at: usize) -> bool {
 }
 
 /// Reads the grid or the object at byte `start`. Titles start at byte `top`.
-pub fn read(text: &str, top: usize, start: usize, rows: &mut Rows) -> Result<Layout> {
+pub fn read(grid: &mut GridBuilder, top: usize, start: usize) -> Result<()> {
+    let text = grid.text;
     if text[start..].starts_with('[') || opens_rows(text, start) {
-        let (layout, end) = read_rows(text, top, start, rows)?;
+        let end = read_rows(grid, top, start)?;
         let above = text[top..start].trim_end_matches(|c| c != '\n' && c != '\r');
-        let is_commented = layout.has_comments || layout.surroundings().concat().contains('#');
-        if is_commented || !above.is_empty() {
+        let has_hash = grid.dialect.surroundings().iter().any(|text| text.contains('#'));
+        if grid.dialect.has_comments || has_hash || !above.is_empty() {
             let is_row = |line: &&str| line.contains([']', '}']) && !is_comment(line.trim_start());
             let row = Source(&text[start..]).raw_lines().find(is_row).unwrap_or("]");
             let skipped = [above, &text[top + above.len()..]];
             check_skipped(Source(text), skipped, (row, separator_of(row)), DIGITS)?;
         }
-        return check_ending(text, end).map(|()| layout);
+        return check_ending(text, end);
     }
-    let (mut at, mut depth, mut layout) = (start, 0, None);
+    let (mut at, mut depth) = (start, 0);
     while depth > 0 || at == start {
         at = skip_filler(text, at);
         match text[at..].chars().next() {
-            Some('[') if opens_rows(text, at) => {
-                if layout.is_some() {
-                    return Err(error_at(text, at, "expected one list of rows, found a second"));
-                }
-                let (found, end) = read_rows(text, top, at, rows)?;
-                (layout, at) = (Some(found), end);
+            Some('[') if opens_rows(text, at) && grid.dialect.bracketed => {
+                return Err(error_at(text, at, "expected one list of rows, found a second"));
             }
+            Some('[') if opens_rows(text, at) => at = read_rows(grid, top, at)?,
             Some(quote @ ('"' | '\'')) => {
                 let mut is_escaped = false;
                 let ends = |c| {
@@ -73,27 +71,29 @@ pub fn read(text: &str, top: usize, start: usize, rows: &mut Rows) -> Result<Lay
         }
     }
     check_ending(text, at)?;
-    layout.ok_or_else(|| error_at(text, start, "expected a list of rows in this object"))
+    let missing = || error_at(text, start, "expected a list of rows in this object");
+    grid.dialect.bracketed.then_some(()).ok_or_else(missing)
 }
 
 /// Reads the rows at byte `start`, and gives the end of their last bracket.
-fn read_rows(text: &str, top: usize, start: usize, rows: &mut Rows) -> Result<(Layout, usize)> {
-    let bytes = text.as_bytes();
+fn read_rows(grid: &mut GridBuilder, top: usize, start: usize) -> Result<usize> {
+    let (text, bytes) = (grid.text, grid.text.as_bytes());
     let (open, close) = if bytes[start] == b'[' { (b'[', b']') } else { (b'{', b'}') };
     let is = |at: usize, byte: u8| bytes.get(at) == Some(&byte);
     let inside = skip_filler(text, start + 1);
     let nested = is(inside, open) || is(inside, close);
     let first_row = if nested { inside } else { start };
-    let mut layout = Layout { before: text[top..first_row].into(), ..Layout::json() };
+    grid.dialect =
+        Dialect { before: grid.excerpts.copy(&text[top..first_row])?, ..Dialect::json() };
     let (mut at, mut end) = (first_row, first_row);
     while is(at, open) {
-        if rows.height == 1 {
-            layout.between_rows = without_comments(&text[end..at]);
+        if grid.height == 1 {
+            grid.dialect.between_rows = without_comments(grid, &text[end..at])?;
         }
         let first_cell = skip_filler(text, at + 1);
         let (mut last, mut gap) = (first_cell, None);
         if !is(first_cell, close) {
-            last = rows.read_cells(first_cell, b".", |end| {
+            last = grid.read_cells(first_cell, b".", |end| {
                 let next = skip_comma(text, end);
                 if next == end && !is(next, close) || next == text.len() {
                     return Err(expected(text, next, &format!("',' or '{}'", close as char)));
@@ -104,32 +104,31 @@ fn read_rows(text: &str, top: usize, start: usize, rows: &mut Rows) -> Result<(L
             })?;
         }
         end = skip_comma(text, last) + 1;
-        // Only a comment can hold this. If it hides the end of its row, two rows would be read as one.
+        // A closing bracket inside a row is in a comment. If it was meant to end the row, two rows
+        // would be read as one.
         if let Some(hidden) = memchr::memchr(close, &bytes[at..end - 1])
             && !bytes[at + 1..at + hidden].contains(&open)
         {
-            return Err(error_at(
-                text,
-                at + hidden,
-                "a comment hides the bracket that ends this row",
-            ));
+            let why = "a comment hides the bracket that ends this row";
+            return Err(error_at(text, at + hidden, why));
         }
-        if rows.height == 0 {
-            layout.row_start = without_comments(&text[at..first_cell]);
-            layout.row_end = without_comments(&text[last..end]);
-            layout.separator = without_comments(gap.map_or(",", |gap| &text[gap]));
+        if grid.height == 0 {
+            grid.dialect.row_start = without_comments(grid, &text[at..first_cell])?;
+            grid.dialect.row_end = without_comments(grid, &text[last..end])?;
+            grid.dialect.separator = without_comments(grid, gap.map_or(",", |gap| &text[gap]))?;
         }
-        rows.end_row(end - 1)?;
+        grid.end_row(end - 1)?;
         at = skip_comma(text, end);
     }
     if nested && !is(at, close) {
         return Err(expected(text, at, &format!("'{}' or '{}'", open as char, close as char)));
     }
-    if !nested && rows.height == 1 {
+    if !nested && grid.height == 1 {
         return Err(expected(text, inside, "a list of rows, as in [[0,1],[1,0]]"));
     }
-    layout.has_comments = memchr::memchr2(b'#', b'/', &bytes[first_row..end]).is_some();
-    Ok((Layout { after: text[end..].into(), ..layout }, at + usize::from(nested)))
+    grid.dialect.has_comments = memchr::memchr2(b'#', b'/', &bytes[first_row..end]).is_some();
+    grid.dialect.after = grid.excerpts.copy(&text[end..])?;
+    Ok(at + usize::from(nested))
 }
 
 /// Accepts only what closes a call, a statement or an object, such as `, dtype=uint8)`.
@@ -171,7 +170,11 @@ fn skip_comma(text: &str, at: usize) -> usize {
 }
 
 /// A gap that will be repeated must not repeat a comment.
-fn without_comments(gap: &str) -> String {
-    let code = gap.split('\n').map(|line| line.split(['#', '/']).next().unwrap_or(line));
-    Vec::from_iter(code).join("\n")
+fn without_comments(grid: &mut GridBuilder, gap: &str) -> Result<String> {
+    let (mut code, mut is_comment) = (grid.excerpts.copy(gap)?, false);
+    code.retain(|c| {
+        is_comment = c != '\n' && (is_comment || c == '#' || c == '/');
+        !is_comment
+    });
+    Ok(code)
 }

@@ -3,8 +3,8 @@
 //! Programs write every cell alike. So once a cell and the gap after it have been parsed, the cells
 //! that follow are only compared with those bytes, which is many times faster.
 
-use super::lines::Span;
-use super::{error_at, expected};
+use crate::format::source::{TextRange, error_at, expected};
+use crate::format::{dialect::Dialect, excerpts::Excerpts, rows::packed};
 use crate::run::buffer::Buffer;
 use crate::{Board, Encoding, Error, Result};
 
@@ -77,9 +77,14 @@ fn symbol(text: &str, symbols: &[String; 2]) -> Option<(bool, usize)> {
 /// A long row is packed in pieces of about this many cells.
 const MOST_DIGITS: usize = 1 << 16;
 
-/// The rows read so far, packed as a board's are.
-pub struct Rows<'a> {
-    text: &'a str,
+/// The rows read so far, packed as a board's are, and the text around them.
+#[derive(Default)]
+pub struct GridBuilder<'a> {
+    pub text: &'a str,
+    pub dialect: Dialect,
+    pub excerpts: Excerpts,
+    /// What splits the cells of a row that is not in brackets.
+    pub separator: Option<char>,
     /// The dead symbols and the live ones, if the cells are drawn.
     pub symbols: Option<[String; 2]>,
     words: Buffer<u64>,
@@ -92,19 +97,9 @@ pub struct Rows<'a> {
     spellings: [Option<&'a str>; 2],
 }
 
-impl<'a> Rows<'a> {
+impl<'a> GridBuilder<'a> {
     pub fn new(text: &'a str) -> Self {
-        let (packed_cells, digits, width, height, spellings) = Default::default();
-        Self {
-            text,
-            symbols: None,
-            words: Buffer::small(0),
-            packed_cells,
-            digits,
-            width,
-            height,
-            spellings,
-        }
+        Self { text, dialect: Dialect::lines(""), ..Self::default() }
     }
 
     /// Reads cells from byte `at` on, and gives the end of the last. After each cell, `next` is
@@ -179,12 +174,12 @@ impl<'a> Rows<'a> {
     }
 
     /// Reads the bytes of `span` as a whole row, one cell each.
-    pub fn read_digits(&mut self, span: Span) -> Result<()> {
+    pub fn read_digits(&mut self, span: TextRange) -> Result<()> {
         let (digits, first_word) = (&self.text.as_bytes()[span.clone()], self.words.len());
         self.words.extend_to(first_word + digits.len().div_ceil(64))?;
         Encoding::DIGITS.pack(digits, &mut self.words[first_word..]).map_err(|good| {
             let at = span.start + good;
-            match self.text[at..].chars().next().unwrap_or_default() {
+            match self.text[at..].chars().next().expect("a wrong byte is there") {
                 ',' | ';' if good == 0 => error_at(self.text, at, EMPTY_CELL),
                 found => error_at(self.text, at, format!("expected 0 or 1, found {found:?}")),
             }
@@ -200,39 +195,22 @@ impl<'a> Rows<'a> {
         Ok(())
     }
 
-    /// How the file writes a dead cell and a live one. One that it lacks is made from the other.
-    pub fn spellings(&self, pairs: &[[&str; 2]]) -> [String; 2] {
-        [0, 1].map(|state| {
+    /// Gives the board, and records how the file spells a dead cell and a live one. A spelling
+    /// that it lacks is made from the other, by the first of `pairs` that fits.
+    pub fn finish(&mut self, pairs: &[[&str; 2]]) -> Result<Board> {
+        self.excerpts.reserve(self.spellings.iter().flatten().map(|it| 2 * it.len()).sum())?;
+        self.dialect.cells = [0, 1].map(|state| {
             let turned = |other: &str| {
                 let pair = pairs.iter().find(|pair| other.contains(pair[1 - state]))?;
                 Some(other.replacen(pair[1 - state], pair[state], 1))
             };
             let own = self.spellings[state].map(String::from);
             own.or_else(|| turned(self.spellings[1 - state]?)).unwrap_or(pairs[0][state].into())
-        })
-    }
-
-    pub fn into_board(self) -> Result<Board> {
+        });
         let mut board = Board::new(self.width, self.height)?;
         board.words_mut().copy_from_slice(&self.words);
         Ok(board)
     }
-}
-
-/// Packs `cells`, an ASCII character each, into words. Any character but `dead` is alive.
-#[inline]
-pub fn packed(cells: &[u8], dead: u8) -> impl Iterator<Item = u64> {
-    const ONES: u64 = 0x0101_0101_0101_0101;
-    // Any difference carries into the top bit of its byte, and the product gathers those bits.
-    let gather = move |&eight: &[u8; 8]| {
-        let differences = u64::from_le_bytes(eight) ^ (ONES * u64::from(dead));
-        ((differences + ONES * 0x7F) & (ONES * 0x80)).wrapping_mul(0x0002_0408_1020_4081) >> 56
-    };
-    cells.chunks(64).map(move |cells| {
-        let (eights, rest) = cells.as_chunks();
-        let rest = rest.iter().rfold(0, |word, &cell| word << 1 | u64::from(cell != dead));
-        eights.iter().rfold(rest, |word, eight| word << 8 | gather(eight))
-    })
 }
 
 pub fn ragged(width: usize, found: usize) -> String {

@@ -4,14 +4,14 @@
 //! columns and may say that each row starts with its number. Drawings with a separator are
 //! read here too.
 
-use super::cells::{INDENTED, Rows, cell, is_cell, is_value};
+use super::cells::{GridBuilder, INDENTED, cell, is_cell, is_value};
 use super::lines::{
-    self, DIGITS, Span, column_numbers, fields, is_comment, is_filler, is_index, next_filled,
-    separator_of, unquoted, without_comment,
+    self, DIGITS, column_numbers, fields, is_comment, is_index, next_filled, separator_of,
+    unquoted, without_comment,
 };
-use super::{Layout, error_at, expected};
-use crate::Result;
-use crate::format::source::{Source, head};
+use crate::format::dialect::is_filler;
+use crate::format::source::{Source, TextRange, error_at, expected, head, split_before};
+use crate::{Result, run::buffer::Buffer};
 
 /// Whether `line` is meant as cells or column numbers, right or wrong, and not as a title.
 pub fn is_row(line: &str) -> bool {
@@ -50,115 +50,102 @@ pub fn first_index(titles: &str, row: &str, separator: char) -> Option<usize> {
 }
 
 /// Reads the grid whose first row, or numbered header, is `first`. Titles start at byte `top`.
-pub fn read(text: &str, top: usize, mut first: Span, rows: &mut Rows) -> Result<Layout> {
+pub fn read(grid: &mut GridBuilder, top: usize, mut first: TextRange) -> Result<()> {
+    let text = grid.text;
     let skipped = [&text[top..first.start], &text[first.start..]];
     if column_numbers(&text[first.clone()]).is_some() {
         let missing = || expected(text, text.len(), "cells below the column numbers");
         first = next_filled(text, first.end).ok_or_else(missing)?;
     }
     let row = &text[first.clone()];
-    let separator = separator_of(row);
-    lines::check_skipped(Source(text), skipped, (row, separator), DIGITS)?;
-    read_table(text, top..text.len(), first, separator, rows)
+    grid.separator = separator_of(row);
+    lines::check_skipped(Source(text), skipped, (row, grid.separator), DIGITS)?;
+    read_table(grid, top..text.len(), first)
 }
 
 /// Reads the rows from `first` to the end of `span`, which starts with any titles and header.
-pub fn read_table(
-    text: &str,
-    span: Span,
-    first: Span,
-    separator: Option<char>,
-    rows: &mut Rows,
-) -> Result<Layout> {
+pub fn read_table(grid: &mut GridBuilder, span: TextRange, first: TextRange) -> Result<()> {
+    let text = grid.text;
     let (titles, row) = (&text[span.start..first.start], &text[first.clone()]);
-    let row = if rows.symbols.is_some() { row } else { without_comment(row) };
-    let mut layout = Layout { before: titles.into(), ..Layout::lines("") };
+    let row = if grid.symbols.is_some() { row } else { without_comment(row) };
+    grid.dialect.before = grid.excerpts.copy(titles)?;
     let title = last_title(titles);
     let numbered = title.and_then(column_numbers);
     let mut has_header = numbered.is_some();
-    if let Some((c, title)) = separator.zip(title) {
+    if let Some((c, title)) = grid.separator.zip(title) {
         let (names, length) = (fields(title, c).count(), fields(row, c).count());
         if !has_header && names == length + 1 && c != ' ' && row.ends_with(c) {
             // The header names a last column, so this is not just a separator after each cell.
-            return Err(rows.not_a_cell(first.end));
+            return Err(grid.not_a_cell(first.end));
         }
-        layout.first_index = first_index(titles, row, c);
-        has_header |= names == length || layout.first_index.is_some();
+        grid.dialect.first_index = first_index(titles, row, c);
+        has_header |= names == length || grid.dialect.first_index.is_some();
     }
-    read_rows(text, first.clone(), span.end, separator, &mut layout, rows)?;
-    layout.columns = has_header.then_some(rows.width);
+    read_rows(grid, first.clone(), span.end)?;
+    grid.dialect.columns = has_header.then_some(grid.width);
     match numbered.zip(title) {
         // Too small to tell from a row with an empty cell.
-        Some((..3, title)) if rows.height < 3 || layout.first_index.is_none() => {
-            Err(rows.not_a_cell(Source(text).offset(title)))
+        Some((..3, title)) if grid.height < 3 || grid.dialect.first_index.is_none() => {
+            Err(grid.not_a_cell(Source(text).offset(title)))
         }
-        Some((columns, _)) if columns != rows.width => {
-            let message =
-                format!("expected {columns} cells, as in the header, found {}", rows.width);
-            Err(error_at(text, first.end, message))
+        Some((columns, _)) if columns != grid.width => {
+            let why = format!("expected {columns} cells, as in the header, found {}", grid.width);
+            Err(error_at(text, first.end, why))
         }
-        _ => Ok(layout),
+        _ => Ok(()),
     }
 }
 
-fn read_rows(
-    text: &str,
-    mut line: Span,
-    bottom: usize,
-    separator: Option<char>,
-    layout: &mut Layout,
-    rows: &mut Rows,
-) -> Result<()> {
-    let mut gaps = Vec::new();
+fn read_rows(grid: &mut GridBuilder, mut line: TextRange, bottom: usize) -> Result<()> {
+    let (text, separator, mut gaps) = (grid.text, grid.separator, Buffer::small(0));
     loop {
-        let (cells, gap) = read_row(text, line.clone(), separator, layout.first_index, rows)?;
+        let (cells, gap) = read_row(grid, line.clone())?;
         let comment = (cells.end..line.end).find(|&at| text.as_bytes()[at] == b'#');
-        if rows.height == 0 {
-            layout.row_start = text[line.start..cells.start].into();
-            layout.row_start.retain(|_| layout.first_index.is_none());
-            layout.row_end = text[cells.end..comment.unwrap_or(line.end)].into();
-            layout.separator =
-                gap.map_or_else(|| String::from_iter(separator), |gap| text[gap].into());
+        if grid.height == 0 {
+            let GridBuilder { dialect, excerpts, .. } = grid;
+            dialect.row_start = excerpts.copy(&text[line.start..cells.start])?;
+            dialect.row_start.retain(|_| dialect.first_index.is_none());
+            dialect.row_end = excerpts.copy(&text[cells.end..comment.unwrap_or(line.end)])?;
+            let plain = String::from_iter(separator);
+            dialect.separator = excerpts.copy(gap.map_or(&plain, |gap| &text[gap]))?;
         }
-        if separator.is_none() && cells.start - line.start != layout.row_start.len() {
+        if separator.is_none() && cells.start - line.start != grid.dialect.row_start.len() {
             return Err(error_at(text, line.start, INDENTED));
         }
         match separator {
-            Some(_) => rows.end_row(cells.end)?,
-            None => rows.read_digits(cells)?,
+            Some(_) => grid.end_row(cells.end)?,
+            None => grid.read_digits(cells)?,
         }
         let end = comment.unwrap_or(line.end);
-        let Some(next) = lines::next_line(&text[..bottom], line.end, rows.symbols.is_none()) else {
-            layout.after = text[end..].into();
-            return check_is_one_grid(text, &gaps, rows.height);
+        let Some(next) = lines::next_line(&text[..bottom], line.end, grid.symbols.is_none()) else {
+            grid.dialect.after = grid.excerpts.copy(&text[end..])?;
+            return check_is_one_grid(text, &gaps, grid.height);
         };
         let between = &text[end..next.start];
         if matches!(between, "\n" | "\r\n" | "\r") {
-            between.clone_into(&mut layout.between_rows);
+            between.clone_into(&mut grid.dialect.between_rows);
         } else if between.contains(['#', '/', '`']) {
-            layout.has_comments = true;
-            gaps.extend(comment.is_none().then_some((rows.height, next.start)));
+            grid.dialect.has_comments = true;
+            gaps.append(comment.is_none().then_some([grid.height, next.start]).as_slice())?;
         } else if let Some(at) = between.find([',', ';', '|']) {
-            return Err(rows.not_a_cell(end + at));
-        } else if rows.height == 1 {
-            between.clone_into(&mut layout.between_rows);
-        } else if between != layout.between_rows {
-            gaps.push((rows.height, next.start));
+            return Err(grid.not_a_cell(end + at));
+        } else if grid.height == 1 {
+            grid.dialect.between_rows = grid.excerpts.copy(between)?;
+        } else if between != grid.dialect.between_rows {
+            gaps.push([grid.height, next.start])?;
         }
         line = next;
     }
 }
 
-/// Empty lines and comments between rows mean nothing, unless they make equal blocks, as a printed
-/// run does. Each gap is the number of rows above it, and the start of the row below.
-fn check_is_one_grid(text: &str, gaps: &[(usize, usize)], height: usize) -> Result<()> {
-    let ends = gaps.iter().map(|gap| gap.0).chain([height]);
+/// Empty lines and comments between rows mean nothing, unless they split the rows into equal
+/// blocks, which may be generations. A gap is the count of rows above it and the next row's start.
+fn check_is_one_grid(text: &str, gaps: &[[usize; 2]], height: usize) -> Result<()> {
+    let ends = gaps.iter().map(|gap| gap[0]).chain([height]);
     match gaps.first() {
-        Some(&(rows @ 2.., at)) if ends.zip(1..).all(|(end, blocks)| end == blocks * rows) => {
-            let message = format!(
-                "a second grid of {rows} rows seems to start here: keep one grid, or remove the gap above"
-            );
-            Err(error_at(text, at, message))
+        Some(&[rows @ (2..), at]) if ends.zip(1..).all(|(end, blocks)| end == blocks * rows) => {
+            let why = format!("a second grid of {rows} rows seems to start here");
+            Err(error_at(text, at, format!("{why}: keep one grid, or remove the gap above")))
         }
         _ => Ok(()),
     }
@@ -166,13 +153,8 @@ fn check_is_one_grid(text: &str, gaps: &[(usize, usize)], height: usize) -> Resu
 
 /// Finds one line's cells, and reads them if they have a separator. Gives where they lie, and the
 /// first gap between two of them.
-fn read_row(
-    text: &str,
-    line: Span,
-    separator: Option<char>,
-    first_index: Option<usize>,
-    rows: &mut Rows,
-) -> Result<(Span, Option<Span>)> {
+fn read_row(grid: &mut GridBuilder, line: TextRange) -> Result<(TextRange, Option<TextRange>)> {
+    let (text, separator) = (grid.text, grid.separator);
     let bytes = &text.as_bytes()[..line.end];
     let is_blank = |byte: &&u8| **byte == b' ' || **byte == b'\t' && separator != Some('\t');
     let skip_blanks = |at: usize| at + bytes[at..].iter().take_while(is_blank).count();
@@ -181,20 +163,17 @@ fn read_row(
         let end = memchr::memchr(b'#', &bytes[start..]).map_or(line.end, |at| start + at);
         return Ok((start..start + text[start..end].trim_end_matches(is_filler).len(), None));
     };
-    if let Some(index) = first_index.map(|first| first + rows.height) {
-        let field = text[start..line.end].split(separator).next().unwrap_or_default();
+    if let Some(index) = grid.dialect.first_index.map(|first| first + grid.height) {
+        let field = split_before(&text[start..line.end], |c| c == separator).0;
         if !is_index(unquoted(field), index) {
-            return Err(expected(
-                text,
-                start,
-                &format!("the row number {index}, as the header implies"),
-            ));
+            let wanted = format!("the row number {index}, as the header implies");
+            return Err(expected(text, start, &wanted));
         }
         start = skip_blanks(line.end.min(start + field.len() + 1));
     }
     let marks: &[u8] = if matches!(separator, ';' | '\t') { b".," } else { b"." };
-    let (mut gap, has_comments) = (None, rows.symbols.is_none());
-    let end = rows.read_cells(start, marks, |end| {
+    let (mut gap, has_comments) = (None, grid.symbols.is_none());
+    let end = grid.read_cells(start, marks, |end| {
         let at = skip_blanks(end);
         let rest = text[at..line.end].trim_start_matches(is_filler);
         let next = match bytes.get(at) {

@@ -1,11 +1,13 @@
 //! A board that is drawn in two symbols, such as `.` and `#`, perhaps with a separator between them.
 
-use super::cells::{INDENTED, Rows, SELECTORS, packed, ragged};
-use super::lines::{self, SEPARATORS, column_numbers, has_words};
-use super::{Layout, digits, expected};
+use super::cells::{GridBuilder, INDENTED, SELECTORS, ragged};
+use super::digits;
+use super::lines::{self, column_numbers, has_words};
+use crate::format::dialect::{Dialect, SEPARATORS, is_filler};
 use crate::format::pattern::plaintext::{self, LIVE};
-use crate::format::source::{Source, first_line, head};
-use crate::format::{Format, Loaded, Request, Style};
+use crate::format::source::{Source, expected, first_line, head, split_before};
+use crate::format::style::{Format, Style};
+use crate::format::{excerpts::Excerpts, loaded::Loaded, request::Request, rows::packed};
 use crate::plane::PlaneBuilder;
 use crate::run::budget::Reservation;
 use crate::{Board, Error, Pattern, Rect, Result};
@@ -15,7 +17,7 @@ use std::iter::zip;
 /// The symbols that mean a dead cell, unless the reader is told otherwise.
 const DEAD: [char; 5] = ['0', '.', '-', '_', ' '];
 
-const MARGINS: [char; 2] = [' ', '\t'];
+const PADDING: [char; 2] = [' ', '\t'];
 
 /// Whether `line` is skipped if it stands above the rows.
 pub fn is_title(line: &str) -> bool {
@@ -24,7 +26,7 @@ pub fn is_title(line: &str) -> bool {
 
 /// Since `#` is a common symbol, a comment must have something in it that rows do not.
 fn is_comment(line: &str) -> bool {
-    let is_text = |c: char| c == '`' || c.is_alphanumeric() && c != '0' && !LIVE.contains(&c);
+    let is_text = |c| c == '`' || plaintext::is_text(c);
     let is_ruler = || line.starts_with("# --") || line.starts_with("# ==");
     lines::is_comment(line.trim_ascii_start()) && (is_ruler() || head(line).contains(is_text))
 }
@@ -66,8 +68,8 @@ impl<'a> Drawing<'a> {
     pub fn find(source: Source<'a>, top: usize, request: Request<'a>) -> Result<Self> {
         let text = source.0[top..].trim_end_matches('\x1a');
         let mut drawing = Self { source, request, top, ..Self::default() };
-        let missing =
-            || expected(source.0, source.offset(text.trim_start()), "a grid, or a Life pattern");
+        let start = source.offset(text.trim_start());
+        let missing = || expected(source.0, start, "a grid, or a Life pattern");
         drawing.find_rows(text).ok_or_else(missing)?;
         drawing.find_symbols()?;
         drawing.measure();
@@ -89,7 +91,8 @@ impl<'a> Drawing<'a> {
             differ = [differ[0] | (row.len() != first[0]), differ[1] | (width != first[1])];
             self.size = (self.size.0.max(width), self.size.1 + 1);
         }
-        // Rows that are padded to one length hold a slip, and are not ragged.
+        // Rows that are padded to one length are not ragged: if their cells differ in number, one
+        // has a typo.
         self.is_ragged = differ == [true; 2];
     }
 
@@ -97,17 +100,17 @@ impl<'a> Drawing<'a> {
     fn find_rows(&mut self, text: &'a str) -> Option<()> {
         let start = &text[..text.floor_char_boundary(1 << 12)];
         let has_letters = LazyCell::new(|| plaintext::has_live_letters(start));
-        // Where another symbol is the live one, a comment needs no words.
+        // If live cells are not drawn as `#`, a line that starts with it is a comment even without
+        // words, as the border of a boxed comment is.
         let has_cells = |line: &str| line.contains(LIVE) || line.contains('.');
-        let is_rim = |line: &str| {
+        let is_border = |line: &str| {
             line.trim().starts_with('#')
                 && lines::is_comment(line.trim())
                 && !has_cells(line)
                 && *has_letters
         };
-        let is_row = |line: &&str| !(is_blank(line) || is_rim(line) || is_comment(line));
-        let is_spaces =
-            |line: &&str| line.starts_with(' ') && line.bytes().all(|byte| byte == b' ');
+        let is_row = |line: &&str| !(is_blank(line) || is_border(line) || is_comment(line));
+        let is_spaces = |line: &&str| !line.is_empty() && line.bytes().all(|byte| byte == b' ');
         let text = if self.top > 0 { first_line(text).1 } else { text };
         let (downwards, upwards) = (Source(text).raw_lines(), text.rsplit(['\n', '\r']));
         let (first, last) = match downwards.clone().find(|line| is_row(line) && !is_title(line)) {
@@ -128,7 +131,7 @@ impl<'a> Drawing<'a> {
     /// Finds the separator and the two symbols, or more where live ones may mix.
     fn find_symbols(&mut self) -> Result<()> {
         let first = first_line(self.body).0;
-        let cells = first.trim_matches(MARGINS);
+        let cells = first.trim_matches(PADDING);
         let splits =
             |c| cells.contains(c) || c == '\t' && cells.chars().count() == 1 && first.contains(c);
         self.separator = SEPARATORS.into_iter().find(|&c| splits(c));
@@ -138,7 +141,7 @@ impl<'a> Drawing<'a> {
             })?,
             None => self.add_symbols(self.body)?,
         }
-        // Spaces are cells if nothing else is dead, and otherwise margins or separators.
+        // Spaces are cells if nothing else is dead, and otherwise padding or separators.
         if (self.dead().is_none() && !self.request.is_named_cells || self.is_live(' '))
             && self.separator.is_none_or(|c| c == ' ')
             && self.padded.contains(' ')
@@ -179,8 +182,8 @@ impl<'a> Drawing<'a> {
                 self.symbols.push(c);
                 let others = self.symbols.iter().filter(|&&c| !may_mix(c)).count();
                 let is_binary = self.symbols.iter().all(char::is_ascii_digit);
-                let most =
-                    if alive.is_some() || others < self.symbols.len() || is_binary { 1 } else { 2 };
+                let is_live_known = alive.is_some() || others < self.symbols.len() || is_binary;
+                let most = if is_live_known { 1 } else { 2 };
                 if others > most || is_partial(c) {
                     return Err(self.surplus_symbol(&block[at..]));
                 }
@@ -197,16 +200,15 @@ impl<'a> Drawing<'a> {
                        and # comments only above or below";
             return self.source.error(row, why);
         }
-        // The odd one out may have come first, as in a short title.
+        // Report the rarest symbol, since the wrong one may have come first, as in a short title.
         let rows_with = |c: char| self.rows().take(16).filter(|row| head(row).contains(c)).count();
-        let rank =
-            |c: char| (!is_partial(c), rows_with(c), c == '.' || c == '#' || LIVE.contains(&c));
-        let odd = self.symbols.iter().rev().min_by_key(|&&c| rank(c)).copied().unwrap_or_default();
+        let rank = |c| (!is_partial(c), rows_with(c), c == '.' || c == '#' || LIVE.contains(&c));
+        let odd = self.symbols.iter().rev().min_by_key(|&&c| rank(c)).expect("one was just added");
         let why = format!(
             "expected a board in two symbols, found {odd:?}: remove it, or name the live symbols \
              with --alive (a title needs three different letters, and a comment a word)"
         );
-        self.source.error(&self.body[self.body.find(odd).unwrap_or(0)..], why)
+        self.source.error(&self.body[self.body.find(*odd).expect("it is in a row")..], why)
     }
 
     fn between(&self, first: &str, last: &str) -> &'a str {
@@ -225,8 +227,8 @@ impl<'a> Drawing<'a> {
         memchr::memchr2(b' ', b'\t', self.body.as_bytes()).is_some()
     }
 
-    fn is_margin(&self, c: char) -> bool {
-        MARGINS.contains(&c) && !self.symbols.contains(&c)
+    fn is_padding(&self, c: char) -> bool {
+        PADDING.contains(&c) && !self.symbols.contains(&c)
     }
 
     fn is_live(&self, symbol: char) -> bool {
@@ -246,7 +248,7 @@ impl<'a> Drawing<'a> {
         let has = |test: fn(&char) -> bool| self.symbols.iter().any(test);
         self.request.symbols().is_some()
             || match has(char::is_ascii_digit) {
-                true => !self.is_ragged && has(|&c| !c.is_ascii_digit() && !lines::is_filler(c)),
+                true => !self.is_ragged && has(|&c| !c.is_ascii_digit() && !is_filler(c)),
                 false => column_numbers(line).is_some(),
             }
     }
@@ -261,11 +263,11 @@ impl<'a> Drawing<'a> {
                 || live.iter().all(|c| LIVE.contains(c)) && (is_named || self.is_ragged))
     }
 
-    pub fn into_plaintext(self) -> Result<Loaded> {
-        let style = self.layout()?.into_style().with_alive(self.request.symbols());
+    pub fn into_plaintext(self, excerpts: &mut Excerpts) -> Result<Loaded> {
+        let style = Style::from(self.dialect(excerpts)?).with_alive(self.request.symbols());
         let rows = self.source.offset(self.body)..self.source.end(self.body);
         let is_comment = |line: &str| !line.is_empty() && !rows.contains(&self.source.offset(line));
-        // Comments and margins need the full reader, which is slower.
+        // Comments and indents need the full reader, which is slower.
         let is_bare = self.source.0.trim_matches(['\n', '\r']).len() == self.body.len();
         let loaded = match is_bare && self.body.is_ascii() && !self.has_gaps() {
             true => Loaded::new(self.read_plane()?, Format::Cells),
@@ -288,7 +290,7 @@ impl<'a> Drawing<'a> {
     }
 
     /// Reads the cells. `sides` are the numbers of a size line.
-    pub fn into_board(mut self, sides: Option<[usize; 2]>) -> Result<(Board, Layout)> {
+    pub fn read(mut self, sides: Option<[usize; 2]>, grid: &mut GridBuilder) -> Result<Board> {
         let (source, dead) = (self.source, self.dead().unwrap_or(' '));
         if dead == ' ' && self.separator.is_none() {
             match sides.and_then(|sides| self.untrimmed(sides)) {
@@ -296,17 +298,16 @@ impl<'a> Drawing<'a> {
                 None => self.check_width_is_meant()?,
             }
         }
-        let drawn = self.layout()?;
+        let drawn = self.dialect(&mut grid.excerpts)?;
         if self.separator.is_none() {
-            return Ok((self.read_cells(dead, drawn.row_start.len())?, drawn));
+            grid.dialect = drawn;
+            return self.read_cells(dead, grid.dialect.row_start.len());
         }
-        let mut rows = Rows::new(source.0);
-        rows.symbols = Some([dead.into(), String::from_iter(self.live())]);
-        let span = self.top..source.end(self.body);
+        (grid.separator, grid.dialect.is_drawn) = (self.separator, true);
+        grid.symbols = Some([dead.into(), String::from_iter(self.live())]);
         let first = source.offset(self.body)..source.end(first_line(self.body).0);
-        let layout = digits::read_table(source.0, span, first, self.separator, &mut rows)?;
-        let cells = rows.spellings(&[drawn.cells.each_ref().map(String::as_str)]);
-        Ok((rows.into_board()?, Layout { cells, is_drawn: true, ..layout }))
+        digits::read_table(grid, self.top..source.end(self.body), first)?;
+        grid.finish(&[drawn.cells.each_ref().map(String::as_str)])
     }
 
     /// Fails if the rows are ragged, and only spaces that trail some live cells make them so wide.
@@ -337,16 +338,16 @@ impl<'a> Drawing<'a> {
     /// Reads rows with no separator, which are indented by `indent` bytes.
     fn read_cells(&self, dead: char, indent: usize) -> Result<Board> {
         let (source, (width, height)) = (self.source, self.size);
-        let (has_gaps, is_margin) = (self.has_gaps(), |c| self.is_margin(c));
+        let (has_gaps, is_padding) = (self.has_gaps(), |c| self.is_padding(c));
         let dead_byte = u8::try_from(dead).ok().filter(|_| self.body.is_ascii());
         let mut board = Board::new(width, height)?;
         let _states = Reservation::new(2 * self.size.0)?;
         let (mut states, mut first_width) = (Vec::new(), None);
         for (y, line) in self.rows().enumerate() {
-            let row = if has_gaps { line.trim_matches(is_margin) } else { line };
+            let row = if has_gaps { line.trim_matches(is_padding) } else { line };
             if has_gaps && !row.is_empty() && source.offset(row) != source.offset(line) + indent {
                 return Err(source.error(line, INDENTED));
-            } else if has_gaps && let Some(at) = row.find(is_margin) {
+            } else if has_gaps && let Some(at) = row.find(is_padding) {
                 let why = "expected a cell, found a gap (if spaces are cells, use --alive)";
                 return Err(source.error(&row[at..], why));
             }
@@ -389,10 +390,10 @@ impl<'a> Drawing<'a> {
     }
 
     /// How the board is spelt, if that is clear.
-    fn layout(&self) -> Result<Layout> {
+    fn dialect(&self, excerpts: &mut Excerpts) -> Result<Dialect> {
         let (source, live, first) = (self.source, self.live(), first_line(self.body).0);
         self.check_is_clear(first)?;
-        // Beside dots, nothing but `O` would be plaintext the next time.
+        // Prefer any symbol to `O`, since a drawing in `.` and `O` would read back as plaintext.
         let live = live.iter().copied().find(|&c| c != 'O').or(live.first().copied());
         let live = live.or(self.request.symbols().and_then(|alive| alive.chars().next()));
         let selector = |c: char| head(first).matches(SELECTORS).next().filter(|_| !c.is_ascii());
@@ -400,14 +401,14 @@ impl<'a> Drawing<'a> {
         let filled = self.rows().find(|row| !row.is_empty()).unwrap_or(first);
         let after_first = &source.0[source.end(first)..];
         let line_end = ["\r\n", "\r"].into_iter().find(|end| after_first.starts_with(end));
-        Ok(Layout {
-            before: self.above().into(),
-            row_start: filled.chars().take_while(|&c| self.is_margin(c)).collect(),
+        Ok(Dialect {
+            before: excerpts.copy(self.above())?,
+            row_start: excerpts.copy(split_before(filled, |c| !self.is_padding(c)).0)?,
             cells: [self.dead().unwrap_or('.'), live.unwrap_or('*')].map(spelt),
             between_rows: line_end.unwrap_or("\n").into(),
-            after: source.0[source.end(self.body)..].into(),
+            after: excerpts.copy(&source.0[source.end(self.body)..])?,
             is_drawn: true,
-            ..Layout::lines("")
+            ..Dialect::lines("")
         })
     }
 }

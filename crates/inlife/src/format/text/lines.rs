@@ -2,27 +2,21 @@
 
 use super::cells::{MOST_FILLER_BYTES, cell, is_value};
 use crate::Result;
+use crate::format::dialect::{SEPARATORS, is_filler};
 use crate::format::pattern::plaintext;
-use crate::format::source::{Source, head};
+use crate::format::source::{Source, TextRange, head};
 use std::cell::LazyCell;
-use std::collections::HashSet;
-
-/// Some bytes of the text.
-pub type Span = std::ops::Range<usize>;
-
-/// A row is split by the first of these that it has.
-pub const SEPARATORS: [char; 5] = [';', '\t', ',', '|', ' '];
 
 /// The symbols of a grid that is not drawn.
 pub const DIGITS: &str = "01";
 
 /// The next line from byte `at` on that is neither blank nor a comment.
-pub fn next_filled(text: &str, at: usize) -> Option<Span> {
+pub fn next_filled(text: &str, at: usize) -> Option<TextRange> {
     next_line(text, at, true)
 }
 
 /// The next line that is not blank. A spreadsheet's empty row is blank too.
-pub fn next_line(text: &str, mut at: usize, skips_comments: bool) -> Option<Span> {
+pub fn next_line(text: &str, mut at: usize, skips_comments: bool) -> Option<TextRange> {
     let (bytes, give_up) = (text.as_bytes(), at + MOST_FILLER_BYTES);
     while at < bytes.len() {
         at += bytes[at..].iter().take_while(|byte| matches!(byte, b'\n' | b'\r')).take(2).count();
@@ -43,11 +37,6 @@ pub fn is_comment(text: &str) -> bool {
     starts_with(&["#", "//", "```"]) && !starts_with(&ERRORS)
 }
 
-/// Whether `c` is one of the [`SEPARATORS`], or the mark with which DOS ends a file.
-pub fn is_filler(c: char) -> bool {
-    matches!(c, ';' | '\t' | ',' | '|' | ' ' | '\x1a')
-}
-
 pub fn is_blank(c: char) -> bool {
     is_filler(c) || c == '\u{a0}'
 }
@@ -55,10 +44,14 @@ pub fn is_blank(c: char) -> bool {
 /// Whether `line` has three different letters, which no row of two symbols has.
 pub fn has_words(line: &str) -> bool {
     let letters = head(line).chars().filter(|c| c.is_alphabetic());
-    let mut letters = letters.map(|c| if "oXx".contains(c) { 'O' } else { c });
-    let first = letters.next();
-    let second = letters.find(|&c| Some(c) != first);
-    letters.any(|c| ![first, second].contains(&Some(c)))
+    distinct_up_to_three(letters.map(|c| if "oXx".contains(c) { 'O' } else { c })) == 3
+}
+
+fn distinct_up_to_three<T: Copy + PartialEq>(mut items: impl Iterator<Item = T>) -> usize {
+    let first = items.next();
+    let second = items.find(|&it| Some(it) != first);
+    let third = items.find(|&it| ![first, second].contains(&Some(it)));
+    [first, second, third].iter().flatten().count()
 }
 
 pub fn unquoted(field: &str) -> &str {
@@ -110,13 +103,13 @@ pub fn check_skipped<'a>(
     let comments = Source(if has_comments { below } else { "" }).raw_lines();
     let comments = comments.filter(|line| is_comment(line.trim_start()));
     let (has_spaces, is_list) = (row.contains(' '), row.contains(']'));
-    // Among digits, `# ` can be a slip only below a row with spaces, and among lists, a list is
-    // commented out on purpose.
+    // A line that starts with `# ` can be a mistyped row of digits only if it is below the first
+    // row and the rows have spaces. A comment that holds a list was commented out on purpose.
     let is_plain_comment = |line: &str| {
-        let may_be_slip = has_spaces && source.end(line) > source.end(above);
-        line.starts_with("# ") && !may_be_slip || is_list && is_comment(line) && line.contains('[')
+        let may_be_typo = has_spaces && source.end(line) > source.end(above);
+        line.starts_with("# ") && !may_be_typo || is_list && is_comment(line) && line.contains('[')
     };
-    // A row such as `1 # #` may be a drawing's, with a slip.
+    // A row such as `1 # #` may be a drawing's, with a typo.
     let hash_may_be_cell = symbols != DIGITS || head(row).contains(" #") && !has_words(row);
     let is_exempt = |line: &str| {
         line.chars().all(is_blank)
@@ -131,7 +124,7 @@ pub fn check_skipped<'a>(
     found.map_or(Ok(()), |line| Err(source.error(line, why)))
 }
 
-/// A test of whether a line could be a row such as `row`, with a slip in it or a remark after it.
+/// A test of whether a line could be a row such as `row`, with a typo in it or a remark after it.
 fn likeness_to(row: &str, separator: Option<char>, symbols: &str) -> impl Fn(&str) -> bool {
     let cells = without_comment(row);
     let row = if has_words(&row[cells.len()..]) { cells } else { row };
@@ -146,7 +139,7 @@ fn likeness_to(row: &str, separator: Option<char>, symbols: &str) -> impl Fn(&st
             Some(c) if fields(line, c).count() == columns => {
                 let names = || fields(line, c).filter(|name| !name.is_empty());
                 let is_data = |it: &str| is_value(it) || !is_worded && it.chars().all(is_cell);
-                let repeats = HashSet::<_>::from_iter(names()).len() < names().count().min(3);
+                let repeats = distinct_up_to_three(names()) < names().count().min(3);
                 repeats || names().any(is_data) && !(is_worded && c == ' ')
             }
             // Where space is a cell, a row may have any length.
@@ -170,7 +163,7 @@ fn likeness_to(row: &str, separator: Option<char>, symbols: &str) -> impl Fn(&st
     }
 }
 
-/// The characters in `line`, with its margins and without.
+/// The characters in `line`, with the blanks and separators at its ends and without.
 fn lengths(line: &str) -> (usize, usize) {
     (line.chars().count(), line.trim_matches(is_filler).chars().count())
 }

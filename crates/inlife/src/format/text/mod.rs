@@ -5,38 +5,35 @@
 //! ```
 //!
 //! [`brackets`] and [`digits`] hold spellings of 0 and 1, and come before a [`drawing`].
-//! [`lines`] says what may be skipped. Reading notes the text around the cells as a [`Layout`].
+//! [`lines`] says what may be skipped. Reading notes the text around the cells as a dialect.
 
 mod brackets;
 mod cells;
 mod digits;
 mod drawing;
-mod layout;
 mod lines;
 
-pub(super) use layout::{Layout, write};
-
-use super::source::{Source, first_line, head, is_point, split_before};
-use super::{Format, Loaded, Request, error_at};
-use crate::{Board, Error, Result};
-use drawing::Drawing;
-use lines::Span;
+use super::source::{Source, TextRange, error_at, expected, head, is_point, split_before};
+use super::style::{Format, Style};
+use super::{dialect::is_filler, loaded::Loaded, request::Request};
+use crate::{Board, BoundedRule, Error, Result};
+use {cells::GridBuilder, drawing::Drawing};
 
 /// Two numbers above a grid, on one line or two, which must be its sides in either order.
-#[derive(Clone, Debug)]
-struct SizeLine {
-    above: String,
-    between: String,
+#[derive(Clone, Copy)]
+struct SizeLine<'a> {
+    above: &'a str,
+    between: &'a str,
     sides: [usize; 2],
-    is_width_first: bool,
+    end: usize,
 }
 
-impl SizeLine {
-    /// The numbers, and the byte at which they end, if they follow the titles.
-    fn find(text: &str) -> Option<(Self, usize)> {
+impl<'a> SizeLine<'a> {
+    /// The numbers, if they follow the titles.
+    fn find(text: &'a str) -> Option<Self> {
         let source = Source(text);
         let line = source.filled_lines().find(|line| !drawing::is_title(line))?;
-        let is_gap = |c| lines::is_filler(c) || "x\r\n".contains(c);
+        let is_gap = |c| is_filler(c) || "x\r\n".contains(c);
         let (first, rest) = split_before(source.from(line), |c| !c.is_ascii_digit());
         let (between, rest) = split_before(rest, |c| !is_gap(c));
         let (second, rest) = split_before(rest, |c| !c.is_ascii_digit());
@@ -44,9 +41,9 @@ impl SizeLine {
         let sides = [side(first)?, side(second)?];
         // Otherwise these are two live cells of a narrow grid.
         let is_size = sides != [1, 1] || rest.trim().len() == 1 && !between.contains(['\n', '\r']);
-        let (above, between) = (text[..source.offset(line)].into(), between.into());
-        (is_size && first_line(rest).0.chars().all(lines::is_filler))
-            .then(|| (Self { above, between, sides, is_width_first: false }, source.offset(rest)))
+        let (above, end) = (&text[..source.offset(line)], source.offset(rest));
+        let ends_line = matches!(rest.chars().find(|&c| !is_filler(c)), None | Some('\n' | '\r'));
+        (is_size && ends_line).then_some(Self { above, between, sides, end })
     }
 }
 
@@ -61,13 +58,16 @@ pub(super) fn check_has_content(text: &str) -> Result<()> {
 }
 
 pub(super) fn read(text: &str, request: Request) -> Result<Loaded> {
-    let plain = || read_grid(text, 0, None, request);
-    let outcome = SizeLine::find(text).map_or_else(plain, |(size, top)| {
+    let plain = || read_grid(text, None, request);
+    let outcome = SizeLine::find(text).map_or_else(plain, |size| {
         // `10` and `11` may be rows instead, and `5x5` a title.
         let could_be_other = size.between.contains('x')
-            || !text[size.above.len()..top].contains(|c| matches!(c, '2'..='9'));
-        let sized = read_grid(text, top, Some(size), request);
-        if sized.is_err() && could_be_other { plain() } else { sized }
+            || !text[size.above.len()..size.end].contains(|c| matches!(c, '2'..='9'));
+        match read_grid(text, Some(size), request) {
+            // Only a syntax error counts, so that the memory limit cannot change what is read.
+            Err(Error::Syntax { .. }) if could_be_other => plain(),
+            sized => sized,
+        }
     });
     outcome.map_err(|mut error| {
         if let Error::Syntax { line, message, .. } = &mut error {
@@ -84,7 +84,7 @@ fn hint(text: &str, line: &str) -> Option<&'static str> {
     let are_points = last_lines.chain([line]).all(is_point);
     let has_quoted_symbol = ["\".", "\"#", "'.", "'#"].iter().any(|it| line.contains(it));
     let is_side = line.parse().is_ok_and(|_: u16| line.contains(|c| c > '1'));
-    let counts_from_one = line.split(lines::is_filler).take(3).eq(["1", "2", "3"]);
+    let counts_from_one = line.split(is_filler).take(3).eq(["1", "2", "3"]);
     let hints = [
         (are_points, "if every line is a live cell's x and y, use --from life106"),
         (line.starts_with('|'), "remove a Markdown table's outer bars and its |---| line"),
@@ -97,7 +97,7 @@ fn hint(text: &str, line: &str) -> Option<&'static str> {
 }
 
 /// The first line below byte `top` that `is_wanted`, unless a drawing starts above it.
-fn find_line(text: &str, top: usize, is_wanted: impl Fn(Span) -> bool) -> Option<Span> {
+fn find_line(text: &str, top: usize, is_wanted: impl Fn(TextRange) -> bool) -> Option<TextRange> {
     let (mut line, mut wordless) = (lines::next_filled(text, top)?, None);
     while !is_wanted(line.clone()) {
         let length = Some(line.len()).filter(|_| !lines::has_words(&text[line.clone()]));
@@ -109,8 +109,9 @@ fn find_line(text: &str, top: usize, is_wanted: impl Fn(Span) -> bool) -> Option
     Some(line)
 }
 
-/// Reads what follows byte `top`.
-fn read_grid(text: &str, top: usize, size: Option<SizeLine>, request: Request) -> Result<Loaded> {
+/// Reads what follows the size line, or else the whole text.
+fn read_grid(text: &str, size: Option<SizeLine>, request: Request) -> Result<Loaded> {
+    let (top, mut grid) = (size.map_or(0, |size| size.end), GridBuilder::new(text));
     let brackets = |line| brackets::start(text, line).filter(|_| request.allows(Format::Json));
     let first = find_line(text, top, |line| {
         brackets(line.clone()).is_some() || digits::is_row(&text[line])
@@ -125,56 +126,53 @@ fn read_grid(text: &str, top: usize, size: Option<SizeLine>, request: Request) -
         Some(line) => drawing().ok().filter(|drawing| drawing.explains(line)),
         None => Some(drawing()?),
     };
-    let (board, layout) = match drawing {
+    let board = match drawing {
         Some(drawing) if size.is_none() && drawing.is_plaintext() => {
-            return drawing.into_plaintext();
+            return drawing.into_plaintext(&mut grid.excerpts);
         }
-        Some(drawing) => drawing.into_board(size.as_ref().map(|size| size.sides))?,
+        Some(drawing) => drawing.read(size.map(|size| size.sides), &mut grid)?,
         None => {
-            let mut rows = cells::Rows::new(text);
-            let layout = match start {
-                Some(start) => brackets::read(text, top, start, &mut rows)?,
-                None => digits::read(text, top, first.unwrap_or_default(), &mut rows)?,
-            };
-            let layout = Layout { cells: rows.spellings(&cells::BINARY), ..layout };
-            (rows.into_board()?, layout)
+            match start {
+                Some(start) => brackets::read(&mut grid, top, start)?,
+                None => digits::read(&mut grid, top, first.expect("or else it is a drawing"))?,
+            }
+            grid.finish(&cells::BINARY)?
         }
     };
-    if layout.hides_dead_cells(&board) {
-        return Err(error_at(text, top + layout.before.len(), cells::EMPTY_CELL));
+    if grid.dialect.hides_dead_cells(&board) {
+        return Err(error_at(text, top + grid.dialect.before.len(), cells::EMPTY_CELL));
     }
-    finish(text, board, Layout { size, ..layout }, request)
-}
-
-fn finish(text: &str, board: Board, mut layout: Layout, request: Request) -> Result<Loaded> {
-    let (width, height) = (board.width(), board.height());
-    if let Some(size) = &mut layout.size {
-        if size.sides != [width, height] && size.sides != [height, width] {
+    if let Some(SizeLine { above, between, sides, .. }) = size {
+        let (width, height) = (board.width(), board.height());
+        if sides != [width, height] && sides != [height, width] {
             let why = format!("expected the size of the grid below, which is {width}x{height}");
-            return Err(error_at(text, size.above.len(), why));
+            return Err(error_at(text, above.len(), why));
         }
-        size.is_width_first = size.sides[0] != height;
+        grid.dialect.size_line = Some([grid.excerpts.copy(above)?, grid.excerpts.copy(between)?]);
+        grid.dialect.is_width_first = sides[0] != height;
     }
-    let around = layout.surroundings().map(|text| Source(text).filled_lines());
-    let comments = around.into_iter().flatten().filter_map(|line| line.strip_prefix('#'));
-    let comments = comments.map(|comment| comment.trim().into()).collect();
-    let lost = layout.has_comments.then_some("the comments between its rows");
-    let alive = request.symbols().filter(|_| layout.is_drawn);
-    let mut loaded = Loaded { lost, ..Loaded::new(board, layout.into_style().with_alive(alive)) };
-    loaded.pattern.notes_mut().comments = comments;
-    Ok(loaded)
+    describe(board, grid, request)
 }
 
-/// An error that quotes what stands at byte `at` instead of `what`.
-fn expected(text: &str, at: usize, what: &str) -> Error {
-    let rest = &text[text.floor_char_boundary(at)..];
-    let in_word = |c: &char| c.is_alphanumeric() || "\"'.+-".contains(*c);
-    let word = String::from_iter(rest.chars().take_while(in_word).take(30));
-    let found = match rest.chars().next() {
-        None => "the end of the input".into(),
-        Some('\n' | '\r') => "the end of the line".into(),
-        Some(c) if word.is_empty() => format!("{c:?}"),
-        Some(_) => format!("'{word}'"),
-    };
-    error_at(text, at, format!("expected {what}, found {found}"))
+/// Gives `board` its style, and the comments that stand around the cells.
+fn describe(board: Board, grid: GridBuilder, request: Request) -> Result<Loaded> {
+    let GridBuilder { dialect, mut excerpts, .. } = grid;
+    let around = dialect.surroundings().into_iter().flat_map(|text| Source(text).filled_lines());
+    for comment in around.clone().filter_map(|line| line.strip_prefix('#')) {
+        excerpts.add_comment(comment.trim(), str::to_owned)?;
+    }
+    let warning = |rule| format!("a grid holds no rule: to use its {rule}, give it as --rule");
+    let warnings = Vec::from_iter(around.filter_map(named_rule).map(warning).next());
+    let lost = dialect.has_comments.then_some("the comments between its rows");
+    let alive = request.symbols().filter(|_| dialect.is_drawn);
+    let mut loaded = Loaded::new(board, Style::from(dialect).with_alive(alive));
+    loaded.pattern.notes_mut().comments = excerpts.comments;
+    Ok(Loaded { lost, warnings, ..loaded })
+}
+
+/// The rule that follows the word "rule" in `line`, unless it is Life's.
+fn named_rule(line: &str) -> Option<BoundedRule> {
+    let (_, value) = line.split_once("rule").or(line.split_once("Rule"))?;
+    let value = value.trim_start_matches([' ', ':', '=', '"']).split([' ', '"']).next()?;
+    value.parse().ok().filter(|rule| value.len() > 2 && *rule != BoundedRule::default())
 }

@@ -12,7 +12,7 @@ use std::hint::select_unpredictable;
 
 /// Where the next cell goes.
 #[derive(Default)]
-struct Pen {
+struct Cursor {
     x: u64,
     y: u64,
     /// The live cells to the left of `x` that are in its word.
@@ -21,7 +21,7 @@ struct Pen {
     count: u64,
 }
 
-impl Pen {
+impl Cursor {
     /// Takes as many of `bytes` as are digits, `b` and `o`, and stay within the word.
     #[inline]
     fn take_short_runs(&mut self, bytes: &[u8]) -> usize {
@@ -81,23 +81,22 @@ const IS_PLAIN: [bool; 256] = {
 };
 
 /// Reads `text` into `cells`, and returns what follows the `!`. Without one, the file counts as cut
-/// short unless it has all the `rows` that its header claims.
+/// short unless it has all the rows that its header claims.
 pub(super) fn read<'a>(
     source: Source,
     text: &'a str,
-    rows: u64,
     heading: &mut Heading,
     cells: &mut impl Sink,
 ) -> Result<&'a str> {
-    let bytes = text.as_bytes();
+    let (bytes, rows) = (text.as_bytes(), heading.size[1].unwrap_or(text.is_empty().into()));
     // `B` and `O` are states 2 and 15, but with no `A` beside them they are just capitals.
     let capitals = LazyCell::new(|| {
         let body = text.split_once('!').map_or(text, |(body, _)| body);
         body.contains('O') && !body.contains('A')
     });
-    let (mut pen, mut at) = (Pen::default(), 0);
+    let (mut cursor, mut at) = (Cursor::default(), 0);
     loop {
-        at += pen.take_short_runs(&bytes[at..]);
+        at += cursor.take_short_runs(&bytes[at..]);
         let Some(&byte) = bytes.get(at) else { break };
         let start = at;
         at += 1;
@@ -108,24 +107,24 @@ pub(super) fn read<'a>(
         let state = match byte {
             b'b' | b'.' => 0,
             b'o' | b'A' => 1,
-            b'0' if pen.count == 0 && !next.is_ascii_digit() => {
+            b'0' if cursor.count == 0 && !next.is_ascii_digit() => {
                 return Err(error("expected a count of 1 or more, found 0"));
             }
             b'0'..=b'9' => {
-                let count = pen.count.checked_mul(10);
+                let count = cursor.count.checked_mul(10);
                 let count = count.and_then(|count| count.checked_add((byte - b'0').into()));
-                pen.count = within(count).ok_or_else(too_far)?;
+                cursor.count = within(count).ok_or_else(too_far)?;
                 continue;
             }
             b'\n' | b'\r' | b' ' | b'\t' => continue,
             b'$' => {
-                pen.flush(cells)?;
-                let y = within(pen.y.checked_add(pen.count.max(1))).ok_or_else(too_far)?;
-                pen = Pen { y, ..Pen::default() };
+                cursor.flush(cells)?;
+                let y = within(cursor.y.checked_add(cursor.count.max(1))).ok_or_else(too_far)?;
+                cursor = Cursor { y, ..Cursor::default() };
                 continue;
             }
             b'!' => {
-                pen.flush(cells)?;
+                cursor.flush(cells)?;
                 return Ok(&text[at..]);
             }
             b'#' => {
@@ -140,7 +139,7 @@ pub(super) fn read<'a>(
                 at += 1;
                 u32::from(byte - b'o') * 24 + u32::from(next - b'A') + 1
             }
-            // Syntheses use these to tell their gliders apart.
+            // Glider syntheses use these to tell their gliders apart.
             b'p'..=b'z' => 1,
             _ => match text[start..].chars().next().filter(|c| c.is_whitespace()) {
                 Some(blank) => {
@@ -150,20 +149,17 @@ pub(super) fn read<'a>(
                 None => return Err(source.unexpected_char(&text[start..], "b, o, $ or !")),
             },
         };
-        let alive = if state < 2 {
-            state == 1
-        } else {
-            heading.is_alive(state).map_err(|why| error(&why))?
-        };
-        let length = std::mem::take(&mut pen.count).max(1);
-        within(pen.x.checked_add(length)).ok_or_else(too_far)?;
-        pen.draw(length, alive, cells)?;
+        let is_marked_alive = || heading.is_alive(state).map_err(|why| error(&why));
+        let alive = if state < 2 { state == 1 } else { is_marked_alive()? };
+        let length = std::mem::take(&mut cursor.count).max(1);
+        within(cursor.x.checked_add(length)).ok_or_else(too_far)?;
+        cursor.draw(length, alive, cells)?;
     }
-    let (end, found) = (&text[text.trim_end().len()..], pen.y + u64::from(pen.x > 0));
-    if found < rows || pen.count > 0 {
+    let (end, found) = (&text[text.trim_end().len()..], cursor.y + u64::from(cursor.x > 0));
+    if found < rows || cursor.count > 0 {
         let rows = if found < rows { format!(" after {found} of {rows} rows") } else { "".into() };
         return Err(source.error(end, format!("the file is cut short: it ends{rows} with no !")));
     }
-    pen.flush(cells)?;
+    cursor.flush(cells)?;
     Ok(end)
 }

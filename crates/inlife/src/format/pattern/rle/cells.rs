@@ -2,8 +2,7 @@
 //! rule names. That takes no memory but the board's, however long the runs are.
 
 use crate::geometry::bits::{last_word_mask, paint_word};
-use crate::geometry::rect::Point;
-use crate::geometry::rect::centred;
+use crate::geometry::rect::{Point, centred, offset};
 use crate::plane::PlaneBuilder;
 use crate::{Board, Bounds, Result};
 use num_traits::ToPrimitive;
@@ -38,11 +37,9 @@ impl GridCells {
     /// For cells whose `(0, 0)` lies at `corner` on the plane. `None` if a side is infinite.
     pub fn new(bounds: Bounds, corner: &Point) -> Result<Option<Self>> {
         let Some((width, height)) = bounds.size() else { return Ok(None) };
-        let origin =
-            (&corner[0] - centred(width)).to_i64().zip((&corner[1] - centred(height)).to_i64());
-        let Some(origin) = origin else { return Ok(None) };
-        let board = Board::new(width, height)?;
-        Ok(Some(Self { board, origin, has_strays: false }))
+        let [x, y] = offset(&[centred(width), centred(height)], corner);
+        let Some(origin) = x.to_i64().zip(y.to_i64()) else { return Ok(None) };
+        Ok(Some(Self { board: Board::new(width, height)?, origin, has_strays: false }))
     }
 
     /// The board, unless a live cell lay beyond it.

@@ -13,15 +13,14 @@ mod body;
 mod cells;
 mod write;
 
-use crate::geometry::rect::Point;
 use crate::plane::PlaneBuilder;
 pub(super) use write::write;
 
 use super::heading::{Heading, Label};
-use super::{Format, Loaded};
 use crate::format::source::{
     Source, after, comment_text, first_line, is_point, is_whole, split_before,
 };
+use crate::format::{loaded::Loaded, style::Format};
 use crate::{Pattern, Result};
 use cells::GridCells;
 
@@ -33,7 +32,7 @@ pub(super) fn has_header(text: &str) -> bool {
     let lines = Source(text).filled_lines();
     let lines = lines.filter(|line| !line.starts_with('#'));
     let mut above = lines.take(MOST_TITLE_LINES + 1).take_while(|line| !is_body(line));
-    // `X=0` may be a drawing's row with a slip in it.
+    // `X=0` may be a drawing's row with a typo in it.
     above.any(|line| is_header(line) && (line.contains([' ', ',']) || !could_be_grid(text, line)))
 }
 
@@ -86,7 +85,6 @@ fn key(text: &str) -> Option<(&str, &str)> {
 pub(super) fn read(text: &str) -> Result<Loaded> {
     let source = Source(text);
     let mut heading = Heading::default();
-    let mut size = [None; 2];
     let mut title_allowed = has_header(text);
     let mut rest = text.trim_start();
     while !rest.is_empty() {
@@ -95,7 +93,7 @@ pub(super) fn read(text: &str) -> Result<Loaded> {
             read_hash_line(source, line.trim_end(), &mut heading)?;
         } else if is_header(line) {
             title_allowed = false;
-            let cells = read_header(source, line, &mut heading, &mut size)?;
+            let cells = read_header(source, line, &mut heading)?;
             if !cells.is_empty() && !cells.starts_with('#') {
                 rest = source.from(cells);
                 break;
@@ -109,9 +107,7 @@ pub(super) fn read(text: &str) -> Result<Loaded> {
         rest = below.trim_start();
     }
 
-    let rows = size[1].unwrap_or(u64::from(rest.is_empty()));
-    let corner = heading.corner(size[0].zip(size[1]));
-    let (pattern, afterword) = read_cells(source, rest, rows, corner, &mut heading)?;
+    let (pattern, afterword) = read_body(source, rest, &mut heading)?;
     let mut second = None;
     for line in Source(afterword).filled_lines() {
         let is_pattern = is_header(line) || is_body(line) && line.contains('$');
@@ -124,35 +120,26 @@ pub(super) fn read(text: &str) -> Result<Loaded> {
 }
 
 /// Reads the body at the start of `text`, and returns what follows it too.
-fn read_cells<'a>(
-    source: Source,
-    text: &'a str,
-    rows: u64,
-    corner: Point,
-    heading: &mut Heading,
-) -> Result<(Pattern, &'a str)> {
+fn read_body<'a>(file: Source, text: &'a str, heading: &mut Heading) -> Result<(Pattern, &'a str)> {
+    let corner = heading.corner();
     let bounds = heading.rule.and_then(|rule| rule.bounds);
     if let Some(bounds) = bounds
         && let Some(mut cells) = GridCells::new(bounds, &corner)?
     {
-        let afterword = body::read(source, text, rows, heading, &mut cells)?;
-        // If a cell is beyond the grid, the plane has room to say how far they reach.
+        let afterword = body::read(file, text, heading, &mut cells)?;
+        // If a cell is beyond the grid, the cells are read onto the plane, so that the error
+        // can give their bounding box.
         if let Some(board) = cells.finish() {
             return Ok((Pattern::on_grid(board, bounds)?, afterword));
         }
     }
     let mut cells = PlaneBuilder::new();
-    let afterword = body::read(source, text, rows, heading, &mut cells)?;
+    let afterword = body::read(file, text, heading, &mut cells)?;
     Ok((Pattern::placed(cells.finish(corner)?, bounds)?, afterword))
 }
 
 /// Reads the likes of `x = 3, y = 3, rule = B3/S23`, and returns what else is on the line.
-fn read_header<'a>(
-    source: Source,
-    mut line: &'a str,
-    heading: &mut Heading,
-    size: &mut [Option<u64>; 2],
-) -> Result<&'a str> {
+fn read_header<'a>(source: Source, mut line: &'a str, heading: &mut Heading) -> Result<&'a str> {
     let is_gap = |c: char| c.is_whitespace() || c == ',' || c == ';';
     while let Some((name, rest)) = key(line) {
         let mut value = split_before(rest, is_gap).0;
@@ -163,7 +150,7 @@ fn read_header<'a>(
             if !is_whole(value) {
                 return Err(source.unexpected(value, ["a width", "a height"][axis]));
             }
-            size[axis] = Some(value.parse().unwrap_or(u64::MAX));
+            heading.size[axis] = Some(value.parse().unwrap_or(u64::MAX));
         }
         line = rest[value.len()..].trim_start_matches(is_gap);
     }

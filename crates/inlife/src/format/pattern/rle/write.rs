@@ -1,7 +1,8 @@
 //! Writing RLE. A board is written whole, so that it keeps its place on the grid in any reader.
 
+use crate::format::output::Output;
 use crate::format::pattern::heading::{printable, usual_corner, write_plain_comments};
-use crate::format::pattern::listing::{check_size, frame, spill};
+use crate::format::pattern::listing::{check_size, frame};
 use crate::plane::LONGEST_RUN;
 use crate::{Error, Pattern, Rect, Result};
 use num_traits::{ToPrimitive, Zero};
@@ -9,7 +10,7 @@ use std::io::Write;
 
 const LINE_LENGTH: usize = 70;
 
-pub fn write(pattern: &Pattern, out: &mut dyn Write) -> Result<()> {
+pub fn write(pattern: &Pattern, out: &mut Output) -> Result<()> {
     // A grid is read straight onto its board, and takes at most about a byte a cell.
     if pattern.size().is_none() {
         check_size(pattern, "RLE", pattern.population() * 2_u8)?;
@@ -30,7 +31,7 @@ pub fn write(pattern: &Pattern, out: &mut dyn Write) -> Result<()> {
     write_plain_comments(out, "#C ", notes)?;
     writeln!(out, "x = {width}, y = {height}, rule = {rule}")?;
 
-    let mut body = Body::default();
+    let mut body = BodyWriter { out, line_length: 0 };
     let (mut column, mut row) = (0, 0);
     let longest = if pattern.size().is_some() { u64::MAX } else { LONGEST_RUN };
     pattern.for_each_run(|x, y, length| {
@@ -47,34 +48,32 @@ pub fn write(pattern: &Pattern, out: &mut dyn Write) -> Result<()> {
         }
         body.push(length, b'o');
         column = x + length;
-        spill(&mut body.bytes, out)
+        body.out.write_if_full()
     })?;
     body.push(1, b'!');
-    body.bytes.push(b'\n');
-    Ok(out.write_all(&body.bytes)?)
+    Ok(writeln!(out)?)
 }
 
-#[derive(Default)]
-struct Body {
-    bytes: Vec<u8>,
+struct BodyWriter<'a, 'b> {
+    out: &'a mut Output<'b>,
     line_length: usize,
 }
 
-impl Body {
+impl BodyWriter<'_, '_> {
     #[inline(always)]
     fn push(&mut self, count: u64, tag: u8) {
         if count < 10 {
             // Two bytes and a step back cost less than a branch on whether the count is 1.
             let counted = usize::from(count > 1);
             self.make_room(1 + counted);
-            self.bytes.extend_from_slice(&[[tag, b'0' + count as u8][counted], tag]);
-            self.bytes.truncate(self.bytes.len() - 1 + counted);
+            self.out.buffer.extend_from_slice(&[[tag, b'0' + count as u8][counted], tag]);
+            self.out.buffer.truncate(self.out.buffer.len() - 1 + counted);
         } else {
             let mut digits = itoa::Buffer::new();
             let digits = digits.format(count).as_bytes();
             self.make_room(digits.len() + 1);
-            self.bytes.extend_from_slice(digits);
-            self.bytes.push(tag);
+            self.out.buffer.extend_from_slice(digits);
+            self.out.buffer.push(tag);
         }
     }
 
@@ -82,7 +81,7 @@ impl Body {
     fn make_room(&mut self, length: usize) {
         self.line_length += length;
         if self.line_length > LINE_LENGTH {
-            self.bytes.push(b'\n');
+            self.out.buffer.push(b'\n');
             self.line_length = length;
         }
     }
