@@ -8,9 +8,10 @@
 //! ```
 
 use crate::analysis::apgcode;
-use crate::format::{self, Format, Loaded, ReadOptions};
+use crate::format::{Format, Loaded, ReadOptions};
+use crate::pattern::Pattern;
 use crate::words::quoted;
-use crate::{Error, Pattern, Result};
+use crate::{Error, Result, format};
 use std::io::{self, ErrorKind};
 use std::path::Path;
 

@@ -54,8 +54,6 @@ mod rule;
 mod run;
 mod words;
 
-use run::{context::Context, threads};
-
 pub use analysis::{Cause, Classification, Kind, Mistake, Verdict, WrongCell, check};
 pub use array::{Array, Cell, Encoding, Grid, GridRow, step, step_with};
 pub use board::Board;

@@ -2,7 +2,8 @@
 //!
 //! It is thousands of times slower than the engines, and every one of them is tested against it.
 
-use crate::{Edges, Rule};
+use crate::geometry::Edges;
+use crate::rule::Rule;
 
 /// The generation after `grid`, whose rows must be equally long.
 ///

@@ -5,10 +5,12 @@
 //! three empty columns, and `y0` to `yz` are 4 to 39. Of all phases and orientations, the code is
 //! the shortest, and then the first in ASCII order.
 
-use crate::geometry::symmetry::Symmetry;
+use crate::geometry::Symmetry;
+use crate::pattern::Pattern;
 use crate::plane::PlaneBuilder;
+use crate::run::Context;
 use crate::words::quoted;
-use crate::{Context, Error, Pattern, Result};
+use crate::{Error, Result};
 
 const DIGITS: &[u8; 36] = b"0123456789abcdefghijklmnopqrstuvwxyz";
 

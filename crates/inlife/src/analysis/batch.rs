@@ -1,7 +1,12 @@
 //! Classifying every board of a batch.
 
-use crate::run::budget::Reservation;
-use crate::{Array, Classification, Edges, Options, Pattern, Result, Rule};
+use crate::Result;
+use crate::analysis::Classification;
+use crate::array::Array;
+use crate::geometry::Edges;
+use crate::pattern::Pattern;
+use crate::rule::Rule;
+use crate::run::{Options, Reservation};
 
 impl Array<'_> {
     /// As [`Pattern::classify`], for each board in the order of their indices, on all cores.

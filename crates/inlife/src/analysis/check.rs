@@ -5,9 +5,11 @@
 
 use super::verdict::{LONGEST_SIDE_DRAWN, MOST_CELLS_LISTED};
 use super::{Cause, Mistake, Verdict, WrongCell, later, mistakes};
-use crate::geometry::rect::{Point, offset};
-use crate::run::context::at_most;
-use crate::{BigInt, BigUint, Context, Edges, Options, Pattern, Rect, Result};
+use crate::Result;
+use crate::geometry::{Edges, Point, Rect, offset};
+use crate::pattern::Pattern;
+use crate::run::{Context, Options, at_most};
+use num_bigint::{BigInt, BigUint};
 use num_traits::Zero;
 use std::borrow::Cow;
 

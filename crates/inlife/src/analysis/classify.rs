@@ -10,10 +10,13 @@
 
 use super::fingerprint::fingerprint;
 use super::{apgcode, later};
-use crate::geometry::rect::Point;
-use crate::run::budget::Reservation;
-use crate::{BigUint, Board, Context, Extent, Options, Pattern, Result};
+use crate::Result;
+use crate::board::Board;
+use crate::geometry::{Extent, Point};
+use crate::pattern::Pattern;
+use crate::run::{Context, Options, Reservation};
 use foldhash::HashMap;
+use num_bigint::BigUint;
 use std::fmt;
 
 /// The longest giant step, and so the most fingerprints that are kept.

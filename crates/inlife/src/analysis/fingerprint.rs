@@ -1,6 +1,7 @@
 //! A hash of a pattern's shape, wherever it lies.
 
-use crate::{Pattern, Result};
+use crate::Result;
+use crate::pattern::Pattern;
 use foldhash::quality::FixedState;
 use std::hash::{BuildHasher, Hash, Hasher};
 

@@ -1,8 +1,12 @@
 //! The classic mistakes of Life programs, each made on purpose to see what it gives.
 
+use crate::Result;
+use crate::board::Board;
+use crate::geometry::{Edges, Extent};
+use crate::pattern::Pattern;
 use crate::rule::Counts;
-use crate::run::buffer::Buffer;
-use crate::{BigUint, Board, Context, Edges, Extent, Pattern, Result};
+use crate::run::{Buffer, Context};
+use num_bigint::BigUint;
 use std::fmt;
 
 /// The most cells times generations on which mistakes are tried.

@@ -13,7 +13,10 @@ pub use classify::{Classification, Kind};
 pub use mistakes::Mistake;
 pub use verdict::{Cause, Verdict, WrongCell};
 
-use crate::{BigUint, Context, Pattern, Result};
+use crate::Result;
+use crate::pattern::Pattern;
+use crate::run::Context;
+use num_bigint::BigUint;
 
 /// A copy of `pattern`, some generations on.
 fn later(pattern: &Pattern, generations: impl Into<BigUint>, context: &Context) -> Result<Pattern> {

@@ -1,7 +1,9 @@
 //! What the checker found, and how it reads.
 
 use super::Mistake;
-use crate::{BigInt, Board, Rule};
+use crate::board::Board;
+use crate::rule::Rule;
+use num_bigint::BigInt;
 use std::fmt;
 
 /// The most wrong cells that are described.

@@ -2,8 +2,9 @@
 
 use super::view::View;
 use super::{Encoding, Job, in_place, integers};
-use crate::run::route::{ArrayFacts, ArrayRoute};
-use crate::{Board, Context, Result};
+use crate::Result;
+use crate::board::Board;
+use crate::run::{ArrayFacts, ArrayRoute, Context};
 use std::iter::repeat;
 use std::sync::atomic::AtomicBool;
 

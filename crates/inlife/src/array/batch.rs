@@ -9,11 +9,12 @@ use super::flat::{Array, Geometry};
 use super::ribbon::Ribbon;
 use super::view::View;
 use super::{Encoding, Job, integers};
-use crate::board::{Shape, batch};
-use crate::kernel::Kernel;
-use crate::run::budget;
-use crate::run::route::{ArrayFacts, ArrayRoute, BatchFacts, CHUNK_BYTES, byte_work};
-use crate::{Backend, Board, Context, Error, Result, threads};
+use crate::board::{Board, Shape, batch};
+use crate::kernel::{Backend, Kernel};
+use crate::run::{
+    ArrayFacts, ArrayRoute, BatchFacts, CHUNK_BYTES, Context, budget, byte_work, threads,
+};
+use crate::{Error, Result};
 use std::iter::repeat;
 use std::ops::Range;
 use std::sync::OnceLock;

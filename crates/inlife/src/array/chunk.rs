@@ -4,9 +4,8 @@ use super::flat::{Array, Geometry};
 use super::raw::RawBytes;
 use super::view::View;
 use crate::board::engine::slab::cut;
-use crate::kernel::MOST_LANES;
-use crate::run::route::{CHUNK_WORDS, FEWEST_INTERLEAVED, LARGEST_SHARING};
-use crate::{Backend, threads};
+use crate::kernel::{Backend, MOST_LANES};
+use crate::run::{CHUNK_WORDS, FEWEST_INTERLEAVED, LARGEST_SHARING, threads};
 use std::ops::Range;
 
 /// The most chunks that a thread takes at once: more than any cache holds.

@@ -3,8 +3,11 @@
 use super::raw::RawBytes;
 use super::view::{Memory, Strides, View};
 use super::{Cell, Encoding, Grid, Job, sealed};
-use crate::run::route::ArrayRoute;
-use crate::{Board, Edges, Error, Options, Result, Rule};
+use crate::board::Board;
+use crate::geometry::Edges;
+use crate::rule::Rule;
+use crate::run::Options;
+use crate::{Error, Result};
 use std::fmt;
 
 /// One board, or a batch of boards of one size, in a slice that the caller owns.

@@ -9,10 +9,10 @@
 use super::Job;
 use super::buffer::{BUFFER_LINES, with_buffer};
 use super::view::View;
-use crate::Edges;
 use crate::board::engine::halo::{SideHalo, Sides, side_halo};
 use crate::board::engine::slab::{Slabs, cut};
 use crate::board::engine::stream::{RowStore, Stream};
+use crate::geometry::Edges;
 use crate::kernel::Kernel;
 use std::ops::Range;
 

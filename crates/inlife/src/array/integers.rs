@@ -6,9 +6,9 @@ use super::eight_rows::ByteRows;
 use super::raw::RawBytes;
 use super::view::{Memory, Strides, View};
 use crate::board::engine::slab::{Slabs, cut};
-use crate::kernel::Kernel;
-use crate::run::route::byte_work;
-use crate::{Backend, Edges, threads};
+use crate::geometry::Edges;
+use crate::kernel::{Backend, Kernel};
+use crate::run::{byte_work, threads};
 use bytemuck::cast_slice_mut;
 
 /// The longest line with its halo. The buffer holds five with their padding, the last for a copy of

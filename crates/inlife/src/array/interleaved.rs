@@ -5,8 +5,7 @@
 
 use super::chunk::Chunk;
 use super::flat::Geometry;
-use crate::Backend;
-use crate::kernel::{Cpu, transpose, with_cpu};
+use crate::kernel::{Backend, Cpu, transpose, with_cpu};
 use std::ops::Range;
 
 /// Up to 64 columns of one row, on up to 64 boards.

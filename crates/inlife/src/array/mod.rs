@@ -37,8 +37,11 @@ pub use encoding::Encoding;
 pub use flat::Array;
 pub use nested::GridRow;
 
+use crate::Result;
 use crate::board::Job;
-use crate::{Edges, Options, Result, Rule};
+use crate::geometry::Edges;
+use crate::rule::Rule;
+use crate::run::Options;
 
 /// Cells that can be stepped where they are: a `Vec`, slice or array of [rows](GridRow), or an
 /// [`Array`] over flat memory.

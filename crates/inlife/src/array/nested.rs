@@ -4,7 +4,7 @@ use super::cell::sealed::Cell as _;
 use super::raw::{Nested, RawRow, RawRows};
 use super::view::{Memory, View};
 use super::{Cell, Grid, Job, sealed, tiny};
-use crate::run::route::{ArrayFacts, ArrayRoute};
+use crate::run::{ArrayFacts, ArrayRoute};
 use crate::{Error, Result};
 
 /// One row of a [`Grid`]: a `Vec`, an array, or a boxed or borrowed slice of [cells](Cell).

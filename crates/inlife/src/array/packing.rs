@@ -1,9 +1,8 @@
 //! Checking rows of numbers, and converting them to and from rows of bits, a vector at a time.
 
 use super::Encoding;
-use crate::Backend;
-use crate::geometry::bits::last_word_mask;
-use crate::kernel::{Cpu, prefetch, with_cpu};
+use crate::geometry::last_word_mask;
+use crate::kernel::{Backend, Cpu, prefetch, with_cpu};
 use fearless_simd::{prelude::*, u8x16, u8x64, u16x32, u32x16, u64x8};
 
 /// How far ahead to ask for cells. On Zen 5 it takes a fifth off an array that is out of the cache.

@@ -7,7 +7,7 @@
 use super::Encoding;
 use crate::board::Shape;
 use crate::kernel::{Circuit, Cpu, Kernel, MOST_LANES, Row, Vector, Wires, with_cpu, with_kernel};
-use crate::run::route::RIBBON_CELLS;
+use crate::run::RIBBON_CELLS;
 use fearless_simd::SimdBase;
 
 const WORDS: usize = RIBBON_CELLS / 64;

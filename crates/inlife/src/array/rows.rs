@@ -2,8 +2,7 @@
 
 use super::scattered::Scattered;
 use super::view::{Area, Memory, View};
-use crate::Backend;
-use crate::kernel::{Cpu, with_cpu};
+use crate::kernel::{Backend, Cpu, with_cpu};
 use std::ops::Range;
 use std::sync::atomic::{AtomicBool, Ordering};
 

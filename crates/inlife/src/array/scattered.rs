@@ -6,8 +6,7 @@
 use super::Encoding;
 use super::raw::RawBytes;
 use super::view::{Area, Strides};
-use crate::Backend;
-use crate::kernel::{Cpu, with_cpu};
+use crate::kernel::{Backend, Cpu, with_cpu};
 use std::ops::Range;
 
 /// The size of the buffer: room for 64 of the widest cells.

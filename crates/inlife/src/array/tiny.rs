@@ -2,8 +2,8 @@
 
 use super::Encoding;
 use super::raw::Nested;
-use crate::Rule;
-use crate::run::route::TINY_CELLS;
+use crate::rule::Rule;
+use crate::run::TINY_CELLS;
 
 /// Steps a board with dead edges; or, if a cell is neither 0 nor 1, returns false and leaves it.
 #[inline(always)]

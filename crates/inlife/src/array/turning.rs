@@ -5,9 +5,10 @@
 use super::chunk::offset;
 use super::flat::{Array, Geometry};
 use super::view::Strides;
-use crate::geometry::symmetry::Symmetry;
-use crate::run::buffer::Buffer;
-use crate::{Result, Rule};
+use crate::Result;
+use crate::geometry::Symmetry;
+use crate::rule::Rule;
+use crate::run::Buffer;
 use std::cmp::Reverse;
 
 impl Geometry {

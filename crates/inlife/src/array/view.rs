@@ -3,8 +3,8 @@
 use super::Encoding;
 use super::raw::{Nested, RawBytes};
 use crate::board::engine::slab::cut;
-use crate::run::route::byte_work;
-use crate::{Error, Result, threads};
+use crate::run::{byte_work, threads};
+use crate::{Error, Result};
 use std::ops::Range;
 
 /// Some columns of some rows.

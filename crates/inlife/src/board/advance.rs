@@ -7,10 +7,9 @@ use super::engine::single::SingleSteps;
 use super::engine::tiling::{self, Tiling};
 use super::{Board, Job, gpu};
 use crate::kernel::Kernel;
-use crate::run::context::at_most;
-use crate::run::repeats::RepeatFinder;
-use crate::run::route::{BoardFacts, Route};
-use crate::{BigUint, Context, Device, Error, Options, Result};
+use crate::run::{BoardFacts, Context, Device, Options, RepeatFinder, Route, at_most};
+use crate::{Error, Result};
+use num_bigint::BigUint;
 use num_traits::{One, Zero};
 
 /// The buffers for single steps are some 18 rows a thread, which past this width is megabytes.

@@ -4,11 +4,10 @@
 use super::engine::layout::{PanelLayout, Shape};
 use super::engine::panel::Panel;
 use super::{Board, Job, gpu};
-use crate::geometry::bits::last_word_mask;
+use crate::Result;
+use crate::geometry::last_word_mask;
 use crate::kernel::Kernel;
-use crate::run::budget::Reservation;
-use crate::run::route::boards_in_lanes;
-use crate::{Device, Result, threads};
+use crate::run::{Device, Reservation, boards_in_lanes, threads};
 
 /// The words times generations that a thread does between reports of progress.
 const ROUND: u64 = 1 << 26;

@@ -16,10 +16,12 @@ mod window;
 
 pub(crate) use engine::layout::Shape;
 
-use crate::geometry::bits::last_word_mask;
-use crate::run::buffer::Buffer;
-use crate::{BigUint, Context, Edges, Error, Result, Rule, with_memory_limit};
+use crate::geometry::{Edges, last_word_mask};
+use crate::rule::Rule;
+use crate::run::{Buffer, Context, with_memory_limit};
+use crate::{Error, Result};
 use engine::single::SingleSteps;
+use num_bigint::BigUint;
 use std::fmt;
 
 /// A rectangle of cells with a rule, edges and a generation count, advanced in place.

@@ -1,8 +1,7 @@
 //! Counting the live cells of a board, and finding where they lie.
 
 use super::Board;
-use crate::Backend;
-use crate::kernel::with_cpu;
+use crate::kernel::{Backend, with_cpu};
 use std::ops::Range;
 
 impl Board {

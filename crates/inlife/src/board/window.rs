@@ -2,7 +2,7 @@
 
 use super::Board;
 use crate::Result;
-use crate::geometry::bits::word_at;
+use crate::geometry::word_at;
 
 impl Board {
     /// A board of `size` whose top left cell is this one's cell at `corner`. It may reach beyond

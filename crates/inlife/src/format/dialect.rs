@@ -1,8 +1,9 @@
 //! How a grid in text is spelt, and the one writer that follows any such spelling.
 
 use super::{output::BUFFER_BYTES, source::Source};
-use crate::run::budget::Reservation;
-use crate::{Board, Error, Result};
+use crate::board::Board;
+use crate::run::Reservation;
+use crate::{Error, Result};
 use std::io::Write;
 
 /// A row is split by the first of these that it has.

@@ -1,6 +1,6 @@
 //! Comments and other text that a reader copies out of a file, within the memory limit.
 
-use crate::run::budget::Reservation;
+use crate::run::Reservation;
 use crate::{Error, Result};
 
 /// The most comment lines of a file.

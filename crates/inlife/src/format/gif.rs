@@ -5,10 +5,11 @@
 
 use super::lzw;
 use super::picture::{self, Picture, Scale};
-use crate::run::budget::Reservation;
-use crate::run::context::roughly;
-use crate::{BigUint, Context, Error, Pattern, Result};
+use crate::pattern::Pattern;
+use crate::run::{Context, Reservation, roughly};
+use crate::{Error, Result};
 use ::gif::{DisposalMethod, Encoder, EncodingError, Frame, Repeat};
+use num_bigint::BigUint;
 use std::io::Write;
 use std::ops::Range;
 

@@ -1,7 +1,7 @@
 //! The result of reading a file.
 
 use super::style::Style;
-use crate::Pattern;
+use crate::pattern::Pattern;
 
 /// What a file held.
 #[derive(Clone, Debug)]

@@ -2,7 +2,9 @@
 
 use super::picture::{Picture, Scale};
 use super::{loaded::Loaded, request::Request};
-use crate::{Error, Pattern, Rect, Result};
+use crate::geometry::Rect;
+use crate::pattern::Pattern;
+use crate::{Error, Result};
 
 pub(super) const MAGIC: &[u8] = b"\x89PNG";
 

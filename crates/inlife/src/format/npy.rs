@@ -3,7 +3,8 @@
 use super::style::{Format, Style};
 use super::{loaded::Loaded, rows};
 use crate::array::Encoding;
-use crate::{Board, Error, Result};
+use crate::board::Board;
+use crate::{Error, Result};
 use std::io::{BufRead, Read, Write};
 
 pub(super) const MAGIC: &[u8] = b"\x93NUMPY";

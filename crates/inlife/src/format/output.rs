@@ -1,7 +1,8 @@
 //! Where written bytes go: through a buffer and perhaps gzip, into a file that appears whole or
 //! not at all.
 
-use crate::{Context, Error, Result};
+use crate::run::Context;
+use crate::{Error, Result};
 use flate2::{Compression, write::GzEncoder};
 use std::fs::{self, File, Metadata};
 use std::io::{self, ErrorKind, Write};

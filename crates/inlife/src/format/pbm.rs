@@ -4,9 +4,12 @@
 use super::output::{BUFFER_BYTES, Output};
 use super::style::{Format, Style};
 use super::{excerpts::Excerpts, loaded::Loaded, request::Request, rows};
-use crate::kernel::with_cpu;
-use crate::run::{budget::Reservation, buffer::Buffer};
-use crate::{Backend, Board, Encoding, Error, Notes, Result};
+use crate::array::Encoding;
+use crate::board::Board;
+use crate::kernel::{Backend, with_cpu};
+use crate::pattern::Notes;
+use crate::run::{Buffer, Reservation};
+use crate::{Error, Result};
 use std::io::{self, BufRead, BufReader, Read, Take, Write};
 
 /// The longest header, comments and all.

@@ -1,7 +1,10 @@
 //! What PNG and GIF share: the choice of a scale, and of the part of the pattern that is shown.
 
+use crate::geometry::Rect;
+use crate::pattern::{Pattern, Window};
 use crate::words::quoted;
-use crate::{BigUint, Error, Pattern, Rect, Result, Window};
+use crate::{Error, Result};
+use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 use std::fmt;
 use std::str::FromStr;

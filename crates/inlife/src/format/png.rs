@@ -7,9 +7,11 @@ use super::output::{BUFFER_BYTES, Output};
 use super::picture::{self, Picture, Scale};
 use super::style::{Format, Style};
 use super::{excerpts::Excerpts, loaded::Loaded, pbm, request::Request, rows};
-use crate::run::budget::{self, Reservation};
-use crate::run::buffer::Buffer;
-use crate::{Board, Error, Notes, Pattern, Rect, Result};
+use crate::board::Board;
+use crate::geometry::Rect;
+use crate::pattern::{Notes, Pattern};
+use crate::run::{Buffer, Reservation, budget};
+use crate::{Error, Result};
 use ::png::{BitDepth, ColorType, Decoder, Encoder, Info, Reader, Transformations};
 use std::io::{self, Cursor, Write};
 

@@ -1,7 +1,8 @@
 //! Converting a board's rows from and to bytes. A binary file is streamed a piece at a time, so
 //! that neither the file nor even one row of it is ever held whole.
 
-use crate::{Board, Error, Result};
+use crate::board::Board;
+use crate::{Error, Result};
 use std::io::{self, BufRead, ErrorKind, Read, Write};
 
 /// The most words of a row that are converted at once.

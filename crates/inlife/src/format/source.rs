@@ -1,8 +1,9 @@
 //! The text of a file: its lines, its large numbers, and errors that point into it.
 
-use crate::geometry::rect::Point;
+use crate::geometry::Point;
 use crate::words::quoted;
-use crate::{BigUint, Error, Result};
+use crate::{Error, Result};
+use num_bigint::BigUint;
 use std::str::FromStr;
 
 /// The most digits of a coordinate or a generation. Reading one takes time in their square.

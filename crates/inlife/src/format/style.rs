@@ -1,7 +1,7 @@
 //! The names of the formats, and the choices that a format leaves to its writer.
 
 use super::{dialect::Dialect, picture::Picture};
-use crate::Pattern;
+use crate::pattern::Pattern;
 use crate::words::names;
 use std::fmt;
 use std::path::Path;

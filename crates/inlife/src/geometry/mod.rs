@@ -6,3 +6,8 @@ pub mod bits;
 pub mod rect;
 pub mod symmetry;
 pub mod topology;
+
+pub use bits::{for_each_run, last_word_mask, paint_word, shifted, word_at};
+pub use rect::{Point, Rect, centred, offset};
+pub use symmetry::Symmetry;
+pub use topology::{Axis, Bounds, Edges, Extent};

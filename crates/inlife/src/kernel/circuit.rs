@@ -276,7 +276,7 @@ impl Circuit for Table {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::Backend;
+    use crate::kernel::Backend;
     use crate::kernel::{Kernel, Vector, cpu::baseline, with_kernel};
     use fearless_simd::SimdBase;
 

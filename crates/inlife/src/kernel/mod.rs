@@ -29,7 +29,7 @@ pub(crate) use gates::Wires;
 pub(crate) use transpose::transpose;
 pub(crate) use vector::{CacheLine, MOST_LANES, Stored, Vector};
 
-use crate::Rule;
+use crate::rule::Rule;
 use circuit::{Life, LifeLike, Table};
 
 /// A rule, ready to run on an instruction set.

@@ -6,9 +6,11 @@
 
 use super::bounded::Bounded;
 use super::{Pattern, World};
-use crate::run::context::at_most;
-use crate::run::repeats::RepeatFinder;
-use crate::{BigUint, Board, Context, Edges, Error, Result, with_memory_limit};
+use crate::board::Board;
+use crate::geometry::Edges;
+use crate::run::{Context, RepeatFinder, at_most, with_memory_limit};
+use crate::{Error, Result};
+use num_bigint::BigUint;
 use std::borrow::Cow;
 use std::ops::Deref;
 

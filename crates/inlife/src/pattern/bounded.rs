@@ -1,7 +1,9 @@
 //! A board with a place in the plane's coordinates.
 
-use crate::geometry::rect::Point;
-use crate::{Axis, BigInt, Board, Bounds, Rect, Result};
+use crate::Result;
+use crate::board::Board;
+use crate::geometry::{Axis, Bounds, Point, Rect};
+use num_bigint::BigInt;
 use std::ops::Range;
 
 #[derive(Clone, Debug)]

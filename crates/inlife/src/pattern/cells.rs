@@ -2,9 +2,10 @@
 
 use super::bounded::Bounded;
 use super::{Pattern, World};
-use crate::geometry::bits::{for_each_run, word_at};
-use crate::geometry::rect::{Point, offset};
-use crate::{BigUint, Board, Rect, Result};
+use crate::Result;
+use crate::board::Board;
+use crate::geometry::{Point, Rect, for_each_run, offset, word_at};
+use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 use std::borrow::Cow;
 

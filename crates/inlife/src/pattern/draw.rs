@@ -1,9 +1,11 @@
 //! Any part of a pattern as shades of grey, at any distance, for pictures and the viewer.
 
 use super::World;
-use crate::geometry::rect::{Point, offset};
-use crate::kernel::with_cpu;
-use crate::{Backend, BigInt, BigUint, Board, Pattern, Rect};
+use crate::board::Board;
+use crate::geometry::{Point, Rect, offset};
+use crate::kernel::{Backend, with_cpu};
+use crate::pattern::Pattern;
+use num_bigint::{BigInt, BigUint};
 use num_traits::{Signed, ToPrimitive};
 
 /// The shade of a pixel with very few live cells: faint, but plain to see.

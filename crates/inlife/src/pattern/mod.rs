@@ -15,11 +15,14 @@ mod strip;
 
 pub use draw::Window;
 
-use crate::geometry::rect::Point;
-use crate::{
-    BigInt, BigUint, Board, BoundedRule, Bounds, Context, Options, Plane, Rect, Result, Rule,
-};
+use crate::Result;
+use crate::board::Board;
+use crate::geometry::{Bounds, Point, Rect};
+use crate::plane::Plane;
+use crate::rule::{BoundedRule, Rule};
+use crate::run::{Context, Options};
 use bounded::Bounded;
+use num_bigint::{BigInt, BigUint};
 
 /// What a file says about its pattern.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]

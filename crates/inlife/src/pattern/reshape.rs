@@ -2,11 +2,13 @@
 
 use super::bounded::Bounded;
 use super::{Pattern, World};
-use crate::geometry::rect::centred;
-use crate::run::budget::Scope;
-use crate::{
-    BigInt, BigUint, Board, BoundedRule, Bounds, Edges, Error, Extent, Plane, Rect, Result,
-};
+use crate::board::Board;
+use crate::geometry::{Bounds, Edges, Extent, Rect, centred};
+use crate::plane::Plane;
+use crate::rule::BoundedRule;
+use crate::run::Scope;
+use crate::{Error, Result};
+use num_bigint::{BigInt, BigUint};
 
 impl Pattern {
     /// Changes the edges, the size or both; `None` keeps what the pattern has. With a new size the

@@ -4,9 +4,10 @@
 //! end runs for n generations as if it had no ends, and is then cut to size again.
 
 use super::bounded::Bounded;
-use crate::run::context::at_most;
-use crate::run::repeats::RepeatFinder;
-use crate::{Axis, BigInt, BigUint, Context, Result};
+use crate::Result;
+use crate::geometry::Axis;
+use crate::run::{Context, RepeatFinder, at_most};
+use num_bigint::{BigInt, BigUint};
 
 /// The halo of a short pattern. It is even, so that boards are compared on the same B0 background.
 const LEAST_HALO: u64 = 64;

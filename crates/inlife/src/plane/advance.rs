@@ -7,10 +7,9 @@ use super::policy::{Choice, Situation};
 use super::tiles::{TileSize, Tiles};
 use super::tree::EMPTY;
 use crate::kernel::Kernel;
-use crate::run::budget;
-use crate::run::context::{at_most, roughly};
-use crate::run::route::VISIT_WORK;
-use crate::{BigUint, Context, Device, Engine, Error, Options, Result};
+use crate::run::{Context, Device, Engine, Options, VISIT_WORK, at_most, budget, roughly};
+use crate::{Error, Result};
+use num_bigint::BigUint;
 
 /// A run is of at most 2^this generations.
 const LOG2_LONGEST: i32 = 1000;
@@ -193,7 +192,7 @@ impl Runner<'_> {
     /// What a generation takes on tiles, once those that can sleep have had three steps to do so.
     fn time_tiles(&self, context: &Context) -> Result<f64> {
         // The copy may at most double the memory in use.
-        crate::with_memory_limit(Some(self.plane.bytes()), || {
+        crate::run::with_memory_limit(Some(self.plane.bytes()), || {
             let size = TileSize::of(context.backend);
             let (mut tiles, mut seconds) = (Tiles::new(&self.plane.tree, size)?, 0.0);
             let step = self.plane.step(size.halo() as u32);

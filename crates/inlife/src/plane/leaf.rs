@@ -1,7 +1,7 @@
 //! A square of 32×32 cells: the unit that both engines store.
 
 use crate::Result;
-use crate::geometry::bits::shifted;
+use crate::geometry::shifted;
 use bytemuck::{Pod, Zeroable};
 
 /// The side of a leaf is 2 to this power.

@@ -27,9 +27,11 @@ mod window;
 pub(crate) use nodes::{Node, NodeBuilder};
 pub(crate) use runs::{LONGEST_RUN, PlaneBuilder};
 
-use crate::geometry::rect::{Point, offset};
-use crate::{BigInt, BigUint, Rect, Result, Rule};
+use crate::Result;
+use crate::geometry::{Point, Rect, offset};
+use crate::rule::Rule;
 use hashlife::HashLife;
+use num_bigint::{BigInt, BigUint};
 use policy::Policy;
 use std::fmt;
 use tiles::Tiles;

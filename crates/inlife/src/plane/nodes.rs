@@ -7,9 +7,8 @@ use super::Plane;
 use super::leaf::{LEAF_LEVEL, Leaf, LeafRows};
 use super::tree::intern::Map;
 use super::tree::{EMPTY, Id, LEAF, Quad, TALLY_BYTES, TOP_LEVEL, Tree, is_leaf, too_far};
-use crate::geometry::rect::{Point, offset};
-use crate::run::budget;
-use crate::run::buffer::Buffer;
+use crate::geometry::{Point, offset};
+use crate::run::{Buffer, budget};
 use crate::{Error, Result};
 
 /// A square of a macrocell file, with a side of 2^level.

@@ -4,9 +4,8 @@ use super::Plane;
 use super::leaf::LEAF_LEVEL;
 use super::tree::leaf_map::LeafMap;
 use super::tree::{EMPTY, Quad, Tree, low_bits};
-use crate::geometry::rect::Point;
-use crate::run::budget::{self, Reservation};
-use crate::run::buffer::Buffer;
+use crate::geometry::Point;
+use crate::run::{Buffer, Reservation, budget};
 use crate::{Error, Result};
 
 /// The most live cells in one run. A run is stored in full, at some 11 bytes a cell.

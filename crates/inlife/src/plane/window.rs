@@ -3,9 +3,10 @@
 use super::Plane;
 use super::leaf::{LEAF_LEVEL, LeafRows, OnPatch};
 use super::tree::{TOP_LEVEL, Tree, low_bits};
-use crate::geometry::bits::{paint_word, word_at};
-use crate::geometry::rect::{Point, offset};
-use crate::{BigInt, Board, Error, Rect, Result};
+use crate::board::Board;
+use crate::geometry::{Point, Rect, offset, paint_word, word_at};
+use crate::{Error, Result};
+use num_bigint::BigInt;
 
 impl Plane {
     /// A plane with the board's cells, rule and generation, and the board's corner at `(x, y)`.

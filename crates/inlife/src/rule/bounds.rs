@@ -1,7 +1,9 @@
 //! Golly's suffixes for bounded grids, such as the `:T64,64` of `B3/S23:T64,64`.
 
+use crate::geometry::{Axis, Bounds, Edges, Extent};
+use crate::rule::Rule;
 use crate::words::quoted;
-use crate::{Axis, Bounds, Edges, Error, Extent, Result, Rule};
+use crate::{Error, Result};
 use std::fmt;
 use std::str::FromStr;
 

@@ -1,7 +1,7 @@
 //! Hensel's letters, which name each arrangement of live neighbours up to rotation and reflection.
 
 use super::CENTRE;
-use crate::geometry::symmetry::Symmetry;
+use crate::geometry::Symmetry;
 
 const NW: usize = 256;
 const N: usize = 128;

@@ -16,7 +16,7 @@ mod spelling;
 
 pub use bounds::BoundedRule;
 
-use crate::geometry::symmetry::Symmetry;
+use crate::geometry::Symmetry;
 
 /// The bit of a square that is the cell itself.
 const CENTRE: usize = 16;

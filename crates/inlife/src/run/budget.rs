@@ -3,7 +3,7 @@
 //! The count belongs to the thread for as long as a call lasts, and is not passed as an argument.
 //! So a buffer can give its bytes back when it is dropped, and no code can allocate one without it.
 
-use crate::error::{Error, Result};
+use crate::{Error, Result};
 use std::cell::Cell;
 
 const UNLIMITED: Budget = Budget { limit: None, room: i64::MAX / 2 };

@@ -1,7 +1,7 @@
 //! Arrays that count against the memory limit, and whose allocation can fail.
 
 use super::budget::Reservation;
-use crate::error::{Error, Result};
+use crate::{Error, Result};
 use bytemuck::Pod;
 use std::io;
 use std::ops::{Deref, DerefMut};

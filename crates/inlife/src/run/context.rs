@@ -3,8 +3,8 @@
 use super::budget::Scope;
 use super::options::{Device, Engine, Options};
 use super::route::{ArrayFacts, ArrayRoute, Route};
-use crate::error::{Error, Result};
 use crate::kernel::Backend;
+use crate::{Error, Result};
 use num_bigint::BigUint;
 use num_traits::{ToPrimitive, Zero};
 use std::ops::{ControlFlow, Range};

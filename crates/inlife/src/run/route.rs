@@ -3,7 +3,8 @@
 //! Work is counted in *word-generations*: one generation on 64 cells, which takes about a
 //! nanosecond. The thresholds come from `scripts/bench squares shapes grids` on Zen 3 and Zen 5.
 
-use crate::{Device, Edges};
+use crate::geometry::Edges;
+use crate::run::Device;
 
 /// The work that repays handing a share to a thread that has just done a like job, and to one that
 /// must first be woken.

@@ -3,7 +3,7 @@
 use super::budget::{self, Budget};
 use super::context::Context;
 use super::route::{WORDS_A_TILE, WORK_A_PANEL, WORK_A_SLEEPING_THREAD, WORK_A_THREAD};
-use crate::error::{Error, Result};
+use crate::{Error, Result};
 use std::ops::ControlFlow;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::{LazyLock, Mutex, MutexGuard, OnceLock, PoisonError, RwLock};

@@ -10,6 +10,7 @@ mod golly;
 mod gpu;
 mod grid;
 mod grid_files;
+mod layers;
 mod layouts;
 mod pattern_files;
 mod patterns;

@@ -1,7 +1,8 @@
 //! Runs, nodes and pictures, which only the crate can reach.
 
 use super::*;
-use crate::{Board, Context, Engine, Error, Options, builtin, with_memory_limit};
+use crate::run::Context;
+use crate::{Board, Engine, Error, Options, builtin, with_memory_limit};
 use std::collections::BTreeSet;
 
 /// A soup with long runs and gaps in it, on each of the two forms that a plane takes.

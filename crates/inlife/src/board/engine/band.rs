@@ -5,7 +5,7 @@
 
 use super::halo::{SideHalo, Sides};
 use super::short_rows::{self, BandHalo};
-use crate::geometry::bits::last_word_mask;
+use crate::geometry::last_word_mask;
 use crate::kernel::{Circuit, Cpu, Kernel, MOST_LANES, Row, Vector, Wires, outlined, with_kernel};
 
 /// The most rows in a band.

@@ -2,7 +2,7 @@
 //! two rows before kept in registers. Each result is written over the first vector that it was made from.
 
 use super::layout::PanelLayout;
-use crate::geometry::bits::last_word_mask;
+use crate::geometry::last_word_mask;
 use crate::kernel::{Circuit, Cpu, Row, Stored, Vector, Wires};
 
 /// Steps each column of a segment of `length`. `vectors` begins with the north-west corner of its

@@ -1,7 +1,8 @@
 //! The cells just outside a board, and copying them from wherever twisted edges lead.
 
-use crate::run::buffer::Buffer;
-use crate::{Edges, Result};
+use crate::Result;
+use crate::geometry::Edges;
+use crate::run::Buffer;
 use std::ops::Range;
 
 /// What lies beside the rows.

@@ -16,7 +16,7 @@
 
 use super::lane_copy::{CellCopy, LaneCopy};
 use super::segment::Segment;
-use crate::Edges;
+use crate::geometry::Edges;
 
 /// The widest board that is narrow.
 const WIDEST_NARROW: usize = 192;

@@ -3,10 +3,10 @@
 
 use super::layout::{PanelLayout, Shape};
 use super::{segment, sweep};
-use crate::geometry::bits::last_word_mask;
-use crate::kernel::{CacheLine, Cpu, Kernel, MOST_LANES, Stored, with_cpu};
-use crate::run::buffer::Buffer;
-use crate::{Backend, Result};
+use crate::Result;
+use crate::geometry::last_word_mask;
+use crate::kernel::{Backend, CacheLine, Cpu, Kernel, MOST_LANES, Stored, with_cpu};
+use crate::run::Buffer;
 use bytemuck::cast_slice_mut;
 use std::ops::Range;
 

@@ -3,9 +3,8 @@
 //! A single pass then reads every row before it is overwritten, so they are stepped where they lie.
 
 use super::halo::{SideHalo, Sides};
-use crate::Backend;
-use crate::geometry::bits::last_word_mask;
-use crate::kernel::{Circuit, Cpu, Kernel, Row, Stored, Vector, Wires, with_kernel};
+use crate::geometry::last_word_mask;
+use crate::kernel::{Backend, Circuit, Cpu, Kernel, Row, Stored, Vector, Wires, with_kernel};
 use bytemuck::cast_slice_mut;
 use fearless_simd::prelude::*;
 

@@ -7,9 +7,10 @@ use super::halo::{self, HaloLine, SideHalo, Sides};
 use super::short_rows;
 use super::slab::Slabs;
 use super::stream::{RowStore, Stream};
+use crate::Result;
+use crate::geometry::Edges;
 use crate::kernel::{CacheLine, Kernel, MOST_LANES};
-use crate::run::buffer::Buffer;
-use crate::{Context, Edges, Result, threads};
+use crate::run::{Buffer, Context, threads};
 use bytemuck::cast_slice_mut;
 use std::ops::Range;
 

@@ -7,11 +7,10 @@
 use super::layout::{PanelLayout, Shape};
 use super::panel::Panel;
 use super::slab::cut;
-use crate::geometry::bits::{last_word_mask, word_at};
-use crate::kernel::{AnyCircuit, CacheLine, Kernel};
-use crate::run::budget::Reservation;
-use crate::run::buffer::{Buffer, HUGE_PAGE};
-use crate::{Backend, Result, threads};
+use crate::Result;
+use crate::geometry::{last_word_mask, word_at};
+use crate::kernel::{AnyCircuit, Backend, CacheLine, Kernel};
+use crate::run::{Buffer, HUGE_PAGE, Reservation, threads};
 use std::ops::Range;
 use std::sync::Mutex;
 

@@ -6,7 +6,7 @@
 //! wgpu reports most failures later, through callbacks. They are recorded here, and returned by the
 //! next [`OpenDevice::wait`]. A device that has failed is not reused: the next run opens a new one.
 
-use crate::threads::lock;
+use crate::run::threads::lock;
 use crate::{Error, Result};
 use std::collections::HashMap;
 use std::panic::{AssertUnwindSafe, catch_unwind};

@@ -4,7 +4,8 @@
 //! gates on constants fold away, and gates that lead to no output are dropped, so a rule chosen at
 //! run time costs only the gates that it needs.
 
-use crate::kernel::{Wires, gates::Gates};
+use crate::kernel::Wires;
+use crate::kernel::gates::Gates;
 use std::cell::RefCell;
 use std::collections::HashMap;
 use std::ops::{BitAnd, BitOr, BitXor, Not};

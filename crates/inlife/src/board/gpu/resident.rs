@@ -4,11 +4,10 @@ use super::device::OpenDevice;
 use super::plan::{self, HALO, Method, Piece};
 use super::queue::{CheckedQueue, Launch, Params};
 use super::shader;
-use crate::board::Job;
-use crate::board::Shape;
+use crate::Result;
+use crate::board::{Job, Shape};
 use crate::kernel::Kernel;
-use crate::run::route::byte_work;
-use crate::{Result, threads};
+use crate::run::{byte_work, threads};
 use std::ops::Range;
 use wgpu::{Buffer, ComputePipeline};
 

@@ -7,13 +7,10 @@
 use super::device::OpenDevice;
 use super::pace::Round;
 use super::resident::Resident;
-use crate::board::Job;
-use crate::board::Shape;
-use crate::run::budget::Reservation;
-use crate::run::buffer::Buffer;
-use crate::run::context::at_most;
-use crate::run::repeats::{LARGEST_COMPARED, RepeatFinder};
-use crate::{BigUint, Context, Error, Result};
+use crate::board::{Job, Shape};
+use crate::run::{Buffer, Context, RepeatFinder, Reservation, at_most, repeats::LARGEST_COMPARED};
+use crate::{Error, Result};
+use num_bigint::BigUint;
 use num_traits::{NumAssignOps, ToPrimitive};
 use std::time::Instant;
 

@@ -4,10 +4,16 @@
 //! `!Rule: B36/S23`. The first with each label counts, and any later one is only a comment.
 
 use crate::format::excerpts::{Excerpts, check_comment_count};
+use crate::format::loaded::Loaded;
+use crate::format::output::Output;
 use crate::format::source::{Source, after, is_point, is_whole, split_before};
-use crate::format::{loaded::Loaded, output::Output, style::Format};
-use crate::geometry::rect::{Point, centred};
-use crate::{BigUint, BoundedRule, Error, Notes, Pattern, Plane, Result};
+use crate::format::style::Format;
+use crate::geometry::{Point, centred};
+use crate::pattern::{Notes, Pattern};
+use crate::plane::Plane;
+use crate::rule::BoundedRule;
+use crate::{Error, Result};
+use num_bigint::BigUint;
 use std::io::Write;
 
 /// What a comment can stand for.

@@ -1,7 +1,9 @@
 //! What the formats that spell out every live cell have in common.
 
-use crate::geometry::rect::centred;
-use crate::{BigUint, Error, Pattern, Rect, Result};
+use crate::geometry::{Rect, centred};
+use crate::pattern::Pattern;
+use crate::{Error, Result};
+use num_bigint::BigUint;
 
 /// The largest file, by estimate, that is begun.
 const MOST_BYTES: u64 = 8 << 30;

@@ -11,12 +11,15 @@
 
 use super::heading::{Heading, Label, write_comments};
 use super::listing::frame;
+use crate::format::loaded::Loaded;
+use crate::format::output::Output;
 use crate::format::source::{Source, after, comment_text, split_before};
-use crate::format::{loaded::Loaded, output::Output, style::Format};
-use crate::geometry::rect::Point;
-use crate::plane::{Node, NodeBuilder};
-use crate::run::buffer::Buffer;
-use crate::{Error, Pattern, Plane, Result};
+use crate::format::style::Format;
+use crate::geometry::Point;
+use crate::pattern::Pattern;
+use crate::plane::{Node, NodeBuilder, Plane};
+use crate::run::Buffer;
+use crate::{Error, Result};
 use num_traits::Zero;
 use std::io::Write;
 

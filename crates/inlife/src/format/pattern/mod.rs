@@ -12,7 +12,9 @@ mod rle;
 
 use super::source::{Source, after, head, is_point};
 use super::{loaded::Loaded, output::Output, style::Format};
-use crate::{Edges, Error, Pattern, Result};
+use crate::geometry::Edges;
+use crate::pattern::Pattern;
+use crate::{Error, Result};
 
 /// Reads `text` in one of the pattern formats.
 pub(super) fn read(text: &str, format: Format) -> Result<Loaded> {

@@ -3,9 +3,16 @@
 
 use super::heading::{Heading, Label, usual_corner, write_comments};
 use super::listing::{check_size, frame};
-use crate::format::{loaded::Loaded, output::Output, rows::packed, source::Source, style::Format};
+use crate::Result;
+use crate::format::loaded::Loaded;
+use crate::format::output::Output;
+use crate::format::rows::packed;
+use crate::format::source::Source;
+use crate::format::style::Format;
+use crate::geometry::Rect;
+use crate::pattern::{Notes, Pattern};
 use crate::plane::PlaneBuilder;
-use crate::{BoundedRule, Notes, Pattern, Rect, Result};
+use crate::rule::BoundedRule;
 use num_traits::{ToPrimitive, Zero};
 use std::cell::LazyCell;
 use std::io::Write;

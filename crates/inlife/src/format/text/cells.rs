@@ -3,10 +3,14 @@
 //! Programs write every cell alike. So once a cell and the gap after it have been parsed, the cells
 //! that follow are only compared with those bytes, which is many times faster.
 
+use crate::array::Encoding;
+use crate::board::Board;
+use crate::format::dialect::Dialect;
+use crate::format::excerpts::Excerpts;
+use crate::format::rows::packed;
 use crate::format::source::{TextRange, error_at, expected};
-use crate::format::{dialect::Dialect, excerpts::Excerpts, rows::packed};
-use crate::run::buffer::Buffer;
-use crate::{Board, Encoding, Error, Result};
+use crate::run::Buffer;
+use crate::{Error, Result};
 
 /// The most bytes of titles above a grid, and of blanks or comments in one place.
 pub const MOST_FILLER_BYTES: usize = 16 << 20;

@@ -9,9 +9,10 @@ use super::lines::{
     self, DIGITS, column_numbers, fields, is_comment, is_index, next_filled, separator_of,
     unquoted, without_comment,
 };
+use crate::Result;
 use crate::format::dialect::is_filler;
 use crate::format::source::{Source, TextRange, error_at, expected, head, split_before};
-use crate::{Result, run::buffer::Buffer};
+use crate::run::Buffer;
 
 /// Whether `line` is meant as cells or column numbers, right or wrong, and not as a title.
 pub fn is_row(line: &str) -> bool {

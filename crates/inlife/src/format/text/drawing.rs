@@ -3,14 +3,21 @@
 use super::cells::{GridBuilder, INDENTED, SELECTORS, ragged};
 use super::digits;
 use super::lines::{self, column_numbers, has_words};
+use crate::board::Board;
 use crate::format::dialect::{Dialect, SEPARATORS, is_filler};
-use crate::format::pattern::plaintext::{self, LIVE};
+use crate::format::excerpts::Excerpts;
+use crate::format::loaded::Loaded;
+use crate::format::pattern::plaintext;
+use crate::format::pattern::plaintext::LIVE;
+use crate::format::request::Request;
+use crate::format::rows::packed;
 use crate::format::source::{Source, expected, first_line, head, split_before};
 use crate::format::style::{Format, Style};
-use crate::format::{excerpts::Excerpts, loaded::Loaded, request::Request, rows::packed};
+use crate::geometry::Rect;
+use crate::pattern::Pattern;
 use crate::plane::PlaneBuilder;
-use crate::run::budget::Reservation;
-use crate::{Board, Error, Pattern, Rect, Result};
+use crate::run::Reservation;
+use crate::{Error, Result};
 use std::cell::LazyCell;
 use std::iter::zip;
 

@@ -16,7 +16,9 @@ mod lines;
 use super::source::{Source, TextRange, error_at, expected, head, is_point, split_before};
 use super::style::{Format, Style};
 use super::{dialect::is_filler, loaded::Loaded, request::Request};
-use crate::{Board, BoundedRule, Error, Result};
+use crate::board::Board;
+use crate::rule::BoundedRule;
+use crate::{Error, Result};
 use {cells::GridBuilder, drawing::Drawing};
 
 /// Two numbers above a grid, on one line or two, which must be its sides in either order.

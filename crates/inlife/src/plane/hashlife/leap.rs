@@ -14,7 +14,7 @@ use crate::plane::block::{LargeBlock, Step, has_large_blocks};
 use crate::plane::leaf::{LEAF_LEVEL, Leaf};
 use crate::plane::tree::intern::Key;
 use crate::plane::tree::{Id, LEAF, Quad, Tree};
-use crate::run::budget::Reservation;
+use crate::run::Reservation;
 use crate::{Error, Result};
 
 /// The most generations that a block runs at once are 2 to this power.

@@ -8,7 +8,7 @@ use crate::Result;
 use crate::kernel::{Cpu, prefetch};
 use crate::plane::tree::intern::Key;
 use crate::plane::tree::{EMPTY, Id, Quad};
-use crate::run::buffer::Buffer;
+use crate::run::Buffer;
 use bytemuck::{Pod, Zeroable};
 use fearless_simd::{prelude::*, u32x4};
 use std::hint::select_unpredictable;

@@ -7,9 +7,11 @@ mod memo;
 use super::block::Step;
 use super::tree::{EMPTY, Tree};
 use crate::kernel::Kernel;
-use crate::{BigUint, Context, Error, Result};
+use crate::run::Context;
+use crate::{Error, Result};
 use leap::{LONGEST_LEAP, Leap, Scratch};
 use memo::Memo;
+use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
 pub use leap::STEP_LEVEL;

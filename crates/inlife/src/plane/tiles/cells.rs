@@ -3,14 +3,13 @@
 use super::Tiles;
 use super::layer::{Corners, Layer, Visit};
 use super::size::{StoredTile, TileSize};
-use crate::geometry::bits::shifted;
-use crate::geometry::rect::{Point, offset};
-use crate::kernel::with_cpu;
+use crate::geometry::{Point, Rect, offset, shifted};
+use crate::kernel::{Backend, with_cpu};
 use crate::plane::leaf::{LEAF_LEVEL, LeafRows, OnPatch, Place, live_corners};
 use crate::plane::tree::leaf_map::LeafMap;
 use crate::plane::tree::{TOP_LEVEL, Tree};
 use crate::run::budget;
-use crate::{Backend, Error, Rect, Result};
+use crate::{Error, Result};
 
 /// Tiles take patterns with sides under 2 to this power, so that places never overflow.
 const WIDEST_LEVEL: u64 = 58;

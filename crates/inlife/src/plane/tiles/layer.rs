@@ -2,11 +2,11 @@
 
 use super::size::{StoredTile, TileSize};
 use crate::Result;
-use crate::kernel::{CacheLine, Cpu, Vector, Wires, cpu::baseline};
+use crate::kernel::cpu::baseline;
+use crate::kernel::{CacheLine, Cpu, Vector, Wires};
 use crate::plane::block::{EightRows, Step};
 use crate::plane::leaf::Place;
-use crate::run::budget::Reservation;
-use crate::run::buffer::Buffer;
+use crate::run::{Buffer, Reservation};
 use fearless_simd::{mask32x4, prelude::*, u8x64, u32x4};
 use foldhash::HashMap;
 

@@ -25,10 +25,10 @@ pub use size::TileSize;
 
 use super::block::Step;
 use super::tree::leaf_map::LeafMap;
-use crate::geometry::rect::Point;
+use crate::Result;
+use crate::geometry::Point;
 use crate::kernel::Kernel;
-use crate::run::budget;
-use crate::{Context, Result};
+use crate::run::{Context, budget};
 use layer::{Layer, Visit};
 use visit::StepInputs;
 

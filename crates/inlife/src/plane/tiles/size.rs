@@ -1,7 +1,6 @@
 //! The two sizes of tile, and where a tile's cells lie in the stored [block](crate::plane::block).
 
-use crate::Backend;
-use crate::kernel::CacheLine;
+use crate::kernel::{Backend, CacheLine};
 use crate::plane::block::has_large_blocks;
 use bytemuck::{Pod, cast_slice, cast_slice_mut};
 

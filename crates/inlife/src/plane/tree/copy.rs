@@ -7,7 +7,7 @@ use super::intern::Map;
 use super::leaf_map::Parents;
 use super::{EMPTY, Id, Quad, Tree, low_bits};
 use crate::Result;
-use crate::geometry::rect::Point;
+use crate::geometry::Point;
 use crate::plane::leaf::{LEAF_LEVEL, Leaf, overlay};
 
 impl Tree {

@@ -5,7 +5,7 @@
 
 use crate::kernel::prefetch;
 use crate::plane::leaf::Leaf;
-use crate::run::buffer::Buffer;
+use crate::run::Buffer;
 use crate::{Error, Result};
 use bytemuck::Pod;
 

@@ -3,7 +3,7 @@
 use super::intern::Map;
 use super::{EMPTY, Id, Quad, TALLY_BYTES, Tree};
 use crate::Result;
-use crate::geometry::rect::Point;
+use crate::geometry::Point;
 use crate::plane::leaf::{LEAF_LEVEL, Leaf, LeafRows, Place, overlay};
 use crate::run::budget;
 use bytemuck::cast;

@@ -10,11 +10,12 @@ pub mod leaf_map;
 mod query;
 
 use super::leaf::{LEAF_LEVEL, Leaf};
-use crate::geometry::rect::Point;
-use crate::run::budget::Reservation;
-use crate::{BigInt, Error, Result};
+use crate::geometry::Point;
+use crate::run::Reservation;
+use crate::{Error, Result};
 use foldhash::HashMap;
 use intern::{Interned, Key};
+use num_bigint::BigInt;
 use std::sync::Mutex;
 
 /// A node's id. Empty squares of all levels are [`EMPTY`]; any other id has one level.

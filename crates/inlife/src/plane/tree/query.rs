@@ -3,11 +3,12 @@
 
 use super::{EMPTY, Id, Quad, TALLY_BYTES, Tallies, Tally, Tree};
 use super::{is_leaf, level_to_reach, low_bits, quarter, root_quarter};
-use crate::geometry::rect::Point;
+use crate::Result;
+use crate::geometry::{Point, Rect};
 use crate::plane::leaf::{LEAF_LEVEL, Place, live_corners};
-use crate::run::budget::Reservation;
-use crate::{BigInt, BigUint, Rect, Result};
+use crate::run::Reservation;
 use foldhash::HashMap;
+use num_bigint::{BigInt, BigUint};
 use std::sync::MutexGuard;
 
 /// A visitor of squares, which gets the column, the row and the id of each.
@@ -79,7 +80,7 @@ impl Counter<'_> {
 
 impl Tree {
     pub fn counter(&self) -> Counter<'_> {
-        Counter { tree: self, known: crate::threads::lock(&self.tallies) }
+        Counter { tree: self, known: crate::run::threads::lock(&self.tallies) }
     }
 
     pub fn population(&self) -> BigUint {

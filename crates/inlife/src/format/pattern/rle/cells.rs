@@ -1,10 +1,10 @@
 //! Where the live cells of an RLE body go: to the plane, or straight onto the bounded grid that its
 //! rule names. That takes no memory but the board's, however long the runs are.
 
-use crate::geometry::bits::{last_word_mask, paint_word};
-use crate::geometry::rect::{Point, centred, offset};
+use crate::Result;
+use crate::board::Board;
+use crate::geometry::{Bounds, Point, centred, last_word_mask, offset, paint_word};
 use crate::plane::PlaneBuilder;
-use crate::{Board, Bounds, Result};
 use num_traits::ToPrimitive;
 
 pub(super) trait Sink {

@@ -13,15 +13,17 @@ mod body;
 mod cells;
 mod write;
 
+use crate::Result;
+use crate::format::loaded::Loaded;
+use crate::format::source::{
+    Source, after, comment_text, first_line, is_point, is_whole, split_before,
+};
+use crate::format::style::Format;
+use crate::pattern::Pattern;
 use crate::plane::PlaneBuilder;
 pub(super) use write::write;
 
 use super::heading::{Heading, Label};
-use crate::format::source::{
-    Source, after, comment_text, first_line, is_point, is_whole, split_before,
-};
-use crate::format::{loaded::Loaded, style::Format};
-use crate::{Pattern, Result};
 use cells::GridCells;
 
 /// The most lines of other text, such as a title, that may stand above the header.

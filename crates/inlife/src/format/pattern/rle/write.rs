@@ -3,8 +3,10 @@
 use crate::format::output::Output;
 use crate::format::pattern::heading::{printable, usual_corner, write_plain_comments};
 use crate::format::pattern::listing::{check_size, frame};
+use crate::geometry::Rect;
+use crate::pattern::Pattern;
 use crate::plane::LONGEST_RUN;
-use crate::{Error, Pattern, Rect, Result};
+use crate::{Error, Result};
 use num_traits::{ToPrimitive, Zero};
 use std::io::Write;
 
