@@ -30,7 +30,9 @@ def refused(work):
 
 
 def run(program, folder):
-    done = subprocess.run([sys.executable, "-c", PRELUDE + program], cwd=folder, capture_output=True, text=True)
+    done = subprocess.run(
+        [sys.executable, "-c", PRELUDE + program], cwd=folder, capture_output=True, text=True
+    )
     assert done.returncode == 0, done.stderr
 
 
