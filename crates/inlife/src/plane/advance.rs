@@ -171,8 +171,9 @@ impl Runner<'_> {
         let tiles = self.plane.tiles.as_mut().expect("the pattern has been moved to them");
         let stopwatch = context.stopwatch();
         let (mut done, mut visits, mut is_asleep) = (0_u64, 0, false);
-        // It stops early only at a power of two, so that what is left stays a round number.
-        while done < wanted && !is_asleep && (visits < VISITS_AT_ONCE || !done.is_power_of_two()) {
+        // It stops at a power of two if one comes soon, so that what is left stays a round number.
+        let most_visits = |done: u64| VISITS_AT_ONCE * if done.is_power_of_two() { 1 } else { 16 };
+        while done < wanted && !is_asleep && visits < most_visits(done) {
             let step = if wanted - done < longest.into() { last } else { whole };
             match tiles.step(&self.kernel, step, context) {
                 Ok(count) => visits += count + 1,
@@ -192,7 +193,7 @@ impl Runner<'_> {
     /// What a generation takes on tiles, once those that can sleep have had three steps to do so.
     fn time_tiles(&self, context: &Context) -> Result<f64> {
         // The copy may at most double the memory in use.
-        crate::run::with_memory_limit(Some(self.plane.bytes()), || {
+        budget::with_memory_limit(Some(self.plane.bytes()), || {
             let size = TileSize::of(context.backend);
             let (mut tiles, mut seconds) = (Tiles::new(&self.plane.tree, size)?, 0.0);
             let step = self.plane.step(size.halo() as u32);

@@ -1,9 +1,9 @@
-//! The library's layers import only downwards, as `docs/architecture.md` says.
+//! The library's layers import only from earlier ones, as `docs/architecture.md` says.
 
 use std::fs;
 use std::path::Path;
 
-/// From the bottom up. Any layer may use the root's `Error` and `Result`.
+/// Any layer may use the root's `Error` and `Result`.
 const LAYERS: [&str; 14] = [
     "words",
     "error",
@@ -43,7 +43,7 @@ fn check(path: &Path, allowed: &[&str]) {
 }
 
 #[test]
-fn each_layer_uses_only_those_below_it() {
+fn each_layer_uses_only_those_before_it() {
     let source = Path::new(env!("CARGO_MANIFEST_DIR")).join("src");
     for path in fs::read_dir(source).unwrap().map(|entry| entry.unwrap().path()) {
         let name = path.file_stem().unwrap().to_str().unwrap();

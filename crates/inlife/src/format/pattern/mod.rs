@@ -22,7 +22,8 @@ pub(super) fn read(text: &str, format: Format) -> Result<Loaded> {
         Format::Rle => rle::read(text),
         Format::Cells => plaintext::read(text),
         Format::Macrocell => macrocell::read(text),
-        format => lif::read(text, format),
+        Format::Life105 | Format::Life106 => lif::read(text, format),
+        _ => Err(Error::Invalid(format!("{format} is not a pattern format"))),
     }
 }
 
