@@ -26,7 +26,8 @@ type Halo<'a> = Option<&'a BandHalo<'a>>;
 
 /// Advances `words`, which are a copy of a band's own rows. Without a halo they are a whole board,
 /// whose top and bottom are like its sides.
-#[inline(always)]
+// Inlined, all its kernels would be compiled again for each caller, which doubles the build.
+#[inline(never)]
 pub fn step(kernel: &Kernel, width: usize, sides: Sides, halo: Halo, words: &mut [u64]) {
     match sides {
         Sides::Dead => with_kernel!(kernel, |cpu, circuit| {

@@ -162,8 +162,9 @@ pub fn cut(shape: Shape, count: usize, method: Method, max_bytes: usize) -> Resu
 mod tests {
     use super::*;
     use crate::board::gpu::device::MAX_BUFFER_BYTES;
-    use crate::kernel::Kernel;
-    use crate::{Backend, Edges, Rule};
+    use crate::geometry::Edges;
+    use crate::kernel::{Backend, Kernel};
+    use crate::rule::Rule;
 
     fn life(width: usize, height: usize) -> (Shape, Method) {
         let shape = Shape::of(width, height, Edges::Torus);
