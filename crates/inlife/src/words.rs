@@ -17,7 +17,7 @@ macro_rules! names {
         }
 
         impl std::str::FromStr for $type {
-            type Err = $crate::error::Error;
+            type Err = $crate::Error;
 
             fn from_str(text: &str) -> Result<Self, Self::Err> {
                 let found = Self::NAMES.iter().find(|(name, _)| name.eq_ignore_ascii_case(text));
