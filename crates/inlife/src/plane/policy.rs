@@ -19,9 +19,11 @@ use super::hashlife::STEP_LEVEL;
 /// The share of the rest of a run that HashLife may lose in a turn.
 const ALLOWANCE_SHARE: f64 = 0.2;
 
-/// A soup gets this much of the usual allowance, and of the usual retries. Designed patterns nearly
-/// always repay a wait.
+/// A soup gets this much of the usual allowance. Designed patterns nearly always repay a wait.
 const SOUP_FACTOR: f64 = 0.15;
+
+/// HashLife's first turn on a soup, which is then at its busiest, takes this many times the estimates below.
+const SOUP_START_FACTOR: f64 = 4.0;
 
 /// HashLife starts a turn only if its first few leaps take no more than this share of its allowance.
 const MOST_START_SHARE: f64 = 0.7;
@@ -244,6 +246,10 @@ impl Policy {
         if self.is_soup { SOUP_FACTOR } else { 1.0 }
     }
 
+    fn start_factor(&self) -> f64 {
+        if self.is_soup { SOUP_START_FACTOR } else { 1.0 }
+    }
+
     /// A caller who has come back many times will probably do so again, so past runs count too.
     fn allowance(&self, pace: f64, now: &Situation) -> f64 {
         self.factor() * ALLOWANCE_SHARE * (pace * now.left).max(self.elapsed)
@@ -258,7 +264,8 @@ impl Policy {
     /// Whether a plane's first run starts on tiles, because HashLife could not afford a turn.
     fn tiles_start(&self, now: &Situation) -> bool {
         // A very short run needs only the first of those leaps.
-        let first_leaps = FIRST_LEAPS_SECONDS * (0.25 + now.left / 64.0).min(1.0);
+        let first_leaps =
+            FIRST_LEAPS_SECONDS * self.start_factor() * (0.25 + now.left / 64.0).min(1.0);
         // A small cache slows converting as much as it does stepping.
         let pace = self.pace(now);
         let saved = pace * (CONVERSION_SECONDS / PACE_SECONDS[0] + now.left.min(16.0));
@@ -285,11 +292,11 @@ impl Policy {
             true => {
                 ((trial.own_pace / trial.pace.max(f64::MIN_POSITIVE) - 1.0) / 4.0).clamp(0.25, 1.0)
             }
-            false => RETRY_BACKOFF_FACTOR / self.factor(),
+            false => RETRY_BACKOFF_FACTOR,
         };
-        // While a soup dies down, its present pace says too much of what the rest will take.
-        let settling = if self.is_soup && turn.is_settling { SOUP_FACTOR } else { 1.0 };
-        MOST_START_SHARE * allowance * growth * settling > start && waited > backoff
+        MOST_START_SHARE * allowance * growth
+            > start * if trial.loss == 0.0 { self.start_factor() } else { 1.0 }
+            && waited > backoff
     }
 
     /// Whether timing tiles would be a trifle beside what HashLife has taken since they last were.

@@ -49,7 +49,8 @@ fn simulate(total: f64, is_soup: bool, leap_seconds: impl Fn(f64, f64) -> f64) -
 fn hashlife_costs_little_where_it_never_wins() {
     for total in [1e2, 1e3, 1e4, 1e5, 1e6, 1e8] {
         // Its turns double in length up to the allowance, so together they lose about twice that.
-        for (is_soup, most_share) in [(true, 0.1), (false, 0.5)] {
+        // Later retries add an eighth.
+        for (is_soup, most_share) in [(true, 0.25), (false, 0.5)] {
             let bill = simulate(total, is_soup, |_, length| 10.0 * PACE * length);
             assert!(
                 bill.hashlife <= most_share * total * PACE + 2.0 * LEAVES * CONVERSION_SECONDS,
