@@ -3,8 +3,7 @@
 use crate::failure::{Failure, InFile, Result};
 use crate::input::{Input, Reading, Resources, World};
 use crate::{numbers, progress};
-use inlife::BigUint;
-use inlife::Options;
+use inlife::{BigUint, Options};
 use std::io::Write;
 use std::path::PathBuf;
 use std::process::ExitCode;

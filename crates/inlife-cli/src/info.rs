@@ -5,8 +5,7 @@ use crate::fact::{Fact, integer};
 use crate::failure::{InFile, Result, printable};
 use crate::input::{Input, Resources, World};
 use crate::{numbers, progress};
-use inlife::Options;
-use inlife::{BigUint, Bounds, Pattern};
+use inlife::{BigUint, Bounds, Options, Pattern};
 use serde_json::{Map, Value, json};
 use std::io::Write;
 

@@ -4,9 +4,8 @@ use crate::failure::{Failure, Result};
 use crate::input::{Input, Resources, World};
 use crate::output::{Output, Target};
 use crate::{numbers, progress};
-use inlife::BigUint;
-use inlife::Options;
 use inlife::format::{Format, Loaded, Picture};
+use inlife::{BigUint, Options};
 use std::path::Path;
 
 #[derive(clap::Args)]
