@@ -18,6 +18,7 @@
 //! | a large bounded board | [`Board`], at one bit a cell |
 //! | no edges | [`Plane`] |
 //! | a file | [`format::load`], which gives a [`Pattern`]: either of those, with its notes |
+//! | parts to build with, or cells to edit | [`Pattern`], which also shifts, turns, crops, combines and searches |
 //!
 //! x grows to the right and y downward. [`Rule`] and [`Edges`] say what happens; [`Options`] says
 //! only how it is computed. Nothing here prints, exits or touches signals.
@@ -60,6 +61,8 @@ pub use board::Board;
 pub use board::gpu::gpu_adapter;
 pub use error::{Error, Result};
 pub use geometry::rect::Rect;
+pub use geometry::set_operation::SetOperation;
+pub use geometry::symmetry::Symmetry;
 pub use geometry::topology::{Axis, Bounds, Edges, Extent};
 pub use kernel::Backend;
 pub use num_bigint::{BigInt, BigUint};

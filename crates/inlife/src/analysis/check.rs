@@ -64,7 +64,7 @@ fn framed_like(picture: &Pattern, other: &Pattern) -> Result<Option<Pattern>> {
     let size = other.size().map(|(width, height)| (width.into(), height.into()));
     let fits = |frame: &&Rect| Some((frame.width.clone(), frame.height.clone())) == size;
     let frame = picture.drawn_frame.as_ref().filter(fits);
-    frame.map(|frame| picture.cut_out(frame).map(Pattern::from)).transpose()
+    frame.map(|frame| picture.to_board(frame).map(Pattern::from)).transpose()
 }
 
 /// The `given` cells against the same B0 background as the `expected` ones and, if both are on
@@ -77,7 +77,7 @@ fn comparable<'a>(given: &'a Pattern, expected: &Pattern) -> Result<Cow<'a, Patt
     if corner == own.corner() && !is_inverted {
         return Ok(Cow::Borrowed(given));
     }
-    let mut board = given.cut_out(&own)?;
+    let mut board = given.to_board(&own)?;
     if is_inverted {
         board.invert();
     }
@@ -145,7 +145,7 @@ impl Case<'_> {
         }
 
         let expected = self.expected.cells_in(&frame)?;
-        let found = self.given.cells_in(&frame.clone().shifted(&shift))?;
+        let found = self.given.cells_in(&frame.clone().moved(&shift))?;
         for row in 0..expected.height() {
             let words = expected.row(row).iter().zip(found.row(row)).map(|(a, b)| a ^ b);
             for (word, differences) in words.enumerate().filter(|&(_, bits)| bits != 0) {
@@ -160,7 +160,7 @@ impl Case<'_> {
             }
         }
         if expected.width().max(expected.height()) <= LONGEST_SIDE_DRAWN {
-            let earlier = self.earlier.cut_out(&frame)?;
+            let earlier = self.earlier.to_board(&frame)?;
             verdict.picture = Some([earlier, expected.try_clone()?, found.try_clone()?]);
         }
         Ok(())
@@ -188,7 +188,7 @@ impl Case<'_> {
             if &frame.width * &frame.height * steps.max(1) > mistakes::MOST_STEPS.into() {
                 remarks.push("Mistakes in counting are looked for only in smaller runs.".into());
             } else {
-                let mut board = before.cut_out(&frame)?;
+                let mut board = before.to_board(&frame)?;
                 board.set_edges(edges)?;
                 let is_match = |result| self.matches(&Pattern::board_at(result, frame.corner()));
                 *found = mistakes::in_counting(&board, steps, context, is_match)?;

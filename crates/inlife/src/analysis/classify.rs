@@ -163,9 +163,9 @@ fn side(pattern: &Pattern) -> BigUint {
 
 /// How far `to` has moved, if it is `from` again and so has the same future.
 fn displacement(from: &Pattern, to: &Pattern) -> Result<Option<Point>> {
-    let background = |it: &Pattern| !it.is_grid() && it.rule().background(it.generation());
     // A shape that has moved nearer to an edge has a different future, so whole boards must match.
-    let may_match = background(from) == background(to) && from.as_board() == to.as_board();
+    let may_match =
+        from.has_live_background() == to.has_live_background() && from.as_board() == to.as_board();
     if may_match { from.offset_to(to) } else { Ok(None) }
 }
 

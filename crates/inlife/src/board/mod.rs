@@ -5,6 +5,7 @@
 
 mod advance;
 pub(crate) mod batch;
+mod edit;
 pub(crate) mod engine;
 pub(crate) mod gpu;
 mod queries;

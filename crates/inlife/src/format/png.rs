@@ -72,7 +72,7 @@ pub fn write(pattern: &Pattern, picture: &Picture, invert: bool, out: &mut Outpu
         whole = pattern.to_grid(None)?;
         &*whole
     } else {
-        part = pattern.cut_out(&area)?;
+        part = pattern.to_board(&area)?;
         &part
     };
     let (times, flip) = (scale.pixels, if invert { 0 } else { u8::MAX });

@@ -1,5 +1,6 @@
 //! Places and rectangles, whose coordinates may be of any size.
 
+use super::symmetry::Symmetry;
 use num_bigint::{BigInt, BigUint};
 use num_traits::Zero;
 use std::fmt;
@@ -52,6 +53,14 @@ impl Rect {
         Self::spanning(first, [right.max(x), bottom.max(y)])
     }
 
+    /// The cells that are in both, if there are any.
+    pub fn intersection(&self, other: &Self) -> Option<Self> {
+        let ([right, bottom], [x, y]) = (self.last(), other.last());
+        let first = [(&self.x).max(&other.x).clone(), (&self.y).max(&other.y).clone()];
+        let last = [right.min(x), bottom.min(y)];
+        (first[0] <= last[0] && first[1] <= last[1]).then(|| Self::spanning(first, last))
+    }
+
     /// Whether every cell of `other` is in it.
     pub fn contains(&self, other: &Self) -> bool {
         self.union(other) == *self
@@ -61,13 +70,46 @@ impl Rect {
         [self.x.clone(), self.y.clone()]
     }
 
-    fn last(&self) -> Point {
+    pub(crate) fn last(&self) -> Point {
         [(&self.x, &self.width), (&self.y, &self.height)]
             .map(|(first, length)| first + BigInt::from(length.clone()) - 1)
     }
 
-    pub(crate) fn shifted(self, [dx, dy]: &Point) -> Self {
+    /// The rectangle that lies `dx` to the right and `dy` down.
+    pub fn shifted(self, dx: impl Into<BigInt>, dy: impl Into<BigInt>) -> Self {
+        Self { x: self.x + dx.into(), y: self.y + dy.into(), ..self }
+    }
+
+    pub(crate) fn moved(self, [dx, dy]: &Point) -> Self {
         Self { x: self.x + dx, y: self.y + dy, ..self }
+    }
+
+    /// Its image about the cell (0, 0).
+    pub fn transformed(&self, symmetry: Symmetry) -> Self {
+        let [[left, top], [right, bottom]] =
+            [self.corner(), self.last()].map(|cell| symmetry.apply_to_point(cell));
+        let [mirrors_x, mirrors_y] = symmetry.mirrors();
+        let (x, y) = (if mirrors_x { right } else { left }, if mirrors_y { bottom } else { top });
+        let (width, height) = (self.width.clone(), self.height.clone());
+        if symmetry.transposes() {
+            Self::new(x, y, height, width)
+        } else {
+            Self { x, y, width, height }
+        }
+    }
+
+    /// The rectangle with `margin` more cells on each side.
+    pub fn grown(&self, margin: u32) -> Self {
+        let both = 2 * u64::from(margin);
+        Self::new(&self.x - margin, &self.y - margin, &self.width + both, &self.height + both)
+    }
+
+    /// The offsets by which `inner` can be moved to lie within this rectangle.
+    pub(crate) fn offsets_that_hold(&self, inner: &Self) -> Self {
+        if inner.width > self.width || inner.height > self.height {
+            return Self::default();
+        }
+        Self::spanning(offset(&inner.corner(), &self.corner()), offset(&inner.last(), &self.last()))
     }
 
     pub(crate) fn longer_side(&self) -> &BigUint {

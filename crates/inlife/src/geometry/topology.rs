@@ -2,6 +2,7 @@
 //!
 //! [`Bounds`] is a whole topology: [`Edges`], and a size. Where it is an `Option`, `None` is the plane.
 
+use super::symmetry::Symmetry;
 use crate::words::names;
 use crate::{Error, Result};
 
@@ -43,6 +44,13 @@ pub enum Edges {
     Sphere,
 }
 
+impl Axis {
+    /// The axis that this one is turned onto.
+    pub(crate) fn transformed(self, symmetry: Symmetry) -> Self {
+        if symmetry.transposes() == (self == Self::X) { Self::Y } else { Self::X }
+    }
+}
+
 names!(Edges { "dead": Self::Dead, "torus": Self::Torus });
 
 impl Edges {
@@ -79,6 +87,22 @@ impl Edges {
             _ => at.rem_euclid(side),
         };
         Some((wrap(x, width) as usize, wrap(y, height) as usize))
+    }
+
+    /// The edges of a board after it has been turned. A sphere's, and a Klein bottle's slide, have no
+    /// mirror image among these, and stay as they are.
+    pub(crate) fn transformed(self, symmetry: Symmetry) -> Self {
+        let [mirrors_x, mirrors_y] = symmetry.mirrors();
+        match self {
+            Self::ShiftedTorus { along, by } => Self::ShiftedTorus {
+                along: along.transformed(symmetry),
+                by: if mirrors_x == mirrors_y { by } else { by.saturating_neg() },
+            },
+            Self::Klein { mirrored, shifted } => {
+                Self::Klein { mirrored: mirrored.transformed(symmetry), shifted }
+            }
+            _ => self,
+        }
     }
 
     /// Whether they are dead or a plain torus, which the fastest engines need.

@@ -1,9 +1,11 @@
-//! Mirroring 64×64 cells about their diagonal.
+//! Mirroring 64×64 cells, or 32×32, about their diagonal.
 
 /// Bit `x` of word `y` changes places with bit `y` of word `x`.
 #[inline(always)]
-pub fn transpose(square: &mut [u64; 64]) {
-    swap_quarters::<32>(square);
+pub fn transpose<const SIDE: usize>(square: &mut [u64; SIDE]) {
+    if SIDE == 64 {
+        swap_quarters::<32>(square);
+    }
     swap_quarters::<16>(square);
     swap_quarters::<8>(square);
     swap_quarters::<4>(square);
@@ -13,7 +15,7 @@ pub fn transpose(square: &mut [u64; 64]) {
 
 /// Swaps the north-east and the south-west quarter of every square whose quarters have this side.
 #[inline(always)]
-fn swap_quarters<const SIDE: usize>(square: &mut [u64; 64]) {
+fn swap_quarters<const SIDE: usize>(square: &mut [u64]) {
     let west_halves = u64::MAX / ((1 << SIDE) + 1);
     for [upper, lower] in square.as_chunks_mut::<SIDE>().0.as_chunks_mut().0 {
         for (upper, lower) in upper.iter_mut().zip(lower) {

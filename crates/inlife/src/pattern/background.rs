@@ -66,6 +66,11 @@ fn run_strobing(board: &mut Board, generations: BigUint, context: &Context) -> R
 }
 
 impl Pattern {
+    /// Whether a cell that counts as dead is in fact alive.
+    pub(crate) fn has_live_background(&self) -> bool {
+        !self.is_grid() && self.rule().background(self.generation())
+    }
+
     /// The cells as a grid holds them. Of the plane or a strip, that is the part where they lie.
     ///
     /// Under B0 this fails if the cells beyond the grid, which are dead, would stand for live ones.

@@ -1,15 +1,53 @@
-//! Reading a pattern's cells, as runs or as a board, and comparing them with another's.
+//! Reading a pattern's cells, one by one, as runs or as a board, and comparing them with another's.
 
 use super::bounded::Bounded;
 use super::{Pattern, World};
-use crate::Result;
 use crate::board::Board;
 use crate::geometry::{Point, Rect, for_each_run, offset, word_at};
-use num_bigint::BigUint;
+use crate::plane::Plane;
+use crate::{Error, Result};
+use num_bigint::BigInt;
 use num_traits::ToPrimitive;
 use std::borrow::Cow;
 
 impl Pattern {
+    /// The x and y of each live cell, in reading order. It fails if one does not fit in an `i64`:
+    /// [`Pattern::big_cells`] gives those. The pattern may be changed while they are read.
+    pub fn cells(&self) -> Result<impl Iterator<Item = (i64, i64)> + use<>> {
+        let plane = self.cells_to_read()?;
+        let fits = |cell: Point| cell.iter().all(|at| at.to_i64().is_some());
+        if plane.bounding_box().is_some_and(|area| !fits(area.corner()) || !fits(area.last())) {
+            return Err(Error::TooBig(
+                "a live cell lies beyond the range of 64-bit integers".into(),
+            ));
+        }
+        plane.wrapped_cells()
+    }
+
+    /// The same, with coordinates of any size.
+    pub fn big_cells(&self) -> Result<impl Iterator<Item = (BigInt, BigInt)> + use<>> {
+        self.cells_to_read()?.big_cells()
+    }
+
+    fn cells_to_read(&self) -> Result<Cow<'_, Plane>> {
+        self.as_plane()
+            .map_or_else(|| self.cells_as_plane(None).map(Cow::Owned), |it| Ok(Cow::Borrowed(it)))
+    }
+
+    /// A copy of the live cells on the plane: all of them, or those in `rect`.
+    pub(super) fn cells_as_plane(&self, rect: Option<&Rect>) -> Result<Plane> {
+        match &self.world {
+            World::Plane(plane) => {
+                rect.map_or_else(|| plane.try_clone(), |rect| plane.cropped(rect))
+            }
+            World::Bounded(bounded) => {
+                let whole = bounded.rect();
+                let area = rect.unwrap_or(&whole).intersection(&whole).unwrap_or_default();
+                Plane::from_board(&*self.cells_in(&area)?, area.x, area.y)
+            }
+        }
+    }
+
     /// Calls `visit(x, y, length)` for each run of live cells, in reading order. Places count from
     /// the corner of the board or, on the plane, of the bounding box.
     pub(crate) fn for_each_run(
@@ -25,16 +63,11 @@ impl Pattern {
         }
     }
 
-    /// A copy of the cells in `rect`, with this rule and generation, and dead edges.
-    pub(crate) fn cut_out(&self, rect: &Rect) -> Result<Board> {
+    /// A board of the cells in `rect`, with this rule and generation, and dead edges.
+    pub fn to_board(&self, rect: &Rect) -> Result<Board> {
         match &self.world {
             World::Plane(plane) => plane.to_board(rect, None),
-            World::Bounded(Bounded { board, corner, .. }) => {
-                let length = |length: &BigUint| length.to_usize().unwrap_or(usize::MAX);
-                let corner =
-                    offset(corner, &rect.corner()).map(|at| at.to_i64().unwrap_or(i64::MIN));
-                board.window(corner, (length(&rect.width), length(&rect.height)))
-            }
+            World::Bounded(bounded) => bounded.window(rect),
         }
     }
 
@@ -42,7 +75,7 @@ impl Pattern {
     pub(crate) fn cells_in(&self, rect: &Rect) -> Result<Cow<'_, Board>> {
         match self.bounded() {
             Some(bounded) if bounded.rect() == *rect => Ok(Cow::Borrowed(&bounded.board)),
-            _ => self.cut_out(rect).map(Cow::Owned),
+            _ => self.to_board(rect).map(Cow::Owned),
         }
     }
 

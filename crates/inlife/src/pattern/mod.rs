@@ -5,11 +5,18 @@
 //! - [`background`] is what the cells mean under a rule with B0.
 //! - [`reshape`] moves a pattern from one kind of grid to another.
 //! - [`cells`] reads and compares its cells, and [`draw`] gives them as pixels.
+//! - [`edit`] changes its cells, [`algebra`] makes new patterns of it, and [`find`] and [`components`]
+//!   take it apart.
 
+mod algebra;
 mod background;
 mod bounded;
+mod bounded_edit;
 mod cells;
+mod components;
 mod draw;
+mod edit;
+mod find;
 mod reshape;
 mod strip;
 
@@ -81,6 +88,13 @@ macro_rules! on_either {
     };
 }
 
+/// The empty plane, under Life's rule.
+impl Default for Pattern {
+    fn default() -> Self {
+        Plane::default().into()
+    }
+}
+
 impl From<Board> for Pattern {
     fn from(board: Board) -> Self {
         Self::new(World::Bounded(Bounded::grid(board)))
@@ -94,11 +108,10 @@ impl From<Plane> for Pattern {
 }
 
 /// Patterns are equal if the same cells are alive under the same rule and bounds, whatever their
-/// notes and generations. On the plane, it panics if there is no memory for a copy of the nodes.
+/// notes and generations. It panics if there is no memory to compare them; [`Pattern::try_eq`] does not.
 impl PartialEq for Pattern {
     fn eq(&self, other: &Self) -> bool {
-        self.bounded_rule() == other.bounded_rule()
-            && self.offset_to(other).expect("there is memory to compare") == Some(Point::default())
+        self.try_eq(other).expect("there is memory to compare")
     }
 }
 
@@ -178,6 +191,14 @@ impl Pattern {
         match &self.world {
             World::Plane(plane) => plane.population(),
             World::Bounded(bounded) => bounded.board.population().into(),
+        }
+    }
+
+    /// Whether no cell is alive.
+    pub fn is_empty(&self) -> bool {
+        match &self.world {
+            World::Plane(plane) => plane.is_empty(),
+            World::Bounded(bounded) => bounded.board.words().iter().all(|&word| word == 0),
         }
     }
 

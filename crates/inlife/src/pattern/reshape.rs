@@ -56,7 +56,7 @@ impl Pattern {
     fn enter_drawn_frame(&mut self, edges: Edges) -> Result<()> {
         let why = "a pattern from the plane needs a size to have edges";
         let frame = self.drawn_frame.as_ref().ok_or_else(|| Error::Invalid(why.into()))?;
-        let mut board = self.cut_out(frame)?;
+        let mut board = self.to_board(frame)?;
         board.set_edges(edges)?;
         (self.world, self.drawn_frame) = (World::Bounded(Bounded::grid(board)), None);
         Ok(())
@@ -107,7 +107,7 @@ impl Pattern {
         if bounds.height.is_some() {
             source.y += kept.y - centred(kept.height);
         }
-        let mut bounded = Bounded::new(self.cut_out(&source)?, bounds, frame.corner())?;
+        let mut bounded = Bounded::new(self.to_board(&source)?, bounds, frame.corner())?;
         if finite && self.is_grid() {
             bounded = Bounded::grid(bounded.board);
         }

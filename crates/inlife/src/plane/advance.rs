@@ -1,11 +1,11 @@
 //! Running the plane: on tiles, on HashLife, or on each by turns as the [policy](super::policy) says.
 
-use super::Plane;
 use super::block::Step;
 use super::hashlife::{Attempt, STEP_LEVEL, round_length};
 use super::policy::{Choice, Situation};
 use super::tiles::{TileSize, Tiles};
 use super::tree::EMPTY;
+use super::{Plane, RunState};
 use crate::kernel::Kernel;
 use crate::run::{Context, Device, Engine, Options, VISIT_WORK, at_most, budget, roughly};
 use crate::{Error, Result};
@@ -40,7 +40,7 @@ impl Plane {
         } else if roughly(&generations) > 2f64.powi(LOG2_LONGEST) {
             return Err(Error::TooBig(format!("a run is of at most 2^{LOG2_LONGEST} generations")));
         }
-        self.policy.start_run();
+        self.state().policy.start_run();
         let kernel = Kernel::new(&self.rule, context.backend);
         let mut run = Runner { plane: self, kernel, engine: context.engine, has_made_room: false };
         let outcome = context.drive(generations, |left, context| {
@@ -49,10 +49,14 @@ impl Plane {
             Ok(done)
         });
         // Leave memory for whatever the caller does next. Failing to do so does not fail the run.
-        if self.tree.bytes() + self.hashlife.bytes() > budget::room() {
+        if self.tree.bytes() + self.state().hashlife.bytes() > budget::room() {
             _ = self.collect_garbage();
         }
         outcome
+    }
+
+    fn state(&mut self) -> &mut RunState {
+        self.state.get_or_insert_default()
     }
 
     /// A step of this many generations that starts at the present one.
@@ -83,7 +87,8 @@ impl Runner<'_> {
         };
         let Err(Error::OutOfMemory { .. }) = outcome else { return outcome };
         let is_auto = self.engine == Engine::Auto;
-        let on_tiles = self.engine == Engine::Tiles || is_auto && self.plane.policy.is_on_tiles();
+        let on_tiles =
+            self.engine == Engine::Tiles || is_auto && self.plane.state().policy.is_on_tiles();
         // Tiles are tried again without HashLife's cache. Then the other engine may need less.
         if on_tiles && !std::mem::replace(&mut self.has_made_room, true) {
             _ = self.plane.collect_garbage();
@@ -101,27 +106,33 @@ impl Runner<'_> {
 
     fn follow_policy(&mut self, left: &BigUint, context: &Context) -> Result<BigUint> {
         let now = self.situation(left);
-        match self.plane.policy.choose(&now) {
+        match self.plane.state().policy.choose(&now) {
             Choice::MoveToTiles if self.fits_tiles() => self.enter_tiles(context)?,
             Choice::MoveToTiles => self.engine = Engine::HashLife,
             Choice::MoveToTree => {
                 self.plane.leave_tiles()?;
-                self.plane.hashlife.longest_leap = STEP_LEVEL;
+                self.plane.state().hashlife.longest_leap = STEP_LEVEL;
             }
             Choice::TimeTiles => {
                 let pace = self.time_tiles(context).ok();
-                self.plane.policy.record_pace(&now, pace);
+                self.plane.state().policy.record_pace(&now, pace);
             }
-            Choice::LengthenLeaps { log2_length } => self.plane.hashlife.longest_leap = log2_length,
+            Choice::LengthenLeaps { log2_length } => {
+                self.plane.state().hashlife.longest_leap = log2_length
+            }
             Choice::StepTiles { log2_length } => {
                 // Stop where a leap would have, so that HashLife's memo still applies.
                 let steps = self.step_tiles(left, 1 << round_length(left, log2_length), context)?;
-                self.plane.policy.record_steps(roughly(&steps.generations), steps.seconds);
+                self.plane.state().policy.record_steps(roughly(&steps.generations), steps.seconds);
                 return Ok(steps.generations);
             }
             Choice::Leap { most_seconds } => {
                 let leap = self.leap(left, most_seconds, context)?;
-                self.plane.policy.record_leap(&now, roughly(&leap.generations), leap.seconds);
+                self.plane.state().policy.record_leap(
+                    &now,
+                    roughly(&leap.generations),
+                    leap.seconds,
+                );
                 return Ok(leap.generations);
             }
         }
@@ -129,13 +140,13 @@ impl Runner<'_> {
     }
 
     /// What the policy needs to know. Sizes are capped, so that their products stay finite.
-    fn situation(&self, left: &BigUint) -> Situation {
-        let Plane { tree, tiles, hashlife, .. } = &*self.plane;
+    fn situation(&mut self, left: &BigUint) -> Situation {
+        let (step, Plane { tree, tiles, state, .. }) = (self.plane.step(1), &mut *self.plane);
         let mut now = Situation { left: roughly(left).min(1e30), ..Situation::default() };
         if let Some(tiles) = tiles {
             return Situation { on_tiles: true, leaves: tiles.leaves(), ..now };
         }
-        let (generations, doublings) = hashlife.next_leap(left, self.plane.step(1));
+        let (generations, doublings) = state.get_or_insert_default().hashlife.next_leap(left, step);
         now.next_leap = f64::from(generations) * 2f64.powi(doublings.min(100) as i32);
         let tally = tree.counter().tally_of_root();
         (now.cells, now.leaves) = (tally.cells, tally.leaves.clamp(1.0, 1e30));
@@ -148,9 +159,15 @@ impl Runner<'_> {
         if self.plane.tree.root == [EMPTY; 4] {
             return Ok(Attempt { generations: left.clone(), seconds: 0.0 });
         }
-        let (generations, doublings) = self.plane.hashlife.next_leap(left, self.plane.step(1));
+        let next = self.plane.step(1);
+        let (generations, doublings) = self.plane.state().hashlife.next_leap(left, next);
         let length = (self.plane.step(generations), doublings);
-        self.plane.hashlife.leap(&mut self.plane.tree, length, most_seconds, &self.kernel, context)
+        let mut state = self.plane.state.take().unwrap_or_default();
+        let attempt = self.plane.tree_mut().and_then(|tree| {
+            state.hashlife.leap(tree, length, most_seconds, &self.kernel, context)
+        });
+        self.plane.state = Some(state);
+        attempt
     }
 
     /// Moves the pattern to tiles that suit the instruction set, if it is not on them.
@@ -158,7 +175,7 @@ impl Runner<'_> {
         let (plane, size) = (&mut *self.plane, TileSize::of(context.backend));
         if plane.tiles.as_ref().is_none_or(|tiles| tiles.size != size) {
             plane.leave_tiles()?;
-            plane.tiles = Some(Tiles::new(&plane.tree, size)?);
+            plane.tiles = Some(Tiles::new(&plane.tree, size)?.into());
         }
         Ok(())
     }

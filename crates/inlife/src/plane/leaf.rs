@@ -1,7 +1,8 @@
 //! A square of 32×32 cells: the unit that both engines store.
 
 use crate::Result;
-use crate::geometry::shifted;
+use crate::geometry::{Symmetry, shifted};
+use crate::kernel::transpose;
 use bytemuck::{Pod, Zeroable};
 
 /// The side of a leaf is 2 to this power.
@@ -35,6 +36,7 @@ impl PartialEq for Leaf {
 impl Leaf {
     pub const EMPTY: Self = Self([[0; 4]; 4]);
 
+    #[inline]
     pub fn from_rows(rows: &LeafRows) -> Self {
         let word = |y: usize| u64::from(rows[y]) | u64::from(rows[y + 1]) << 32;
         Self(std::array::from_fn(|pair| std::array::from_fn(|lane| word(8 * lane + 2 * pair))))
@@ -56,6 +58,45 @@ impl Leaf {
         (self.two_rows(y / 2) >> (y % 2 * 32)) as u32
     }
 
+    /// Row `y`, followed by that of the leaf to the `east`.
+    #[inline]
+    pub fn row_with(&self, east: &Self, y: usize) -> u64 {
+        u64::from(self.row(y)) | u64::from(east.row(y)) << 32
+    }
+
+    /// The cells from column `left` on, followed by the first of the leaf to the `east`.
+    #[inline]
+    pub fn slid_west(&self, east: &Self, left: u32) -> Self {
+        let (mut rows, east): (LeafRows, LeafRows) = (bytemuck::cast(*self), bytemuck::cast(*east));
+        rows.iter_mut()
+            .zip(east)
+            .for_each(|(row, east)| *row = *row >> left | east << 1 << (31 - left));
+        bytemuck::cast(rows)
+    }
+
+    /// Its image within its own square.
+    #[inline]
+    pub fn transformed(&self, symmetry: Symmetry) -> Self {
+        let mut rows = self.rows();
+        // Before a transposition, the rows are the axis that x is mirrored along.
+        let [mirrors_x, mirrors_y] = symmetry.mirrors();
+        if symmetry.transposes() {
+            if mirrors_x {
+                rows.reverse();
+            }
+            let mut words = rows.map(u64::from);
+            transpose(&mut words);
+            rows = words.map(|word| word as u32);
+        } else if mirrors_x {
+            rows = rows.map(u32::reverse_bits);
+        }
+        if mirrors_y {
+            rows.reverse();
+        }
+        Self::from_rows(&rows)
+    }
+
+    #[inline]
     pub fn rows(&self) -> LeafRows {
         let halves = |word: u64| [word as u32, (word >> 32) as u32];
         bytemuck::cast::<[_; 16], _>(std::array::from_fn(|pair| halves(self.two_rows(pair))))

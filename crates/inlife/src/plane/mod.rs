@@ -8,15 +8,20 @@
 //! | [`leaf`], [`block`] | the square that both engines store, and the one that both step |
 //! | [`tiles`], [`hashlife`] | the two engines |
 //! | [`advance`], [`policy`] | running, and choosing between them |
-//! | [`runs`], [`nodes`], [`window`] | cells in and out: as runs, as macrocell nodes, as rectangles |
+//! | [`runs`], [`cells`], [`nodes`], [`window`] | cells in and out: as runs, as macrocell nodes, as rectangles |
+//! | [`edit`], [`find`], [`shapes`] | pattern algebra |
 
 mod advance;
 mod block;
+mod cells;
+mod edit;
+mod find;
 mod hashlife;
 mod leaf;
 mod nodes;
 mod policy;
 mod runs;
+mod shapes;
 #[cfg(test)]
 #[path = "../../tests/unit/plane.rs"]
 mod tests;
@@ -24,16 +29,19 @@ mod tiles;
 mod tree;
 mod window;
 
+pub(crate) use edit::FEW_CELLS;
 pub(crate) use nodes::{Node, NodeBuilder};
 pub(crate) use runs::{LONGEST_RUN, PlaneBuilder};
+pub(crate) use shapes::SharedShapes;
 
 use crate::Result;
-use crate::geometry::{Point, Rect, offset};
+use crate::geometry::{Point, Rect, SetOperation, offset};
 use crate::rule::Rule;
 use hashlife::HashLife;
 use num_bigint::{BigInt, BigUint};
 use policy::Policy;
 use std::fmt;
+use std::sync::Arc;
 use tiles::Tiles;
 use tree::Tree;
 
@@ -55,41 +63,65 @@ use tree::Tree;
 /// # Ok::<(), inlife::Error>(())
 /// ```
 pub struct Plane {
-    /// The pattern, unless `tiles` has it, and the nodes that HashLife has met.
-    tree: Tree,
-    tiles: Option<Tiles>,
+    /// The pattern, unless `tiles` has it, and the nodes that HashLife has met. Copies share it
+    /// until one of them changes it.
+    tree: Arc<Tree>,
+    tiles: Option<Box<Tiles>>,
     /// The cell that is (0, 0) to the tree and the tiles.
     origin: Point,
-    hashlife: HashLife,
-    policy: Policy,
-    /// How many cells have been set since the last garbage collection.
-    edits: usize,
+    /// Without one, the tree is *lean*: it holds little besides the pattern.
+    state: Option<Box<RunState>>,
+    /// How many nodes edits have added since the last garbage collection.
+    edited_nodes: usize,
     rule: Rule,
     generation: BigUint,
+}
+
+/// What one run leaves for the next.
+#[derive(Default)]
+struct RunState {
+    hashlife: HashLife,
+    policy: Policy,
 }
 
 impl Plane {
     /// An empty plane at generation 0.
     pub fn new(rule: Rule) -> Self {
-        let (tree, hashlife) = (Tree::new(), HashLife::new());
-        let (tiles, origin, policy, edits, generation) = Default::default();
-        Self { tree, tiles, origin, hashlife, policy, edits, rule, generation }
+        Self::at(Tree::new().into(), Point::default(), rule)
+    }
+
+    fn at(tree: Arc<Tree>, origin: Point, rule: Rule) -> Self {
+        let (tiles, state, edited_nodes, generation) = Default::default();
+        Self { tree, tiles, origin, state, edited_nodes, rule, generation }
     }
 
     /// The plane on which the tree's (0, 0) lies at `origin`, under Life's rule.
-    fn from_tree(tree: Tree, origin: Point) -> Result<Self> {
-        if tree::level_to_reach(&origin) > tree::TOP_LEVEL.into() {
-            return Err(tree::too_far());
-        }
-        Ok(Self { tree, origin, ..Self::default() })
+    fn from_tree(tree: impl Into<Arc<Tree>>, origin: Point) -> Result<Self> {
+        tree::checked_level(tree::level_to_reach(&origin))?;
+        Ok(Self::at(tree.into(), origin, Rule::LIFE))
+    }
+
+    /// The same, with this plane's rule and generation.
+    fn with_cells(&self, tree: Arc<Tree>, origin: Point) -> Result<Self> {
+        // A tree that is shared may already hold garbage, which must count towards a collection.
+        let edited_nodes = if Arc::ptr_eq(&tree, &self.tree) { self.edited_nodes } else { 0 };
+        Ok(Self { edited_nodes, ..self.with_cells_of(Self::from_tree(tree, origin)?) })
+    }
+
+    /// A new plane's cells, with this one's rule and generation.
+    pub(crate) fn with_cells_of(&self, cells: Self) -> Self {
+        Self { rule: self.rule, generation: self.generation.clone(), ..cells }
+    }
+
+    /// A rectangle that holds every cell that a plane can have.
+    pub(crate) fn reach() -> Rect {
+        let half = BigInt::from(2) << tree::TOP_LEVEL;
+        Rect::spanning([-&half, -&half], [half.clone(), half])
     }
 
     /// A copy, if there is memory for one. It starts without HashLife's cache.
     pub fn try_clone(&self) -> Result<Self> {
-        let mut copy = Self { origin: self.origin.clone(), ..Self::new(self.rule) };
-        copy.generation = self.generation.clone();
-        self.copy_into(&mut copy.tree, &Default::default())?;
-        Ok(copy)
+        self.with_cells(self.lean_tree()?, self.origin.clone())
     }
 
     /// The rule that the plane runs by.
@@ -100,8 +132,9 @@ impl Plane {
     /// Changes the rule.
     pub fn set_rule(&mut self, rule: Rule) {
         if rule != self.rule {
-            (self.rule, self.hashlife, self.policy) = (rule, HashLife::new(), Policy::default());
-            self.tiles.iter_mut().for_each(Tiles::invalidate);
+            self.rule = rule;
+            self.state.iter_mut().for_each(|state| **state = RunState::default());
+            self.tiles.iter_mut().for_each(|tiles| tiles.invalidate());
         }
     }
 
@@ -123,41 +156,14 @@ impl Plane {
     /// The smallest rectangle that holds every live cell, if there is one.
     pub fn bounding_box(&self) -> Option<Rect> {
         let inner =
-            self.tiles.as_ref().map_or_else(|| self.tree.bounding_box(), Tiles::bounding_box);
-        inner.map(|rect| rect.shifted(&self.origin))
-    }
-
-    /// Sets the cell at `(x, y)`. For many cells, [`Plane::from_board`] is much faster.
-    pub fn set(&mut self, x: impl Into<BigInt>, y: impl Into<BigInt>, alive: bool) -> Result<()> {
-        self.leave_tiles()?;
-        // Each edit leaves old nodes behind.
-        self.edits += 1;
-        if self.edits > self.tree.leaves.count() / 2 + 1000 {
-            self.collect_garbage()?;
-        }
-        self.tree.set(&self.local([x.into(), y.into()]), alive)
-    }
-
-    /// How far `other` lies from this pattern, if their live cells are alike.
-    pub(crate) fn offset_to(&self, other: &Self) -> Result<Option<Point>> {
-        let [from, to] = [self, other].map(|plane| plane.bounding_box().unwrap_or_default());
-        if (&from.width, &from.height) != (&to.width, &to.height)
-            || self.population() != other.population()
-        {
-            return Ok(None);
-        }
-        // In one tree, equal patterns have equal roots.
-        let mut tree = Tree::new();
-        self.copy_into(&mut tree, &Default::default())?;
-        let first = (tree.root, tree.level);
-        let shift = offset(&other.local(to.corner()), &self.local(from.corner()));
-        other.copy_into(&mut tree, &shift)?;
-        Ok((first == (tree.root, tree.level)).then(|| offset(&from.corner(), &to.corner())))
+            self.tiles.as_ref().map_or_else(|| self.tree.bounding_box(), |it| it.bounding_box());
+        inner.map(|rect| rect.moved(&self.origin))
     }
 
     /// What it takes of the memory limit.
     pub(crate) fn bytes(&self) -> usize {
-        self.tree.bytes() + self.hashlife.bytes() + self.tiles.as_ref().map_or(0, Tiles::bytes)
+        let memo = self.state.as_ref().map_or(0, |state| state.hashlife.bytes());
+        self.tree.bytes() + memo + self.tiles.as_ref().map_or(0, |tiles| tiles.bytes())
     }
 
     /// A cell's place, counted from the origin.
@@ -165,38 +171,53 @@ impl Plane {
         offset(&self.origin, &cell)
     }
 
-    /// Replaces the pattern of `tree` with this one, moved by `offset`.
-    fn copy_into(&self, tree: &mut Tree, offset: &Point) -> Result<()> {
-        match &self.tiles {
-            Some(tiles) if *offset == Point::default() => tiles.build(tree),
-            _ => self.with_tree(|own| tree.copy_from(own, offset)),
+    /// The pattern as a tree, to be read.
+    fn as_tree(&self) -> Result<Arc<Tree>> {
+        let Some(tiles) = &self.tiles else { return Ok(self.tree.clone()) };
+        let mut tree = Tree::new();
+        tiles.build(&mut tree)?;
+        Ok(tree.into())
+    }
+
+    /// The pattern as a tree that holds little else, to be kept.
+    fn lean_tree(&self) -> Result<Arc<Tree>> {
+        match (&self.state, &self.tiles) {
+            (Some(_), None) => Ok(self.tree.copy(&Point::default())?.into()),
+            _ => self.as_tree(),
         }
     }
 
-    /// Lets `read` see the pattern as a tree.
-    fn with_tree<T>(&self, read: impl FnOnce(&Tree) -> Result<T>) -> Result<T> {
-        let Some(tiles) = &self.tiles else { return read(&self.tree) };
-        let mut tree = Tree::new();
-        tiles.build(&mut tree)?;
-        read(&tree)
+    /// The tree, to be changed. If it is shared it is copied first, with the same ids.
+    fn tree_mut(&mut self) -> Result<&mut Tree> {
+        if Arc::get_mut(&mut self.tree).is_none() {
+            self.tree = self.tree.try_clone()?.into();
+        }
+        Ok(Arc::get_mut(&mut self.tree).expect("no other plane has it"))
     }
 
     /// Drops HashLife's cache, and every node that is not in the pattern.
     fn collect_garbage(&mut self) -> Result<()> {
-        if self.tiles.is_some() {
-            self.tree = Tree::new();
+        self.state.iter_mut().for_each(|state| state.hashlife.forget());
+        let tree =
+            if self.tiles.is_some() { Tree::new() } else { self.tree.copy(&Point::default())? };
+        (self.tree, self.edited_nodes) = (tree.into(), 0);
+        Ok(())
+    }
+
+    /// Drops what only a further run would need. A tree of up to `tolerated` bytes is left as it is.
+    pub(crate) fn drop_caches(&mut self, tolerated: usize) -> Result<()> {
+        self.state.iter_mut().for_each(|state| state.hashlife.forget());
+        if self.tiles.is_some() || self.tree.bytes() > tolerated.max(1 << 14) {
+            (self.tree, self.tiles, self.edited_nodes) = (self.lean_tree()?, None, 0);
         }
-        self.edits = 0;
-        self.hashlife.collect_garbage(&mut self.tree)
+        self.state = None;
+        Ok(())
     }
 
     /// Moves the pattern to the tree, if it is on tiles.
     fn leave_tiles(&mut self) -> Result<()> {
-        if let Some(tiles) = &self.tiles {
-            tiles.build(&mut self.tree)?;
-            self.tiles = None;
-        }
-        Ok(())
+        let Some(tiles) = self.tiles.take() else { return Ok(()) };
+        self.tree_mut().and_then(|tree| tiles.build(tree)).inspect_err(|_| self.tiles = Some(tiles))
     }
 }
 
@@ -220,10 +241,12 @@ impl Clone for Plane {
 }
 
 /// Planes are equal if the same cells are alive, whatever their rules and generations. It panics if
-/// there is no memory for a copy of their nodes.
+/// there is no memory to compare them.
 impl PartialEq for Plane {
     fn eq(&self, other: &Self) -> bool {
-        self.offset_to(other).expect("there is memory to compare") == Some(Point::default())
+        !self
+            .leaves_any(SetOperation::SymmetricDifference, other)
+            .expect("there is memory to compare")
     }
 }
 

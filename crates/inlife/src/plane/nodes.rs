@@ -113,17 +113,14 @@ impl Plane {
         centre: &Point,
         mut visit: impl FnMut(Node) -> Result<()>,
     ) -> Result<()> {
-        let mut walk = |tree: &Tree| {
-            let numbers =
-                [Buffer::zeroed(tree.quads.count())?, Buffer::zeroed(tree.leaves.count())?];
-            let mut walk =
-                NodeWalk { tree, numbers, small: Map::new(), count: 0, visit: &mut visit };
-            walk.quad(tree.root, tree.level + 1).map(drop)
-        };
-        match self.origin == *centre {
-            true => self.with_tree(walk),
-            false => walk(&self.with_tree(|tree| tree.copy(&offset(centre, &self.origin)))?),
+        let mut tree = self.as_tree()?;
+        if self.origin != *centre {
+            tree = tree.copy(&offset(centre, &self.origin))?.into();
         }
+        let numbers = [Buffer::zeroed(tree.quads.count())?, Buffer::zeroed(tree.leaves.count())?];
+        let mut walk =
+            NodeWalk { tree: &tree, numbers, small: Map::new(), count: 0, visit: &mut visit };
+        walk.quad(tree.root, tree.level + 1).map(drop)
     }
 }
 

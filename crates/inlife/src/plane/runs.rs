@@ -1,11 +1,10 @@
-//! A plane from runs of live cells, and runs from a plane: what most file formats hold.
+//! A plane from runs of live cells: what most file formats hold.
 
 use super::Plane;
-use super::leaf::LEAF_LEVEL;
+use super::tree::Tree;
 use super::tree::leaf_map::LeafMap;
-use super::tree::{EMPTY, Quad, Tree, low_bits};
 use crate::geometry::Point;
-use crate::run::{Buffer, Reservation, budget};
+use crate::run::{Buffer, budget};
 use crate::{Error, Result};
 
 /// The most live cells in one run. A run is stored in full, at some 11 bytes a cell.
@@ -14,9 +13,6 @@ pub const LONGEST_RUN: u64 = 1 << 26;
 /// Runs of this many live cells are counted before any is stored, since a few bytes of a file can
 /// ask for a great deal of memory.
 const LONG_RUN: u64 = 1 << 10;
-
-/// The most squares of 64×64 cells, side by side, that can be listed row by row.
-const WIDEST_BAND: usize = 1 << 24;
 
 /// Gathers runs and words of live cells, in any order but fastest in reading order.
 pub(crate) struct PlaneBuilder {
@@ -86,88 +82,4 @@ impl PlaneBuilder {
 
 fn past_last_column() -> Error {
     Error::TooBig("a run of live cells goes past column 2^63".into())
-}
-
-impl Plane {
-    /// Calls `visit(x, y, length)` for each whole run of live cells, in reading order. Places are
-    /// relative to the corner of the bounding box, whose sides must be under 2^63.
-    pub(crate) fn for_each_run(
-        &self,
-        mut visit: impl FnMut(u64, u64, u64) -> Result<()>,
-    ) -> Result<()> {
-        self.with_tree(|tree| {
-            let Some(bounds) = tree.bounding_box() else { return Ok(()) };
-            if bounds.longer_side().bits() > 63 {
-                return Err(too_wide());
-            }
-            // Places wrap round at 2^64, which does no harm to those inside the box.
-            let [x, y] =
-                [bounds.x, bounds.y].map(|at| low_bits(&at).wrapping_add(side(tree.level)));
-            let band = [(x.wrapping_neg(), tree.root)];
-            scan(tree, &band, y.wrapping_neg(), tree.level, &mut visit)
-        })
-    }
-}
-
-fn too_wide() -> Error {
-    Error::TooBig("the pattern is too large to list cell by cell; macrocell (.mc) holds it".into())
-}
-
-/// The side of a square of this level, modulo 2^64.
-fn side(level: u32) -> u64 {
-    1u64.checked_shl(level).unwrap_or(0)
-}
-
-/// Visits a band of quads, each with its x, from west to east. Their quarters are of this level.
-fn scan(
-    tree: &Tree,
-    band: &[(u64, Quad)],
-    top: u64,
-    level: u32,
-    visit: &mut impl FnMut(u64, u64, u64) -> Result<()>,
-) -> Result<()> {
-    if band.len() > WIDEST_BAND {
-        return Err(too_wide());
-    }
-    // This covers `lower`, or at the lowest level the pairs of `scan_leaves`.
-    let _lower = Reservation::new(2 * size_of_val(band))?;
-    let mut lower = Vec::with_capacity(2 * band.len());
-    for (west, top) in [(0, top), (2, top.wrapping_add(side(level)))] {
-        if level == LEAF_LEVEL {
-            scan_leaves(tree, band, west, top, visit)?;
-            continue;
-        }
-        lower.clear();
-        for &(x, quad) in band {
-            let halves = [(x, quad[west]), (x.wrapping_add(side(level)), quad[west + 1])];
-            let halves = halves.into_iter().filter(|&(_, id)| id != EMPTY);
-            lower.extend(halves.map(|(x, id)| (x, *tree.quad(id))));
-        }
-        if !lower.is_empty() {
-            scan(tree, &lower, top, level - 1, visit)?;
-        }
-    }
-    Ok(())
-}
-
-/// Visits the 32 rows of the leaves `west` and `west + 1` of each quad.
-#[inline(never)]
-fn scan_leaves(
-    tree: &Tree,
-    band: &[(u64, Quad)],
-    west: usize,
-    top: u64,
-    visit: &mut impl FnMut(u64, u64, u64) -> Result<()>,
-) -> Result<()> {
-    let pairs = band.iter().filter(|(_, quad)| quad[west] | quad[west + 1] != EMPTY);
-    let pairs = pairs.map(|&(x, quad)| (x, tree.leaf(quad[west]), tree.leaf(quad[west + 1])));
-    let pairs: Vec<_> = pairs.collect();
-    for row in 0..32 {
-        let y = top.wrapping_add(row as u64);
-        let words = pairs
-            .iter()
-            .map(|&(x, west, east)| (x, u64::from(west.row(row)) | u64::from(east.row(row)) << 32));
-        crate::geometry::bits::for_each_run(words, |x, length| visit(x, y, length))?;
-    }
-    Ok(())
 }

@@ -42,5 +42,5 @@ pub(super) fn classes(count: usize) -> impl Iterator<Item = (char, usize)> {
 
 /// A square in all eight orientations.
 pub(super) fn orientations(square: usize) -> impl Iterator<Item = usize> {
-    Symmetry::square().map(move |symmetry| symmetry.apply_to_square(square))
+    Symmetry::all().map(move |symmetry| symmetry.apply_to_square(square))
 }

@@ -68,10 +68,15 @@ impl Rule {
         Self::from_fn(|square| self.next_state(symmetry.apply_to_square(square)))
     }
 
+    /// Whether a pattern's image under `symmetry` runs as the pattern itself does.
+    pub fn has_symmetry(&self, symmetry: Symmetry) -> bool {
+        self.seen_through(symmetry) == *self
+    }
+
     /// The symmetries under which it acts the same, on the lattice where it has more of them.
     pub(crate) fn symmetries(&self) -> Vec<Symmetry> {
-        let keeps = |symmetry: &Symmetry| self.seen_through(*symmetry) == *self;
-        let square = Vec::from_iter(Symmetry::square().filter(keeps));
+        let keeps = |symmetry: &Symmetry| self.has_symmetry(*symmetry);
+        let square = Vec::from_iter(Symmetry::all().filter(keeps));
         if square.len() == 8 {
             return square;
         }

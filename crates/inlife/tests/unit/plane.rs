@@ -250,7 +250,7 @@ fn planes_are_equal_if_their_cells_are_whatever_their_origins_and_engines() {
             let mut other = plane_of(others, &origin);
             if seed % 2 == 1 {
                 let size = tiles::TileSize::of(Default::default());
-                other.tiles = Some(Tiles::new(&other.tree, size).unwrap());
+                other.tiles = Some(Tiles::new(&other.tree, size).unwrap().into());
             }
             let expected = *others == cells;
             assert_eq!((plane == other, other == plane), (expected, expected), "{origin:?}");

@@ -46,20 +46,27 @@ pub struct Attempt {
     pub seconds: f64,
 }
 
-impl HashLife {
-    pub fn new() -> Self {
+impl Default for HashLife {
+    fn default() -> Self {
         let (scratch, short_leaps, is_cold, nodes, most_nodes_added) = Default::default();
         let (memo, longest_leap) = (Memo::new(), STEP_LEVEL);
         Self { memo, scratch, longest_leap, short_leaps, is_cold, nodes, most_nodes_added }
     }
+}
 
+impl HashLife {
     pub fn bytes(&self) -> usize {
         self.memo.bytes()
     }
 
+    /// Drops the memo, as it must before the tree's nodes get other ids.
+    pub fn forget(&mut self) {
+        *self = Self { longest_leap: self.longest_leap, ..Self::default() };
+    }
+
     /// Drops the cache: the memo, and every node that is not in the tree's pattern.
-    pub fn collect_garbage(&mut self, tree: &mut Tree) -> Result<()> {
-        *self = Self { longest_leap: self.longest_leap, ..Self::new() };
+    fn collect_garbage(&mut self, tree: &mut Tree) -> Result<()> {
+        self.forget();
         *tree = tree.copy(&Default::default())?;
         Ok(())
     }

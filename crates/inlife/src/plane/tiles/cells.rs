@@ -3,7 +3,7 @@
 use super::Tiles;
 use super::layer::{Corners, Layer, Visit};
 use super::size::{StoredTile, TileSize};
-use crate::geometry::{Point, Rect, offset, shifted};
+use crate::geometry::{Point, Rect, SetOperation, offset, shifted};
 use crate::kernel::{Backend, with_cpu};
 use crate::plane::leaf::{LEAF_LEVEL, LeafRows, OnPatch, Place, live_corners};
 use crate::plane::tree::leaf_map::LeafMap;
@@ -12,7 +12,7 @@ use crate::run::budget;
 use crate::{Error, Result};
 
 /// Tiles take patterns with sides under 2 to this power, so that places never overflow.
-const WIDEST_LEVEL: u64 = 58;
+pub(super) const WIDEST_LEVEL: u64 = 58;
 
 /// The most leaves that are expanded into tiles. They would take some 500 GiB.
 const MOST_LEAVES: f64 = 1e9;
@@ -20,7 +20,7 @@ const MOST_LEAVES: f64 = 1e9;
 /// Adds a leaf's cells to a tile. Its corner is at `(x, y)` in the tile.
 fn paint(size: TileSize, tile: &mut StoredTile, leaf: &LeafRows, x: i64, y: i64) {
     for (y, &cells) in (y.max(0)..size.side()).zip(&leaf[(-y).max(0) as usize..]) {
-        size.paint_row(tile, y as usize, shifted(cells.into(), x));
+        size.edit_row(tile, y as usize, shifted(cells.into(), x), SetOperation::Union);
     }
 }
 
@@ -52,11 +52,7 @@ impl Tiles {
             let [first, last] = live_corners(&leaf).expect("empty leaves are not visited");
             for down in (y + first[1]) / side..=(y + last[1]) / side {
                 for across in (x + first[0]) / side..=(x + last[0]) / side {
-                    let place = [2 * across, 2 * down];
-                    let at = match now.find(place) {
-                        Some(at) => at,
-                        None => now.add(place, &mut next)? as usize,
-                    };
+                    let at = now.find_or_add([2 * across, 2 * down], &mut next)?;
                     paint(size, now.tile_mut(at), &leaf, x - side * across, y - side * down);
                 }
             }
@@ -92,6 +88,10 @@ impl Tiles {
             }
             population
         })
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.layers[self.now].iter().all(|(_, tile)| self.size.population(tile) == 0)
     }
 
     pub fn bounding_box(&self) -> Option<Rect> {

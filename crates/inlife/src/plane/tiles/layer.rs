@@ -170,7 +170,7 @@ impl Layer {
 
     /// Adds an empty tile, and links it to the `other` layer.
     #[inline(never)]
-    pub fn add(&mut self, place: Place, other: &mut Self) -> Result<u32> {
+    fn add(&mut self, place: Place, other: &mut Self) -> Result<u32> {
         self.reserve(1)?;
         let tile = self.free.pop().unwrap_or_else(|| {
             self.places.push(NOWHERE);
@@ -188,6 +188,20 @@ impl Layer {
             other.links[neighbour][3 - corner] = tile;
         }
         Ok(tile)
+    }
+
+    /// The tile at `place`, made if need be, and ready to be edited. Its neighbours are woken, and so
+    /// is the tile itself: they may not change, and it must still be made anew from them.
+    pub fn wake_for_edit(&mut self, place: Place, other: &mut Self) -> Result<usize> {
+        let tile = self.find_or_add(place, other)?;
+        let changed = Corners([u8::MAX; 2]);
+        self.wake_neighbours(&[Visit { tile: tile as u32, changed, dead: false }], other)?;
+        self.awake[tile] = 1;
+        Ok(tile)
+    }
+
+    pub fn find_or_add(&mut self, place: Place, other: &mut Self) -> Result<usize> {
+        self.find(place).map_or_else(|| Ok(self.add(place, other)? as usize), Ok)
     }
 
     /// Wakes the neighbours of the tiles that have changed, and now and then frees dead tiles.

@@ -1,5 +1,6 @@
 //! The two sizes of tile, and where a tile's cells lie in the stored [block](crate::plane::block).
 
+use crate::geometry::SetOperation;
 use crate::kernel::{Backend, CacheLine};
 use crate::plane::block::has_large_blocks;
 use bytemuck::{Pod, cast_slice, cast_slice_mut};
@@ -78,13 +79,19 @@ impl TileSize {
         }
     }
 
-    /// Brings to life the live `cells` in row `y`, but for any beyond its end.
+    /// Combines row `y` with `cells`, but for any beyond its end.
     #[inline(always)]
-    pub fn paint_row(self, tile: &mut StoredTile, y: usize, cells: u64) {
-        let cells = (cells & self.row_mask()) << self.halo();
+    pub fn edit_row(self, tile: &mut StoredTile, y: usize, cells: u64, operation: SetOperation) {
+        let combined = |row: u64| operation.apply(row, (cells & self.row_mask()) << self.halo());
         match self {
-            Self::Small => cast_slice_mut::<_, u32>(tile)[Self::Small.lane_of(y)] |= cells as u32,
-            Self::Large => cast_slice_mut::<_, u64>(tile)[Self::Large.lane_of(y)] |= cells,
+            Self::Small => {
+                let row = &mut cast_slice_mut::<_, u32>(tile)[Self::Small.lane_of(y)];
+                *row = combined((*row).into()) as u32;
+            }
+            Self::Large => {
+                let row = &mut cast_slice_mut::<_, u64>(tile)[Self::Large.lane_of(y)];
+                *row = combined(*row);
+            }
         }
     }
 

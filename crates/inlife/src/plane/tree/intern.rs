@@ -31,6 +31,14 @@ impl Key for [u32; 4] {
     }
 }
 
+impl Key for [u32; 5] {
+    #[inline(always)]
+    fn hash(&self) -> u32 {
+        let [first, rest @ ..] = *self;
+        rest.hash().wrapping_add(first.wrapping_mul(ODD[0] as u32))
+    }
+}
+
 impl Key for Leaf {
     #[inline(always)]
     fn hash(&self) -> u32 {
@@ -63,6 +71,24 @@ pub struct Interned<T> {
 impl<T: Key> Interned<T> {
     pub fn new() -> Self {
         Self { values: Buffer::small(4), count: 1, index: Buffer::small(16) }
+    }
+
+    pub fn try_clone(&self) -> Result<Self> {
+        let values = Buffer::copy_of(&self.values[..self.count])?;
+        Ok(Self { values, count: self.count, index: Buffer::copy_of(&self.index)? })
+    }
+
+    /// The set of the values' images, with the same numbers. No two may have the same image.
+    pub fn mapped(&self, image: impl Fn(&T) -> T) -> Result<Self> {
+        let (values, index) = (Buffer::zeroed(self.count)?, Buffer::zeroed(self.index.len())?);
+        let mut images = Self { values, count: 1, index };
+        let mut add = images.adder(self.count - 1)?;
+        for value in &self.values[1..self.count] {
+            let image = image(value);
+            add(&image, image.hash());
+        }
+        drop(add);
+        Ok(images)
     }
 
     pub fn count(&self) -> usize {
@@ -147,32 +173,45 @@ impl<T: Key> Interned<T> {
     }
 }
 
-/// A map from 128-bit keys, within the memory limit. A new key's value is all zeros.
-pub struct Map<V> {
-    keys: Interned<[u32; 4]>,
+/// A map within the memory limit. No key is all zeros, and a new key's value is.
+pub struct Map<V, K = [u32; 4]> {
+    keys: Interned<K>,
     /// In the order in which their keys came.
     pub values: Buffer<V>,
 }
 
-impl<V: Pod> Map<V> {
+impl<V: Pod, K: Key> Map<V, K> {
     pub fn new() -> Self {
         Self { keys: Interned::new(), values: Buffer::small(0) }
     }
 
     /// The index of the key's value, which is added if it is new.
     #[inline]
-    pub fn index_of(&mut self, key: [u32; 4]) -> Result<usize> {
+    pub fn index_of(&mut self, key: K) -> Result<usize> {
         let number = self.keys.adder(1)?(&key, key.hash()) as usize;
         self.values.extend_to(number).map(|()| number - 1)
     }
 
+    /// The same, and whether it was new.
     #[inline]
-    pub fn key(&self, index: usize) -> Option<[u32; 4]> {
+    pub fn entry(&mut self, key: K) -> Result<(usize, bool)> {
+        let count = self.values.len();
+        self.index_of(key).map(|index| (index, index >= count))
+    }
+
+    #[inline]
+    pub fn key(&self, index: usize) -> Option<K> {
         (index < self.values.len()).then(|| self.keys.values[index + 1])
     }
 
-    pub fn into_entries(self) -> impl Iterator<Item = ([u32; 4], V)> {
+    pub fn into_entries(self) -> impl Iterator<Item = (K, V)> {
         let (keys, values) = (self.keys.values, self.values);
         (0..values.len()).map(move |index| (keys[index + 1], values[index]))
+    }
+}
+
+impl<V: Pod, K: Key> Default for Map<V, K> {
+    fn default() -> Self {
+        Self::new()
     }
 }

@@ -73,7 +73,7 @@ impl Tree {
     }
 
     /// Makes some quads of this level the pattern, by grouping them until all touch the origin.
-    pub(super) fn set_root_from(&mut self, mut quads: Parents, mut level: u32) -> Result<()> {
+    fn set_root_from(&mut self, mut quads: Parents, mut level: u32) -> Result<()> {
         loop {
             let mut parents = Parents::above(quads.base.map(|at| at >> 1));
             let mut root = Some([EMPTY; 4]);
@@ -94,7 +94,7 @@ impl Tree {
 }
 
 /// The quads that hold the squares of one level. Those squares' places are counted from `base`.
-pub(super) struct Parents {
+struct Parents {
     quads: Map<Quad>,
     base: Point,
     /// `base` modulo 2.
@@ -102,11 +102,11 @@ pub(super) struct Parents {
 }
 
 impl Parents {
-    pub fn above(base: Point) -> Self {
+    fn above(base: Point) -> Self {
         Self { quads: Map::new(), parity: base.each_ref().map(|at| at.bit(0).into()), base }
     }
 
-    pub fn insert(&mut self, place: Place, id: Id) -> Result<()> {
+    fn insert(&mut self, place: Place, id: Id) -> Result<()> {
         if id != EMPTY {
             let [x, y] = [place[0] + self.parity[0], place[1] + self.parity[1]];
             let index = self.quads.index_of(cast([x >> 1, y >> 1]))?;

@@ -4,10 +4,15 @@
 //! [`Quad`] of four squares. The root is a quad whose centre is the origin, so every square lies on
 //! a multiple of its side, and the tree grows and shrinks about the origin.
 
-mod copy;
+pub mod bands;
+mod combine;
+mod crop;
 pub mod intern;
 pub mod leaf_map;
 mod query;
+mod shifted;
+pub mod template;
+mod transform;
 
 use super::leaf::{LEAF_LEVEL, Leaf};
 use crate::geometry::Point;
@@ -27,6 +32,10 @@ pub const EMPTY: Id = 0;
 /// Set in the id of a leaf.
 pub const LEAF: Id = 1 << 31;
 
+/// Set in an id that stands for a root's quarter with empty space added beyond it. Such a square is
+/// not stored: its id has its level, and then which quarter it is in the last two bits.
+const PADDED: Id = 1 << 30;
+
 /// The highest level of a root's quarters. It bounds the depth of every recursion.
 pub const TOP_LEVEL: u32 = 1016;
 
@@ -40,7 +49,7 @@ pub struct Tree {
 }
 
 /// The bytes of one cached [`Tally`], allowing for the map's spare capacity and its next doubling.
-pub const TALLY_BYTES: usize = 96;
+pub const TALLY_BYTES: usize = 120;
 
 /// What a square holds. A count is exact if it is under 2^53.
 #[derive(Clone, Copy, Default)]
@@ -48,6 +57,8 @@ pub struct Tally {
     pub cells: f64,
     /// The leaves that are not empty, each as often as it occurs.
     pub leaves: f64,
+    /// At least the number of those in any one band of rows.
+    pub widest: f64,
 }
 
 /// The quads that have been counted.
@@ -65,6 +76,11 @@ pub fn is_leaf(id: Id) -> bool {
 
 pub fn too_far() -> Error {
     Error::TooBig(format!("the pattern reaches more than 2^{TOP_LEVEL} cells from the origin"))
+}
+
+/// Fails if a root's quarters cannot be of this level.
+pub fn checked_level(level: u64) -> Result<u32> {
+    u32::try_from(level).ok().filter(|&level| level <= TOP_LEVEL).ok_or_else(too_far)
 }
 
 /// Which quarter of a square of this level holds the place `(x, y)`.
@@ -99,6 +115,12 @@ impl Tree {
     pub fn new() -> Self {
         let (leaves, quads, tallies) = (Interned::new(), Interned::new(), Mutex::default());
         Self { leaves, quads, root: [EMPTY; 4], level: LEAF_LEVEL, tallies }
+    }
+
+    /// A copy in which every node has the same id.
+    pub fn try_clone(&self) -> Result<Self> {
+        let (leaves, quads) = (self.leaves.try_clone()?, self.quads.try_clone()?);
+        Ok(Self { leaves, quads, tallies: Mutex::default(), ..*self })
     }
 
     #[inline(always)]
@@ -148,6 +170,27 @@ impl Tree {
         Ok([nw?, ne?, sw?, se?])
     }
 
+    /// The root with quarters of at least this level, which are added to the tree.
+    pub fn padded_root(&mut self, level: u32) -> Result<Quad> {
+        (self.level..level).try_fold(self.root, |root, _| self.pad(root))
+    }
+
+    /// The same without adding them. Only [`Tree::quarters`] can read such a root's ids.
+    fn root_at(&self, level: u32) -> Quad {
+        std::array::from_fn(|at| match self.root[at] {
+            id if id == EMPTY || level == self.level => id,
+            _ => PADDED | level << 2 | at as Id,
+        })
+    }
+
+    #[inline]
+    fn quarters(&self, id: Id) -> Quad {
+        if id & PADDED == 0 {
+            return *self.quad(id);
+        }
+        quarters_around(self.root_at(((id & !PADDED) >> 2) - 1))[id as usize % 4]
+    }
+
     /// The middle of a quad of quads.
     #[inline]
     pub fn middle(&self, quad: Quad) -> Quad {
@@ -168,14 +211,11 @@ impl Tree {
     }
 
     pub fn set(&mut self, cell: &Point, alive: bool) -> Result<()> {
-        let (mut root, mut level) = (self.root, self.level);
-        let reach = level_to_reach(cell);
-        if reach > TOP_LEVEL.into() {
-            return if alive { Err(too_far()) } else { Ok(()) };
-        }
-        while u64::from(level) < reach {
-            (root, level) = (self.pad(root)?, level + 1);
-        }
+        let level = match checked_level(level_to_reach(cell)) {
+            Ok(level) => level.max(self.level),
+            Err(error) => return if alive { Err(error) } else { Ok(()) },
+        };
+        let mut root = self.padded_root(level)?;
         let at = root_quarter(cell);
         root[at] = self.with_cell(root[at], level, cell, alive)?;
         self.set_root(root, level)

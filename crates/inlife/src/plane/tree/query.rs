@@ -30,7 +30,11 @@ impl Counter<'_> {
         if id == EMPTY {
             return Tally::default();
         } else if is_leaf(id) {
-            return Tally { cells: self.tree.leaf(id).population().into(), leaves: 1.0 };
+            return Tally {
+                cells: self.tree.leaf(id).population().into(),
+                leaves: 1.0,
+                widest: 1.0,
+            };
         } else if let Some(&tally) = self.known.quads.get(&id) {
             return tally;
         }
@@ -54,12 +58,12 @@ impl Counter<'_> {
     }
 
     fn sum(&mut self, quad: &Quad) -> Tally {
-        let mut sum = Tally::default();
-        for &quarter in quad {
-            let Tally { cells, leaves } = self.tally(quarter);
-            sum = Tally { cells: sum.cells + cells, leaves: sum.leaves + leaves };
+        let [nw, ne, sw, se] = quad.map(|quarter| self.tally(quarter));
+        Tally {
+            cells: nw.cells + ne.cells + sw.cells + se.cells,
+            leaves: nw.leaves + ne.leaves + sw.leaves + se.leaves,
+            widest: (nw.widest + ne.widest).max(sw.widest + se.widest),
         }
-        sum
     }
 
     fn exact(&mut self, id: Id, large: &mut HashMap<Id, BigUint>) -> BigUint {

@@ -1,0 +1,98 @@
+//! Reading and changing a pattern's cells in place: one at a time, in bulk, or by the rectangle.
+
+use super::{Pattern, World};
+use crate::geometry::{Rect, SetOperation};
+use crate::plane::Plane;
+use crate::{Error, Result};
+use num_bigint::BigInt;
+
+impl Pattern {
+    /// A pattern on the plane with these live cells, under Life's rule.
+    ///
+    /// ```
+    /// let mut blinker = inlife::Pattern::from_cells([(-1, 0), (0, 0), (1, 0)])?;
+    /// blinker.advance(1)?;
+    /// assert!(blinker.get(0, -1));
+    /// assert_eq!(Vec::from_iter(blinker.cells()?), [(0, -1), (0, 0), (0, 1)]);
+    /// # Ok::<(), inlife::Error>(())
+    /// ```
+    pub fn from_cells<T: Into<BigInt>>(cells: impl IntoIterator<Item = (T, T)>) -> Result<Self> {
+        Plane::from_cells(cells.into_iter().map(|(x, y)| [x.into(), y.into()])).map(Self::from)
+    }
+
+    /// Whether the cell at `(x, y)` is alive. Outside a bounded grid none is.
+    pub fn get(&self, x: impl Into<BigInt>, y: impl Into<BigInt>) -> bool {
+        match &self.world {
+            World::Plane(plane) => plane.get(x, y),
+            World::Bounded(bounded) => {
+                bounded.place_of([x.into(), y.into()]).is_some_and(|(x, y)| bounded.board.get(x, y))
+            }
+        }
+    }
+
+    /// Sets the cell at `(x, y)`. A live cell outside a bounded grid is an error.
+    ///
+    /// It costs the same however large the pattern is, and does not slow the next step.
+    pub fn set(&mut self, x: impl Into<BigInt>, y: impl Into<BigInt>, alive: bool) -> Result<()> {
+        match &mut self.world {
+            World::Plane(plane) => plane.set(x, y, alive)?,
+            World::Bounded(bounded) => bounded.set([x.into(), y.into()], alive)?,
+        }
+        self.drawn_frame = None;
+        Ok(())
+    }
+
+    /// Sets all these cells or, after an error, none.
+    pub fn set_cells<T: Into<BigInt>>(
+        &mut self,
+        cells: impl IntoIterator<Item = (T, T)>,
+        alive: bool,
+    ) -> Result<()> {
+        self.combine_cells(SetOperation::setting(alive), &Self::from_cells(cells)?)
+    }
+
+    /// Sets every cell of `rect`.
+    pub fn fill(&mut self, rect: &Rect, alive: bool) -> Result<()> {
+        let rect = match alive {
+            true => Some(rect.clone()).filter(|rect| !rect.is_empty()),
+            false => rect.intersection(&self.reach()),
+        };
+        let Some(rect) = rect else { return Ok(()) };
+        let cells = match &self.world {
+            // The cells that are there may be few enough to be cleared one by one.
+            World::Plane(plane) if !alive => plane.cropped(&rect)?,
+            _ => Plane::solid(&rect)?,
+        };
+        self.combine_cells(SetOperation::setting(alive), &cells.into())
+    }
+
+    /// Replaces the cells in `rect` with those of `source`, where they lie. Its rule and edges do
+    /// not matter. A live cell of it outside `rect` is an error, so that none is lost by mistake.
+    pub fn paste(&mut self, rect: &Rect, source: &Self) -> Result<()> {
+        if let Some(cells) = source.bounding_box().filter(|cells| !rect.contains(cells)) {
+            return Err(Error::Invalid(format!(
+                "the live cells, {cells}, reach beyond {rect}: shift or crop them first"
+            )));
+        }
+        // As one edit, it either happens or does not.
+        let mut changes = self.cells_as_plane(Some(rect))?;
+        changes.combine(SetOperation::SymmetricDifference, &source.cells_as_plane(None)?)?;
+        self.combine_cells(SetOperation::SymmetricDifference, &changes.into())
+    }
+
+    /// Combines the live cells with those of `other`, whatever its rule and edges.
+    pub(super) fn combine_cells(&mut self, operation: SetOperation, other: &Self) -> Result<()> {
+        match (&mut self.world, &other.world) {
+            (World::Plane(plane), World::Plane(other)) => plane.combine(operation, other)?,
+            (World::Plane(plane), _) => plane.combine(operation, &other.cells_as_plane(None)?)?,
+            (World::Bounded(bounded), _) => bounded.combine(operation, other)?,
+        }
+        self.drawn_frame = None;
+        Ok(())
+    }
+
+    /// A rectangle outside which no cell can be alive. It is cheaper to find than the bounding box.
+    fn reach(&self) -> Rect {
+        self.board_rect().unwrap_or_else(Plane::reach)
+    }
+}
