@@ -1,6 +1,6 @@
 //! One thing that is known about a pattern, for people and as JSON.
 
-use serde_json::Value;
+use serde_json::{Map, Value};
 use std::fmt::Display;
 
 /// One line of a report, or one member of a JSON object.
@@ -23,4 +23,10 @@ impl Fact {
 /// An integer of any size, with all its digits.
 pub fn integer(value: impl Display) -> Value {
     Value::Number(value.to_string().parse().expect("an integer prints as JSON writes one"))
+}
+
+/// The facts as one line of JSON.
+pub fn object<'a>(facts: impl Iterator<Item = &'a Fact>) -> String {
+    let members = Map::from_iter(facts.map(|fact| (fact.key.into(), fact.json.clone())));
+    format!("{}\n", Value::Object(members))
 }

@@ -25,6 +25,11 @@ impl Failure {
         Self { place: path.as_ref().display().to_string(), ..self }
     }
 
+    /// Whether it would be wrong to go on with other inputs.
+    pub fn ends_the_program(&self) -> bool {
+        matches!(self.cause, Error::Interrupted) || self.place == "<stdout>"
+    }
+
     /// Tells the user, and gives the exit status. An interrupted program ends here.
     pub fn report(&self) -> ExitCode {
         match &self.cause {

@@ -15,6 +15,7 @@ mod output;
 mod progress;
 mod random;
 mod run;
+mod series;
 mod view;
 
 use clap::{CommandFactory, Parser};
@@ -61,7 +62,7 @@ fn parse_and_run() -> Result<ExitCode> {
     interrupt::listen()?;
     match command {
         Command::Run(args) => args.resources.run(|options| run::main(args, options))?,
-        Command::Info(args) => args.resources.run(|options| info::main(args, options))?,
+        Command::Info(args) => return args.resources.run(|options| info::main(args, options)),
         Command::Random(args) => args.memory.run(|options| random::main(args, options))?,
         Command::Check(args) => return args.resources.run(|options| check::main(args, options)),
         Command::View(args) => args.resources.run(|options| view::main(args, options))?,

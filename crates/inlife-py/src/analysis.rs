@@ -2,60 +2,22 @@
 
 use crate::arguments::{self, Count};
 use crate::{arrays, running};
-use inlife::{BigInt, BigUint};
+use inlife::BigInt;
 use pyo3::prelude::*;
+use pyo3::sync::PyOnceLock;
+use pyo3::types::PyType;
 
-/// What a pattern does in the end. A field that does not apply is None.
-#[pyclass(module = "inlife", frozen, get_all, eq, hash)]
-#[derive(Clone, PartialEq, Hash)]
-pub struct Classification {
-    /// "dies", "still", "oscillator", "spaceship" or "unknown".
-    kind: String,
-    /// The generations from one repeat to the next.
-    period: Option<u64>,
-    /// How far a spaceship moves in a period, to the right and down.
-    displacement: Option<(i64, i64)>,
-    /// The first generation that is empty or comes again.
-    settles_at: Option<BigUint>,
-    /// Catagolue's name for what it settles into.
-    apgcode: Option<String>,
-}
-
-type Fields = (String, Option<u64>, Option<(i64, i64)>, Option<BigUint>, Option<String>);
-
-impl From<inlife::Classification> for Classification {
-    fn from(found: inlife::Classification) -> Self {
-        Self::new(
-            found.kind.to_string(),
-            found.period,
-            found.displacement,
-            found.settles_at,
-            found.apgcode,
-        )
-    }
-}
-
-#[pymethods]
-impl Classification {
-    #[new]
-    fn new(
-        kind: String,
-        period: Option<u64>,
-        displacement: Option<(i64, i64)>,
-        settles_at: Option<BigUint>,
-        apgcode: Option<String>,
-    ) -> Self {
-        Self { kind, period, displacement, settles_at, apgcode }
-    }
-
-    fn __getnewargs__(&self) -> Fields {
-        let Self { kind, period, displacement, settles_at, apgcode } = self.clone();
-        (kind, period, displacement, settles_at, apgcode)
-    }
-
-    fn __repr__(this: &Bound<Self>) -> PyResult<String> {
-        fields_repr(this, &["kind", "period", "displacement", "settles_at", "apgcode"])
-    }
+/// `found` as an `inlife.Classification`.
+pub fn classification(py: Python, found: inlife::Classification) -> PyResult<Bound<PyAny>> {
+    static CLASS: PyOnceLock<Py<PyType>> = PyOnceLock::new();
+    let inlife::Classification { kind, period, displacement, settles_at, apgcode, .. } = found;
+    CLASS.import(py, "inlife", "Classification")?.call1((
+        kind.to_string(),
+        period,
+        displacement,
+        settles_at,
+        apgcode,
+    ))
 }
 
 fn fields_repr(object: &Bound<PyAny>, names: &[&str]) -> PyResult<String> {
@@ -66,20 +28,20 @@ fn fields_repr(object: &Bound<PyAny>, names: &[&str]) -> PyResult<String> {
 
 /// One answer for each board of an array, in the order of their indices.
 #[pyfunction]
-pub fn classify_batch(
-    boards: &Bound<PyAny>,
+pub fn classify_batch<'py>(
+    boards: &Bound<'py, PyAny>,
     limit: Count,
     rule: &str,
     edges: Option<&str>,
     threads: Option<isize>,
-) -> PyResult<Vec<Classification>> {
+) -> PyResult<Vec<Bound<'py, PyAny>>> {
     let mut array = arrays::readable(boards)?;
     let (rule, edges) = arguments::rule_and_edges(rule, edges, arrays::board_size(&array))?;
     let (mut cells, options) = (arrays::cells(&mut array)?, arguments::options(threads, "cpu")?);
     let found = running::detached(boards.py(), options, None, |options| {
         cells.classify_each(limit.saturated(), rule, edges, options)
     })?;
-    Ok(found.into_iter().map(Classification::from).collect())
+    found.into_iter().map(|found| classification(boards.py(), found)).collect()
 }
 
 /// The outcome of a check. It is true if the result is right, and prints as a report.

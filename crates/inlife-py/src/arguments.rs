@@ -11,6 +11,18 @@ use std::str::FromStr;
 
 const LIFE: &str = "B3/S23";
 
+/// An integer of any size and sign.
+pub struct Coordinate(pub BigInt);
+
+impl FromPyObject<'_, '_> for Coordinate {
+    type Error = PyErr;
+
+    fn extract(value: Borrowed<'_, '_, PyAny>) -> PyResult<Self> {
+        // The stable ABI gives a large integer only as bytes, which is slow.
+        value.extract::<i64>().map(BigInt::from).or_else(|_| value.extract()).map(Self)
+    }
+}
+
 /// A whole number of any size. A float will do if it is exactly one, since people write `1e9`.
 pub struct Count(pub BigUint);
 
@@ -26,7 +38,7 @@ impl FromPyObject<'_, '_> for Count {
                 let message = format!("expected an integer, found {}{why}", *value);
                 return Err(PyTypeError::new_err(message));
             }
-            Err(_) => Some(value.extract::<BigInt>()?),
+            Err(_) => Some(value.extract::<Coordinate>()?.0),
         };
         let count = number.and_then(|number| number.to_biguint());
         count
@@ -79,7 +91,7 @@ pub fn rule_and_edges(
 }
 
 /// Parsing takes longer than stepping a small board, so the last rule is kept.
-fn parse(rule: &str) -> PyResult<BoundedRule> {
+pub fn parse(rule: &str) -> PyResult<BoundedRule> {
     thread_local! {
         static KEPT: RefCell<Option<(String, BoundedRule)>> = const { RefCell::new(None) };
     }
@@ -96,4 +108,14 @@ pub fn options(threads: Option<isize>, device: &str) -> PyResult<Options<'static
     }
     let device = named("device", device)?;
     Ok(Options { threads: threads.map(isize::unsigned_abs), device, ..Options::default() })
+}
+
+/// The keywords of a pattern's run.
+pub fn run_options(
+    engine: &str,
+    threads: Option<isize>,
+    max_memory: Option<usize>,
+    device: &str,
+) -> PyResult<Options<'static>> {
+    Ok(Options { engine: named("engine", engine)?, max_memory, ..options(threads, device)? })
 }

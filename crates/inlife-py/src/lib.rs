@@ -1,18 +1,21 @@
 //! `inlife._core`: the library as Python sees it. It converts arguments and errors, and no more.
 
+mod algebra;
 mod analysis;
 mod arguments;
 mod arrays;
+mod cells;
 mod errors;
 mod lists;
 mod pattern;
+mod pictures;
 mod running;
 mod step;
 
 #[pyo3::pymodule]
 mod _core {
     #[pymodule_export]
-    use super::analysis::{Classification, Verdict, WrongCell, classify_batch};
+    use super::analysis::{Verdict, WrongCell, classify_batch};
     #[pymodule_export]
     use super::arguments::count;
     #[pymodule_export]
@@ -20,7 +23,7 @@ mod _core {
     #[pymodule_export]
     use super::running::check_memory;
     #[pymodule_export]
-    use super::step::{gpu_adapter, step};
+    use super::step::{fill_populations, gpu_adapter, step};
 
     /// An instruction set that cannot be had is refused here, once for every function.
     #[pymodule_init]

@@ -1,10 +1,10 @@
 //! `inlife.Pattern`, and the functions that make one.
 
-use crate::analysis::{Classification, Verdict};
+use crate::analysis::{Verdict, classification};
 use crate::arguments::{self, Count};
 use crate::errors::OrRaise;
 use crate::{arrays, running};
-use inlife::format::{self, Format, Loaded, Picture, ReadOptions, Style};
+use inlife::format::{self, Format, Loaded, ReadOptions, Style};
 use inlife::{BigInt, BigUint, BoundedRule, Edges, Extent, Notes, Options, builtin};
 use numpy::PyUntypedArray;
 use pyo3::exceptions::{PyUserWarning, PyValueError};
@@ -16,9 +16,12 @@ use std::path::{Path, PathBuf};
 
 /// Cells with a rule, on the infinite plane or on a bounded grid.
 ///
-/// `Pattern(board)` copies a list of lists or an array. `edges` is "dead", "torus" or "infinite".
-/// `load` and `loads` read files.
-#[pyclass(module = "inlife")]
+/// `Pattern()` is the empty plane, and `Pattern(board)` copies a list of lists or an array. `edges` is "dead", "torus" or "infinite".
+/// `load` and `loads` read files, and `Pattern.from_cells` takes coordinates.
+///
+/// `p[x, y]` is a cell and `p[x0:x1, y0:y1]` a pattern, to read or to assign. Like sets, patterns
+/// combine with `|`, `&`, `-` and `^`, compare with `==` and `<=`, and are false if they are empty.
+#[pyclass(module = "inlife", mapping)]
 pub struct Pattern(pub inlife::Pattern);
 
 /// What a pickle holds: a file in a public format, and what that may not hold exactly. That is the
@@ -29,25 +32,9 @@ type Pickled<'py> =
 #[pymethods]
 impl Pattern {
     #[new]
-    #[pyo3(signature = (board, *, rule="B3/S23", edges=None))]
-    fn new(board: &Bound<PyAny>, rule: &str, edges: Option<&str>) -> PyResult<Self> {
-        let mut array = arrays::readable(board)?;
-        let infinite = edges.map(|name| arguments::named("edges", name)).transpose()?
-            == Some(Extent::Infinite);
-        let (rule, edges) = arguments::rule_and_edges(
-            rule,
-            if infinite { Some("dead") } else { edges },
-            arrays::board_size(&array),
-        )?;
-        let mut cells = arrays::cells(&mut array)?;
-        running::detached(board.py(), Options::default(), None, |options| {
-            let mut board = cells.to_board(options)?;
-            board.set_rule(rule);
-            board.set_edges(edges)?;
-            let mut pattern = inlife::Pattern::from(board);
-            pattern.reshape(infinite.then_some(Extent::Infinite), None, None)?;
-            Ok(Self(pattern))
-        })
+    #[pyo3(signature = (board=None, *, rule="B3/S23", edges=None))]
+    fn new(board: Option<&Bound<PyAny>>, rule: &str, edges: Option<&str>) -> PyResult<Self> {
+        board.map_or_else(|| Self::empty(rule, edges), |board| Self::of_array(board, rule, edges))
     }
 
     /// Advance in place, by a number of generations of any size.
@@ -67,11 +54,7 @@ impl Pattern {
         max_memory: Option<usize>,
         device: &str,
     ) -> PyResult<()> {
-        let options = Options {
-            engine: arguments::named("engine", engine)?,
-            max_memory,
-            ..arguments::options(threads, device)?
-        };
+        let options = arguments::run_options(engine, threads, max_memory, device)?;
         running::detached(py, options, None, |options| self.0.advance_with(generations.0, options))
     }
 
@@ -85,7 +68,7 @@ impl Pattern {
         size: Option<(usize, usize)>,
     ) -> PyResult<()> {
         let edges = edges.map(|name| arguments::named("edges", name)).transpose()?;
-        running::detached(py, Options::default(), None, |_| self.0.reshape(edges, size, None))
+        running::simply(py, || self.0.reshape(edges, size, None))
     }
 
     /// The number of live cells.
@@ -117,9 +100,7 @@ impl Pattern {
 
     #[setter]
     fn set_rule(&mut self, py: Python, rule: &str) -> PyResult<()> {
-        running::detached(py, Options::default(), None, |_| {
-            self.0.set_bounded_rule(rule.parse()?, None)
-        })
+        running::simply(py, || self.0.set_bounded_rule(rule.parse()?, None))
     }
 
     /// The kind of grid: "infinite", "dead", "torus", "klein-bottle" and so on.
@@ -163,46 +144,8 @@ impl Pattern {
 
     /// The cells as a new uint8 array: the whole of a bounded grid, or the plane's bounding box.
     fn to_numpy<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyUntypedArray>> {
-        let board = running::detached(py, Options::default(), None, |_| self.0.to_grid(None))?;
+        let board = running::simply(py, || self.0.to_grid(None))?;
         arrays::from_board(py, &board)
-    }
-
-    /// Write a file in `format`, else in the one that its extension names, else as RLE. A final
-    /// .gz packs it. Whatever goes wrong, a file that was there stays whole.
-    ///
-    /// `scale` is the pixels along a cell in a PNG or a GIF, such as 8 or "1/4". A GIF shows the
-    /// next `generations`, one frame every `frame_step`, at `fps` frames a second.
-    #[pyo3(signature = (path, *, format=None, scale=None, generations=None, frame_step=None, fps=None))]
-    #[expect(clippy::too_many_arguments, reason = "they are keywords in Python")]
-    fn save(
-        &self,
-        py: Python,
-        path: PathBuf,
-        format: Option<&str>,
-        scale: Option<&Bound<PyAny>>,
-        generations: Option<Count>,
-        frame_step: Option<Count>,
-        fps: Option<f64>,
-    ) -> PyResult<()> {
-        let format = format.map(str::parse).transpose().or_raise()?;
-        let style = Style::from(Format::Rle).for_output(format, Some(&path));
-        if style.format() != Format::Gif
-            && (generations.is_some() || frame_step.is_some() || fps.is_some())
-        {
-            return Err(PyValueError::new_err(format!(
-                "generations, frame_step and fps are for gif, not {}",
-                style.format()
-            )));
-        }
-        let style = style.with_picture(Picture {
-            scale: scale.map(|scale| scale.to_string().parse()).transpose().or_raise()?,
-            generations: generations.map(|count| count.0).unwrap_or_default(),
-            frame_step: frame_step.map(|count| count.0),
-            frame_rate: fps,
-        });
-        running::detached(py, Options::default(), Some(&path), |options| {
-            format::save(&self.0, &style, &path, options)
-        })
     }
 
     /// The text of a file in `format`, such as "rle" or "json".
@@ -217,11 +160,11 @@ impl Pattern {
 
     /// What the pattern does in the end, searching up to `limit` generations on a copy.
     #[pyo3(signature = (limit=Count(inlife::Classification::DEFAULT_LIMIT.into())), text_signature = "($self, limit=10000)")]
-    fn classify(&self, py: Python, limit: Count) -> PyResult<Classification> {
-        running::detached(py, Options::default(), None, |options| {
+    fn classify<'py>(&self, py: Python<'py>, limit: Count) -> PyResult<Bound<'py, PyAny>> {
+        let found = running::detached(py, Options::default(), None, |options| {
             self.0.classify(limit.saturated(), options)
-        })
-        .map(Classification::from)
+        })?;
+        classification(py, found)
     }
 
     /// Whether `after` is what this pattern becomes in `generations`; and if not, why not.
@@ -235,7 +178,7 @@ impl Pattern {
 
     /// An independent copy.
     fn copy(&self, py: Python) -> PyResult<Self> {
-        running::detached(py, Options::default(), None, |_| self.0.try_clone().map(Self))
+        running::simply(py, || self.0.try_clone().map(Self))
     }
 
     fn __copy__(&self, py: Python) -> PyResult<Self> {
@@ -265,7 +208,7 @@ impl Pattern {
     fn __setstate__(&mut self, py: Python, state: Pickled) -> PyResult<()> {
         let (file, grid, name, author, comments) = state;
         let file = file.as_bytes();
-        self.0 = running::detached(py, Options::default(), None, |_| {
+        self.0 = running::simply(py, || {
             let pattern = format::read(file, None)?.pattern;
             let Some(((rule, generation), board)) = grid.zip(pattern.as_board()) else {
                 return Ok(pattern);
@@ -289,14 +232,39 @@ impl Pattern {
             self.population(py)
         )
     }
-
-    /// A picture, for notebooks.
-    fn _repr_png_(&self, py: Python) -> PyResult<Vec<u8>> {
-        running::detached(py, Options::default(), None, |_| self.0.thumbnail())
-    }
 }
 
 impl Pattern {
+    /// The empty plane, or the empty grid that the rule's suffix describes.
+    pub fn empty(rule: &str, edges: Option<&str>) -> PyResult<Self> {
+        let (rule, mut pattern) = (arguments::parse(rule)?, inlife::Pattern::default());
+        let edges = edges.map(|name| arguments::named("edges", name)).transpose()?;
+        rule.check_has_no_suffix_with(edges, None).or_raise()?;
+        pattern.set_bounded_rule(rule, running::safe_memory()).or_raise()?;
+        pattern.reshape(edges, None, None).or_raise()?;
+        Ok(Self(pattern))
+    }
+
+    pub fn of_array(board: &Bound<PyAny>, rule: &str, edges: Option<&str>) -> PyResult<Self> {
+        let mut array = arrays::readable(board)?;
+        let infinite = edges.map(|name| arguments::named("edges", name)).transpose()?
+            == Some(Extent::Infinite);
+        let (rule, edges) = arguments::rule_and_edges(
+            rule,
+            if infinite { Some("dead") } else { edges },
+            arrays::board_size(&array),
+        )?;
+        let mut cells = arrays::cells(&mut array)?;
+        running::detached(board.py(), Options::default(), None, |options| {
+            let mut board = cells.to_board(options)?;
+            board.set_rule(rule);
+            board.set_edges(edges)?;
+            let mut pattern = inlife::Pattern::from(board);
+            pattern.reshape(infinite.then_some(Extent::Infinite), None, None)?;
+            Ok(Self(pattern))
+        })
+    }
+
     fn file(&self, py: Python, style: &Style) -> PyResult<impl Deref<Target = [u8]> + use<>> {
         running::detached(py, Options::default(), None, |options| {
             format::to_bytes(&self.0, style, options)

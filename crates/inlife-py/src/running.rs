@@ -47,6 +47,12 @@ pub fn detached<T: Send>(
     }
 }
 
+/// The same, for work that takes no options.
+pub fn simply<T: Send>(py: Python, work: impl FnOnce() -> inlife::Result<T> + Send) -> PyResult<T> {
+    let free = safe_memory();
+    py.detach(|| inlife::with_memory_limit(free, work)).map_err(|error| exception(error, None))
+}
+
 /// Raises MemoryError if an array of this many bytes would not fit in a safe limit. NumPy would
 /// allocate it, and the system would end the process once it was filled.
 #[pyfunction]
@@ -62,7 +68,7 @@ pub fn check_memory(bytes: u128) -> PyResult<()> {
 }
 
 /// Asking the system takes longer than a short call does, so the answer is kept for a second.
-fn safe_memory() -> Option<usize> {
+pub fn safe_memory() -> Option<usize> {
     thread_local! {
         static KEPT: Cell<Option<(Instant, Option<usize>)>> = const { Cell::new(None) };
     }

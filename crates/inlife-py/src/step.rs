@@ -1,11 +1,11 @@
-//! `inlife.step`.
+//! `inlife.step`, and the native half of `inlife.populations`.
 
 use crate::arguments::{self, count};
 use crate::errors::OrRaise;
 use crate::lists::Lists;
 use crate::{arrays, running};
 use inlife::{Array, Device, Edges, Options, Rule};
-use numpy::PyUntypedArrayMethods;
+use numpy::{PyReadwriteArray1, PyUntypedArrayMethods};
 use pyo3::prelude::*;
 use pyo3::types::{PyInt, PyList};
 
@@ -97,6 +97,25 @@ fn run(
         true => work(&options).or_raise(),
         false => running::detached(py, options, None, work),
     }
+}
+
+/// Fills `counts` with the populations of one board after another, over so many generations.
+#[pyfunction]
+pub fn fill_populations(
+    boards: &Bound<PyAny>,
+    mut counts: PyReadwriteArray1<u64>,
+    generations: usize,
+    rule: &str,
+    edges: Option<&str>,
+    threads: Option<isize>,
+    device: &str,
+) -> PyResult<()> {
+    let (mut array, counts) = (arrays::readable(boards)?, counts.as_slice_mut()?);
+    let (rule, edges) = arguments::rule_and_edges(rule, edges, arrays::board_size(&array))?;
+    let (mut cells, options) = (arrays::cells(&mut array)?, arguments::options(threads, device)?);
+    running::detached(boards.py(), options, None, |options| {
+        cells.populations(generations, rule, edges, counts, options)
+    })
 }
 
 /// The name of the adapter that `device="gpu"` uses. Raises RuntimeError if there is none.

@@ -9,6 +9,7 @@ mod cpu;
 mod faults;
 mod files;
 mod gpu;
+mod info;
 mod manual;
 mod memory;
 mod shell;

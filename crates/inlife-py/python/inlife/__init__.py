@@ -12,9 +12,8 @@ from types import ModuleType
 from typing import NamedTuple
 
 from ._analysis import check, classify
-from ._arrays import evolve, history
+from ._arrays import evolve, history, populations
 from ._core import (
-    Classification,
     Pattern,
     Verdict,
     WrongCell,
@@ -41,6 +40,7 @@ __all__ = [
     "history",
     "load",
     "loads",
+    "populations",
     "step",
 ]
 
@@ -52,6 +52,24 @@ class BoundingBox(NamedTuple):
     y: int
     width: int
     height: int
+
+
+class Classification(NamedTuple):
+    """What a pattern does in the end. A field that does not apply is None.
+
+    `pandas.DataFrame` turns a list of these into columns.
+    """
+
+    kind: str
+    """One of "dies", "still", "oscillator", "spaceship" or "unknown"."""
+    period: int | None
+    """The generations from one repeat to the next."""
+    displacement: tuple[int, int] | None
+    """How far it moves in a period, to the right and down."""
+    settles_at: int | None
+    """The first generation of the final cycle."""
+    apgcode: str | None
+    """Catagolue's name for what it settles into."""
 
 
 def __getattr__(name: str) -> ModuleType:

@@ -24,7 +24,7 @@ def classify(
     """
     array = as_array(board)
     answers = classify_batch(array, limit, rule, edges, threads)
-    return np.array(answers, object).reshape(array.shape[:-2]).tolist()
+    return np.fromiter(answers, object, len(answers)).reshape(array.shape[:-2]).tolist()
 
 
 def check(

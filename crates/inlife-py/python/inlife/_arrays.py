@@ -2,6 +2,7 @@
 
 import contextlib
 import itertools
+import math
 from collections import deque
 from collections.abc import Sequence
 from typing import Any, cast
@@ -9,7 +10,7 @@ from typing import Any, cast
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ._core import Pattern, check_memory, count, step
+from ._core import Pattern, check_memory, count, fill_populations, step
 
 # The containers in which boards, rows and cells are nested.
 _NESTING = (list, tuple, deque)
@@ -57,10 +58,32 @@ def history(
     return frames
 
 
+def populations(
+    board: ArrayLike,
+    generations: int,
+    *,
+    rule: str = "B3/S23",
+    edges: str | None = None,
+    threads: int | None = None,
+    device: str = "cpu",
+) -> NDArray[np.int64]:
+    """Return the number of live cells now and after each generation, in shape (generations + 1, *batch).
+
+    The board is unchanged, and no generation is kept. The keywords are those of `step`.
+    """
+    array, length = as_array(board), count(generations) + 1
+    check_memory(8 * length * math.prod(array.shape[:-2]))
+    series = np.empty((*array.shape[:-2], length), np.int64)
+    fill_populations(array, series.reshape(-1).view(np.uint64), length - 1, rule, edges, threads, device)
+    return np.moveaxis(series, -1, 0)
+
+
 def as_array(board: ArrayLike) -> NDArray[Any]:
     """The board as an array, without a copy if it is one."""
     if isinstance(board, Pattern):
-        raise TypeError("expected lists or an array: a Pattern has its own advance, classify and check")
+        raise TypeError(
+            "expected lists or an array: a Pattern has its own advance, populations, classify and check"
+        )
     if not isinstance(board, list | tuple):
         only_dlpack = hasattr(board, "__dlpack__") and not hasattr(board, "__array__")
         array = _unmasked(np.from_dlpack(cast(Any, board)) if only_dlpack else board)

@@ -24,6 +24,7 @@ mod integers;
 mod interleaved;
 mod nested;
 mod packing;
+mod populations;
 mod raw;
 mod ribbon;
 mod rows;

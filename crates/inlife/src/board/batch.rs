@@ -1,13 +1,14 @@
 //! Many packed boards of one size. Small ones share a panel: each has a lane to itself, or
 //! a share of one if it is narrow.
 
+use super::engine::counter::CellCounter;
 use super::engine::layout::{PanelLayout, Shape};
 use super::engine::panel::Panel;
 use super::{Board, Job, gpu};
 use crate::Result;
 use crate::geometry::last_word_mask;
 use crate::kernel::Kernel;
-use crate::run::{Device, Reservation, boards_in_lanes, threads};
+use crate::run::{Context, Device, Reservation, boards_in_lanes, threads};
 
 /// The words times generations that a thread does between reports of progress.
 const ROUND: u64 = 1 << 26;
@@ -16,6 +17,8 @@ const ROUND: u64 = 1 << 26;
 struct Member<'a> {
     words: &'a mut [u64],
     generations: u64,
+    /// Its population in each generation from the first, if those are wanted.
+    populations: &'a mut [u64],
 }
 
 impl Member<'_> {
@@ -28,21 +31,52 @@ impl Member<'_> {
 /// Advances the boards of one size that lie end to end in `words`, by one count for all or by one
 /// for each. After an error, the words mean nothing.
 pub fn advance(size: (usize, usize), words: &mut [u64], counts: &[u64], job: &Job) -> Result<()> {
-    let (shape, lanes) = (Shape::of(size.0, size.1, job.edges), job.context.backend.lanes());
-    let words_each = shape.stride() * shape.height;
-    let all = words.len() / words_each;
-    let counts = counts.iter().copied().cycle().take(all);
-    // The list of boards, and as much again to sort it.
-    let _members = Reservation::new(2 * size_of::<Member>() * all)?;
+    let words_each = size.0.div_ceil(64) * size.1;
+    let counts = counts.iter().copied().cycle().take(words.len() / words_each);
     if job.context.device == Device::Gpu {
+        let _counts = Reservation::new(4 * size_of::<u64>() * (words.len() / words_each))?;
         return gpu::advance(size, words, &mut Vec::from_iter(counts), job);
     }
-    let member = |(words, generations)| Member { words, generations };
-    let mut boards = Vec::from_iter(words.chunks_exact_mut(words_each).zip(counts).map(member));
+    let member = |(words, generations)| Member { words, generations, populations: &mut [] };
+    run(
+        size,
+        words.len() / words_each,
+        words.chunks_exact_mut(words_each).zip(counts).map(member),
+        job,
+    )
+}
+
+/// Fills `populations` with an equally long series for each board, from its present generation on.
+pub fn count(
+    size: (usize, usize),
+    words: &mut [u64],
+    populations: &mut [u64],
+    job: &Job,
+) -> Result<()> {
+    let boards = words.chunks_exact_mut(size.0.div_ceil(64) * size.1);
+    let (all, length) = (boards.len(), populations.len() / boards.len());
+    let member =
+        |(words, populations)| Member { words, generations: length as u64 - 1, populations };
+    run(size, all, boards.zip(populations.chunks_exact_mut(length)).map(member), job)
+}
+
+/// Runs `all` the `boards`, each on the engine that suits it.
+fn run<'a>(
+    size: (usize, usize),
+    all: usize,
+    boards: impl Iterator<Item = Member<'a>>,
+    job: &Job,
+) -> Result<()> {
+    let (shape, lanes) = (Shape::of(size.0, size.1, job.edges), job.context.backend.lanes());
+    let words_each = shape.stride() * shape.height;
+    // The list of boards, and as much again to sort it.
+    let _members = Reservation::new(2 * size_of::<Member>() * all)?;
+    let mut boards = Vec::from_iter(boards);
     // Boards that share a panel should finish at about the same time.
     boards.sort_by_key(|board| board.generations);
     let count_within = |most| boards.partition_point(|board| board.generations <= most);
-    let may_share = job.edges.are_untwisted() && job.context.route.is_none();
+    let is_routed = job.context.route.is_some() || job.context.device == Device::Gpu;
+    let may_share = job.edges.are_untwisted() && !is_routed;
     let sharing = if may_share { boards_in_lanes(words_each, lanes, count_within) } else { 0 };
     let ((shared, alone), share) = (boards.split_at_mut(sharing), sharing as f64 / all as f64);
     if sharing > 0 {
@@ -59,6 +93,8 @@ fn advance_in_lanes(mut boards: &mut [Member], layout: &PanelLayout, job: &Job) 
     let threads = job.context.threads_to_wake(total, boards.len().div_ceil(together));
     let scratch = |_| Ok((Panel::new(layout, kernel.backend)?, vec![0; boards[0].words.len()]));
     let mut scratch = (0..threads).map(scratch).collect::<Result<Vec<_>>>()?;
+    let is_counted = !boards[0].populations.is_empty();
+    let counter = is_counted.then(|| CellCounter::new(layout, kernel.backend)).transpose()?;
     job.context.drive(total, |_, _| {
         // The boards are sorted, so the last of a round is its slowest.
         let count = |board: &Member| {
@@ -67,14 +103,51 @@ fn advance_in_lanes(mut boards: &mut [Member], layout: &PanelLayout, job: &Job) 
         let count = count(&boards[count(&boards[0]).min(boards.len()) - 1]).min(boards.len());
         let round = boards.split_off_mut(..count).expect("there are that many boards");
         threads::for_each_with(&mut scratch, round.chunks_mut(together), |(panel, lane), group| {
-            advance_together(group, layout, &kernel, panel, lane);
+            load(group, layout, panel, lane);
+            match &counter {
+                Some(counter) => count_together(group, layout, &kernel, panel, counter),
+                None => advance_together(group, layout, &kernel, panel, lane),
+            }
         });
         Ok(round.iter().map(Member::work).sum::<u64>())
     })
 }
 
-/// Runs one panel's worth of boards, copying each out when it has done its generations. `lane_words` has room
-/// for one board.
+/// Copies one panel's worth of boards into it. `lane_words` has room for one board.
+fn load(group: &[Member], layout: &PanelLayout, panel: &mut Panel, lane_words: &mut [u64]) {
+    for (lane, boards) in group.chunks(layout.abreast).enumerate() {
+        lane_words.copy_from_slice(boards[0].words);
+        for (index, board) in boards.iter().enumerate().skip(1) {
+            let pairs = lane_words.iter_mut().zip(&*board.words);
+            pairs.for_each(|(all, word)| *all |= word << (index * layout.shape.width));
+        }
+        panel.load(lane, 0, lane_words);
+    }
+}
+
+/// Runs the boards in a panel, and notes their populations.
+fn count_together(
+    group: &mut [Member],
+    layout: &PanelLayout,
+    kernel: &Kernel,
+    panel: &mut Panel,
+    counter: &CellCounter,
+) {
+    let mut counts = vec![0; layout.lanes * layout.abreast];
+    for generation in 0..group[0].populations.len() {
+        if generation > 0 {
+            panel.advance(kernel, 1);
+        }
+        counter.count(panel, &mut counts);
+        for (lane, boards) in group.chunks_mut(layout.abreast).enumerate() {
+            for (index, board) in boards.iter_mut().enumerate() {
+                board.populations[generation] = counts[index * layout.lanes + lane];
+            }
+        }
+    }
+}
+
+/// Runs the boards in a panel, copying each out when it has done its generations.
 fn advance_together(
     group: &mut [Member],
     layout: &PanelLayout,
@@ -84,14 +157,6 @@ fn advance_together(
 ) {
     let width = layout.shape.width;
     let inside = if layout.abreast == 1 { u64::MAX } else { last_word_mask(width) };
-    for (lane, boards) in group.chunks(layout.abreast).enumerate() {
-        lane_words.copy_from_slice(boards[0].words);
-        for (index, board) in boards.iter().enumerate().skip(1) {
-            let pairs = lane_words.iter_mut().zip(&*board.words);
-            pairs.for_each(|(all, word)| *all |= word << (index * width));
-        }
-        panel.load(lane, 0, lane_words);
-    }
     let mut now = 0;
     for (lane, boards) in group.chunks_mut(layout.abreast).enumerate() {
         for (index, board) in boards.iter_mut().enumerate() {
@@ -122,8 +187,21 @@ fn advance_one_by_one(boards: &mut [Member], size: (usize, usize), job: &Job) ->
         let mut board = Board::new(size.0, size.1)?;
         board.words.copy_from_slice(run.words);
         (board.rule, board.edges) = (job.rule, job.edges);
+        if !run.populations.is_empty() {
+            return count_alone(&mut board, run.populations, context);
+        }
         board.run(run.generations.into(), context)?;
         run.words.copy_from_slice(&board.words);
         Ok(())
     })
+}
+
+fn count_alone(board: &mut Board, populations: &mut [u64], context: &Context) -> Result<()> {
+    let length = populations.len() as f64;
+    for (generation, population) in populations.iter_mut().enumerate() {
+        let part = context.part(generation as f64 / length..(generation + 1) as f64 / length);
+        board.run(u8::from(generation > 0).into(), &part)?;
+        *population = board.population();
+    }
+    Ok(())
 }

@@ -44,6 +44,15 @@ pub enum Edges {
     Sphere,
 }
 
+names!(Axis { "x": Self::X, "y": Self::Y });
+
+impl Symmetry {
+    /// The reflection that negates this coordinate.
+    pub fn flip(axis: Axis) -> Self {
+        if axis == Axis::X { Self::FLIP_X } else { Self::FLIP_Y }
+    }
+}
+
 impl Axis {
     /// The axis that this one is turned onto.
     pub(crate) fn transformed(self, symmetry: Symmetry) -> Self {

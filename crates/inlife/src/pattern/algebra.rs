@@ -148,8 +148,8 @@ impl Pattern {
             format!("the rules differ, {rule} and {other_rule}: set the rule of one to the other's")
         } else if self.bounds() != other.bounds() {
             format!(
-                "the edges differ, {} and {}: reshape one to the other's edges and size, or assign \
-                 its cells to a rectangle of the other",
+                "the edges differ, {} and {}: reshape one to the other's edges and size, or copy its \
+                 cells where they lie with set_cells",
                 grid(self),
                 grid(other)
             )

@@ -48,7 +48,12 @@ impl Pattern {
         cells: impl IntoIterator<Item = (T, T)>,
         alive: bool,
     ) -> Result<()> {
-        self.combine_cells(SetOperation::setting(alive), &Self::from_cells(cells)?)
+        self.set_cells_of(&Self::from_cells(cells)?, alive)
+    }
+
+    /// The same for the live cells of `other`, where they lie, whatever its rule and edges.
+    pub fn set_cells_of(&mut self, other: &Self, alive: bool) -> Result<()> {
+        self.combine_cells(SetOperation::setting(alive), other)
     }
 
     /// Sets every cell of `rect`.
@@ -63,7 +68,7 @@ impl Pattern {
             World::Plane(plane) if !alive => plane.cropped(&rect)?,
             _ => Plane::solid(&rect)?,
         };
-        self.combine_cells(SetOperation::setting(alive), &cells.into())
+        self.set_cells_of(&cells.into(), alive)
     }
 
     /// Replaces the cells in `rect` with those of `source`, where they lie. Its rule and edges do

@@ -1,5 +1,6 @@
 //! The integration tests, in one binary to keep linking short.
 
+mod algebra;
 mod allocation;
 mod analysis;
 mod board;

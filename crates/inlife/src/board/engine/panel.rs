@@ -7,7 +7,7 @@ use crate::Result;
 use crate::geometry::last_word_mask;
 use crate::kernel::{Backend, CacheLine, Cpu, Kernel, MOST_LANES, Stored, with_cpu};
 use crate::run::Buffer;
-use bytemuck::cast_slice_mut;
+use bytemuck::{cast_slice, cast_slice_mut};
 use std::ops::Range;
 
 pub struct Panel {
@@ -66,6 +66,14 @@ impl Panel {
         self.set_order(0..self.layout.down.length, true);
         self.origin =
             sweep::advance(kernel, &self.layout, &mut self.memory, self.origin, generations);
+    }
+
+    /// The words of the rows of a piece, in the order for stepping.
+    pub fn rows(&mut self) -> &[u64] {
+        let PanelLayout { lanes, down, .. } = self.layout;
+        self.set_order(0..down.length, true);
+        &cast_slice(&self.memory)[self.origin * lanes..]
+            [..down.length * self.layout.stride() * lanes]
     }
 
     /// Copies in whole rows, from row `y` on. Where the lanes are separate boards, `lane` says which.

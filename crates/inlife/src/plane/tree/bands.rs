@@ -54,7 +54,7 @@ impl<T: Borrow<Tree>, C: Coordinate> Bands<T, C> {
             return Err(too_wide());
         }
         // Pending bands of higher levels are ever shorter.
-        let _memory = Reservation::new(widest as usize * 4 * (size_of::<(C, Quad)>()))?;
+        let _memory = Reservation::new(widest as usize * 2 * size_of::<(C, Quad)>())?;
         let mut bands = Self { tree, pending: Vec::new(), _memory };
         bands.push_halves(top, &[(left, root)], level);
         Ok(bands)
