@@ -27,7 +27,15 @@ impl Failure {
 
     /// Whether it would be wrong to go on with other inputs.
     pub fn ends_the_program(&self) -> bool {
-        matches!(self.cause, Error::Interrupted) || self.place == "<stdout>"
+        self.is_interruption() || self.place == "<stdout>"
+    }
+
+    pub fn is_interruption(&self) -> bool {
+        matches!(self.cause, Error::Interrupted)
+    }
+
+    pub fn is_out_of_memory(&self) -> bool {
+        matches!(self.cause, Error::OutOfMemory { .. })
     }
 
     /// Tells the user, and gives the exit status. An interrupted program ends here.

@@ -45,6 +45,11 @@ impl Input {
         self.name.as_deref().filter(|&name| name != "-")
     }
 
+    /// Whether there is neither a name nor a `-`.
+    pub fn is_omitted(&self) -> bool {
+        self.name.is_none()
+    }
+
     /// What messages call it.
     pub fn name(&self) -> &Path {
         self.path().unwrap_or(Path::new("<stdin>"))

@@ -29,7 +29,7 @@ struct Group {
 /// Ctrl-C and `kill`.
 static STOP: LazyLock<Group> = LazyLock::new(Group::new);
 
-/// A terminal that has closed needs no tidying, so only a file can make this signal wait.
+/// A terminal that has closed needs no tidying, so a progress bar does not make this signal wait.
 static HANG_UP: LazyLock<Group> = LazyLock::new(Group::new);
 
 impl Group {
@@ -103,6 +103,13 @@ pub struct Deferred(&'static Group);
 
 pub fn defer_for_terminal() -> Deferred {
     STOP.defer()
+}
+
+/// The viewer changes the terminal's modes, so it must tidy up after SIGHUP and SIGQUIT too.
+pub fn defer_for_viewer() -> io::Result<[Deferred; 2]> {
+    #[cfg(unix)]
+    STOP.catch(signal_hook::consts::SIGQUIT)?;
+    Ok([STOP.defer(), HANG_UP.defer()])
 }
 
 pub fn defer_for_file() -> [Deferred; 2] {

@@ -35,7 +35,7 @@ enum Command {
     Random(random::Args),
     /// Say whether AFTER is what BEFORE becomes, and if not, where and why
     Check(check::Args),
-    /// Watch a pattern in the terminal; ? lists the keys
+    /// Watch, draw and edit a pattern in the terminal; ? lists the keys
     View(view::Args),
     /// List the built-in patterns, whose names can be given as INPUT
     List,

@@ -1,21 +1,43 @@
-//! `inlife view`: a pattern in the terminal.
+//! `inlife view`: watching and editing a pattern in the terminal.
 //!
-//! There is one thread and one copy of the running pattern. While a step runs, its progress
+//! One thread runs the pattern, draws it and answers input. While a step runs, its progress
 //! callback watches for input. A key breaks the step off at a whole generation, is answered, and
 //! the step goes on from there.
+//!
+//! | modules | job |
+//! |---|---|
+//! | [`events`], [`keys`], [`mouse`] | input, and what it does |
+//! | [`document`], [`drawing`] | the pattern with its undo history, and the edits at the cursor |
+//! | [`dialogs`], [`chooser`], [`help`] | what takes over the keyboard for a while |
+//! | [`camera`], [`picture`], [`status`], [`screen`] | from cells to pixels, text and the terminal |
 
 mod camera;
-mod controls;
+mod chooser;
+mod dialogs;
+mod document;
+mod drawing;
+mod events;
+mod help;
+mod keys;
+mod mouse;
+mod picture;
 mod screen;
+mod status;
 
-use crate::failure::{Failure, Result, printable};
+use crate::failure::{Failure, Result};
 use crate::input::{Input, Resources, World};
 use crate::interrupt;
 use camera::Camera;
-use crossterm::event::{self, Event};
-use inlife::format::{Loaded, Style};
+use chooser::Chooser;
+use crossterm::event::{Event, MouseEventKind};
+use dialogs::Dialog;
+use document::{Cell, Document};
+use drawing::{Held, Stroke};
+use events::Events;
+use inlife::format::{Format, Style};
 use inlife::{BigUint, Error, Options, Pattern};
-use screen::Screen;
+use picture::Pixel;
+use screen::{Frame, Screen};
 use std::io::{self, IsTerminal};
 use std::ops::ControlFlow;
 use std::sync::Mutex;
@@ -29,7 +51,11 @@ const GLANCE: Duration = Duration::from_millis(10);
 /// A step that takes longer than this shows its progress.
 const PATIENCE: Duration = Duration::from_millis(300);
 
+const INPUT_HELP: &str = "A file of any format, a built-in pattern or an apgcode; - for standard \
+    input [default: what is piped in, else an empty plane to draw on]";
+
 #[derive(clap::Args)]
+#[command(mut_arg("name", |input| input.help(INPUT_HELP)))]
 pub struct Args {
     #[command(flatten)]
     input: Input,
@@ -42,34 +68,32 @@ pub struct Args {
 }
 
 struct Viewer<'a> {
-    pattern: Pattern,
-    start: Pattern,
+    document: Document,
     style: Style,
     options: Options<'a>,
     screen: Screen,
+    events: Events,
     camera: Camera,
-    mode: Mode,
+    dialog: Option<Dialog>,
+    chooser: Chooser,
+    /// Shown until the next key or click.
+    message: Option<String>,
+    is_done: bool,
+
     playing: bool,
     /// A frame is 2^`speed` generations. Below 0, a generation lasts several frames.
     speed: i32,
     /// The generation at which the present step ends.
     target: Option<BigUint>,
+
+    /// Whether the cursor is shown, and the mouse draws instead of moving the view.
+    is_drawing: bool,
+    /// The cell whose coordinates are shown, and at which edits are made.
+    cursor: Cell,
     /// The pixel where the mouse last was.
     pointer: [i64; 2],
-}
-
-#[derive(Default)]
-enum Mode {
-    #[default]
-    Watching,
-    Help,
-    /// Shown until the next key.
-    Message(String),
-    /// The name of a file to save is being typed.
-    Naming(String),
-    /// That file exists.
-    Confirming(String),
-    Done,
+    stroke: Option<Stroke>,
+    held: Option<Held>,
 }
 
 pub fn main(args: Args, options: &Options) -> Result {
@@ -78,58 +102,167 @@ pub fn main(args: Args, options: &Options) -> Result {
             "view needs a terminal; `inlife run -o out.gif` makes an animation",
         ));
     }
-    let options = *options;
-    let Loaded { pattern, style, .. } = args.input.load(&args.world, &options)?;
-    // The start is kept as well, to go back to.
-    let start = pattern.try_clone()?;
-    let _tidy = interrupt::defer_for_terminal();
+    let starts_empty = args.input.is_omitted() && io::stdin().is_terminal();
+    let (pattern, style) = if starts_empty {
+        let mut pattern = Pattern::default();
+        args.world.apply(&mut pattern)?;
+        (pattern, Format::Rle.into())
+    } else {
+        args.input.load(&args.world, options).map(|loaded| (loaded.pattern, loaded.style))?
+    };
+    let _tidy = interrupt::defer_for_viewer()?;
+    let events = Events::listen()?;
     let screen = Screen::open()?;
     let mut camera = Camera::new(screen.pixels());
     camera.fit(&pattern);
-    let (mode, playing, speed, target, pointer) = Default::default();
-    Viewer { pattern, start, style, options, screen, camera, mode, playing, speed, target, pointer }
-        .run()
+    let mut viewer = Viewer {
+        document: Document::new(pattern),
+        style,
+        options: *options,
+        screen,
+        events,
+        cursor: camera.cell_at(camera.middle()),
+        camera,
+        dialog: None,
+        chooser: Chooser::default(),
+        message: None,
+        is_done: false,
+        playing: false,
+        speed: 0,
+        target: None,
+        is_drawing: starts_empty,
+        pointer: [0; 2],
+        stroke: None,
+        held: None,
+    };
+    viewer.run()
 }
 
 impl Viewer<'_> {
     fn run(&mut self) -> Result {
         let mut next_frame = Instant::now();
-        let mut population = (None, BigUint::ZERO);
-        while !matches!(self.mode, Mode::Done) {
+        let (mut counted, mut population) = (None, BigUint::ZERO);
+        while !self.is_done {
             // Counting is the slow part of a frame, and moving the camera changes no cell.
-            if population.0.as_ref() != Some(self.pattern.generation()) {
-                population = (Some(self.pattern.generation().clone()), self.pattern.population());
+            let now = Some((self.document.revision(), self.document.pattern.generation().clone()));
+            if counted != now {
+                (counted, population) = (now, self.document.pattern.population());
             }
-            let help = if matches!(self.mode, Mode::Help) { controls::HELP } else { "" };
-            self.screen.show_picture(&self.camera.shoot(&self.pattern), help)?;
-            let status = self.status(&population.1);
-            self.screen.show_status(&status)?;
+            let frame = self.frame(&population);
+            self.screen.show_frame(&frame)?;
             let mut event = None;
             if self.target.is_none() {
-                event = next_event(self.playing.then_some(next_frame))?;
+                event = self.events.next(self.playing.then_some(next_frame))?;
                 if event.is_none() {
                     next_frame = Instant::now() + FRAME * (1 << (-self.speed).max(0));
                     self.add_step();
                 }
             }
             if event.is_none() {
-                event = self.step(&status)?;
+                event = self.step(&frame.status)?;
             }
-            // All that has piled up is answered before the next picture is drawn.
-            while let Some(this) = event {
+            // All that has piled up is answered before the next picture is drawn. But a step that
+            // is asked for gets its turn first, so that an edit after it is made in its result.
+            while let Some(this) = event.take() {
+                let had_target = self.target.is_some();
                 self.answer(this)?;
-                event = if matches!(self.mode, Mode::Done) {
-                    None
-                } else {
-                    next_event(Some(Instant::now()))?
-                };
+                if !self.is_done && (had_target || self.target.is_none()) {
+                    event = self.events.next(Some(Instant::now()))?;
+                }
             }
         }
         Ok(())
     }
 
+    /// Whatever goes wrong becomes a message, so that no edit is lost. Only an interruption is an error.
+    fn answer(&mut self, event: Event) -> Result {
+        let outcome = match event {
+            Event::Key(key) => self.press(key),
+            Event::Mouse(mouse) => self.point(mouse),
+            Event::Resize(columns, rows) => {
+                self.screen.resize((columns, rows));
+                (self.camera.size, self.stroke) = (self.screen.pixels(), None);
+                self.keep_cursor_in_sight();
+                Ok(())
+            }
+            _ => Ok(()),
+        };
+        match outcome {
+            Err(failure) if !failure.is_interruption() => self.complain(failure),
+            _ => return outcome,
+        }
+        Ok(())
+    }
+
+    fn complain(&mut self, failure: Failure) {
+        let text = failure.to_string();
+        self.message = Some(text.strip_prefix("inlife: ").unwrap_or(&text).into());
+    }
+
+    fn frame(&self, population: &BigUint) -> Frame {
+        let mut pixels = self.camera.shoot(&self.document.pattern, self.is_drawing);
+        let has_lost_sight = *population != BigUint::ZERO && !pixels.iter().any(|it| it.is_live());
+        if self.is_drawing
+            && let Ok(marked) = self.marked_cells()
+        {
+            let pairs = pixels.iter_mut().zip(self.camera.shoot(&marked, false));
+            pairs.filter(|(_, mark)| Pixel::is_live(*mark)).for_each(|(it, _)| *it = it.marked());
+        }
+        let panel = match self.dialog {
+            Some(Dialog::Help { page }) => self.help_pages().into_iter().take(page + 1).next_back(),
+            Some(Dialog::Choosing) => Some(self.chooser.lines(self.screen.picture_rows())),
+            _ => None,
+        };
+        Frame {
+            pixels,
+            panel: panel.unwrap_or_default(),
+            notice: self.notice(),
+            hints: self.hints(has_lost_sight),
+            status: self.status(population),
+        }
+    }
+
+    /// The pattern that is about to be placed, or else the cursor.
+    fn marked_cells(&self) -> Result<Pattern> {
+        match (&self.dialog, &self.held) {
+            (Some(Dialog::Choosing), _) => self.chooser.choice()?.at(&self.cursor),
+            (_, Some(held)) => held.at(&self.cursor),
+            _ => Ok(Pattern::from_cells([<(_, _)>::from(self.cursor.clone())])?),
+        }
+    }
+
+    /// Zooms in by `steps` at `pixel`, or else at the cursor if that is shown.
+    fn zoom(&mut self, steps: i32, pixel: Option<[i64; 2]>) {
+        // Someone who is close enough to draw may point at an empty place on purpose.
+        let is_aimed = pixel.is_some() && self.is_drawing && self.camera.zoom() == 0;
+        let anchor = pixel.unwrap_or(match self.is_drawing {
+            true => self.camera.pixel_of(&self.cursor),
+            false => self.camera.middle(),
+        });
+        if steps < 0 || is_aimed {
+            self.camera.move_nearer(steps, anchor);
+        } else {
+            self.camera.move_nearer_to_cells(steps, anchor, &self.document.pattern);
+        }
+        match pixel {
+            Some(pixel) => self.cursor = self.camera.cell_at(pixel),
+            None => self.keep_cursor_in_sight(),
+        }
+    }
+
+    /// After the view has moved. A cursor that is not shown stands for the middle of the screen.
+    fn keep_cursor_in_sight(&mut self) {
+        if !self.is_drawing || !self.camera.shows(&self.cursor) {
+            self.cursor = self.camera.cell_at(self.camera.middle());
+        }
+    }
+
+    fn is_running(&self) -> bool {
+        self.playing || self.target.is_some()
+    }
+
     fn add_step(&mut self) {
-        let from = self.target.as_ref().unwrap_or(self.pattern.generation());
+        let from = self.target.as_ref().unwrap_or(self.document.pattern.generation());
         self.target = Some(from + (BigUint::from(1u8) << self.speed.max(0)));
     }
 
@@ -139,18 +272,28 @@ impl Viewer<'_> {
 
     /// Runs on to the target, unless an event comes first.
     fn step(&mut self, status: &str) -> Result<Option<Event>> {
-        let Some(target) = &self.target else { return Ok(None) };
+        let Some(target) = self.target.clone() else { return Ok(None) };
+        if let Err(failure) = self.document.prepare_to_run() {
+            self.pause();
+            self.complain(failure);
+            return Ok(None);
+        }
         let start = Instant::now();
-        let watch = Mutex::new((start, &mut self.screen, Ok(None)));
+        let watch = Mutex::new((start, &mut self.screen, &mut self.events, Ok(None)));
         let report = |share_done: f64| {
-            let (last_glance, screen, heard) =
+            let (last_glance, screen, events, heard) =
                 &mut *watch.lock().expect("only this thread locks it");
             if matches!(heard, Ok(None)) && last_glance.elapsed() > GLANCE {
                 *last_glance = Instant::now();
-                *heard = next_event(Some(*last_glance));
+                *heard = events.next(Some(*last_glance));
+                // A mouse that only moves is not worth breaking off a step for.
+                while matches!(heard, Ok(Some(Event::Mouse(it))) if it.kind == MouseEventKind::Moved)
+                {
+                    *heard = events.next(Some(*last_glance));
+                }
                 if start.elapsed() > PATIENCE {
                     // The next frame will meet the same fault.
-                    let _ = screen.show_status(&format!(" {:.0}%{status}", share_done * 100.0));
+                    let _ = screen.show_status(&format!("{:.0}% {status}", share_done * 100.0));
                 }
             }
             if matches!(heard, Ok(None)) {
@@ -160,67 +303,19 @@ impl Viewer<'_> {
             }
         };
         let options = Options { progress: Some(&report), ..self.options };
-        let outcome = self.pattern.advance_with(target - self.pattern.generation(), &options);
-        let (_, _, heard) = watch.into_inner().expect("only this thread locks it");
+        let pattern = &mut self.document.pattern;
+        let outcome = pattern.advance_with(target - pattern.generation(), &options);
+        let (.., heard) = watch.into_inner().expect("only this thread locks it");
         match outcome {
             Ok(()) => self.target = None,
             Err(Error::Interrupted) => {}
+            // The step goes on with more room. The run itself can still be undone.
+            Err(Error::OutOfMemory { .. }) if self.document.forget_copy(1) => {}
             Err(error) => {
                 self.pause();
-                self.mode = Mode::Message(Failure::from(error).to_string());
+                self.complain(error.into());
             }
         }
         heard
-    }
-
-    fn status(&self, population: &BigUint) -> String {
-        let speed = match self.speed {
-            0.. => power_of_two(self.speed as u32),
-            _ => format!("1/{}", 1 << -self.speed),
-        };
-        printable(&match &self.mode {
-            Mode::Message(text) => format!(" {text}"),
-            Mode::Naming(name) => format!(" save as: {name}_"),
-            Mode::Confirming(name) => format!(" {name} exists. Replace it? (y/n)"),
-            _ => format!(
-                " {}  generation {}  population {}  speed {speed}  {}  ? help",
-                if self.playing || self.target.is_some() { "playing" } else { "paused" },
-                brief(self.pattern.generation()),
-                brief(population),
-                self.camera.scale(),
-            ),
-        })
-    }
-}
-
-/// The next event that matters, unless `deadline` comes first. A signal is an error.
-fn next_event(deadline: Option<Instant>) -> Result<Option<Event>> {
-    loop {
-        if interrupt::check().is_break() {
-            return Err(Error::Interrupted.into());
-        }
-        let left =
-            deadline.map_or(Duration::MAX, |at| at.saturating_duration_since(Instant::now()));
-        if event::poll(left.min(10 * GLANCE))? {
-            let event = event::read()?;
-            if controls::matters(&event) {
-                return Ok(Some(event));
-            }
-        } else if left.is_zero() {
-            return Ok(None);
-        }
-    }
-}
-
-fn power_of_two(exponent: u32) -> String {
-    if exponent < 10 { (1 << exponent).to_string() } else { format!("2^{exponent}") }
-}
-
-/// The number in full if it is short, and else as `1.234e56`.
-fn brief(number: &BigUint) -> String {
-    let digits = number.to_string();
-    match digits.len() {
-        ..=12 => digits,
-        length => format!("{}.{}e{}", &digits[..1], &digits[1..4], length - 1),
     }
 }

@@ -2,18 +2,36 @@
 //!
 //! A character is two pixels, one above the other. Only the lines that changed are sent.
 
-use super::camera::OUTSIDE;
+use super::picture::{Pixel, half_blocks};
+use crate::failure::printable;
 use crossterm::event::{DisableMouseCapture, EnableMouseCapture};
-use crossterm::style::{Color, Colors, Print, ResetColor, SetColors, Stylize};
+use crossterm::style::{Color, Print, ResetColor, Stylize};
 use crossterm::terminal::{self, EnterAlternateScreen, LeaveAlternateScreen};
 use crossterm::{cursor, execute, queue};
-use std::fmt::Write as _;
 use std::io::{self, Write};
+
+/// A screen with fewer rows has no line for hints.
+const FEWEST_ROWS_FOR_HINTS: usize = 6;
+
+/// Black on pale yellow, so that a question is not mistaken for the hints.
+const NOTICE_INK: Color = Color::AnsiValue(16);
+const NOTICE_PAPER: Color = Color::AnsiValue(229);
 
 pub struct Screen {
     pub columns: usize,
-    pub rows: usize,
+    rows: usize,
     shown: Vec<String>,
+}
+
+/// All that is on the screen at one time.
+pub struct Frame {
+    pub pixels: Vec<Pixel>,
+    /// Lines of ASCII that cover the top left of the picture.
+    pub panel: Vec<String>,
+    /// Takes the place of the hints or, if they have no line, of the status.
+    pub notice: Option<String>,
+    pub hints: String,
+    pub status: String,
 }
 
 impl Screen {
@@ -42,27 +60,59 @@ impl Screen {
         self.shown = vec![String::new(); self.rows];
     }
 
-    /// The width and the height of the picture, in pixels. The last line is for the status.
-    pub fn pixels(&self) -> [usize; 2] {
-        [self.columns, 2 * (self.rows - 1)]
+    pub fn picture_rows(&self) -> usize {
+        self.rows - if self.rows < FEWEST_ROWS_FOR_HINTS { 1 } else { 2 }
     }
 
-    /// Shows the picture, with the lines of `notice` over its top.
-    pub fn show_picture(&mut self, pixels: &[u8], notice: &str) -> io::Result<()> {
-        let mut notice = notice.lines();
-        let lines = pixels.chunks(2 * self.columns).map(|pair| match notice.next() {
-            Some(text) => self.bar(text),
-            None => half_blocks(pair.split_at(self.columns)),
-        });
-        self.show(0, lines.collect())
+    /// The width and the height of the picture, in pixels.
+    pub fn pixels(&self) -> [usize; 2] {
+        [self.columns, 2 * self.picture_rows()]
+    }
+
+    pub fn show_frame(&mut self, frame: &Frame) -> io::Result<()> {
+        let mut panel = frame.panel.iter();
+        let mut lines = Vec::from_iter(frame.pixels.chunks(2 * self.columns).map(|pair| {
+            let (upper, lower) = pair.split_at(self.columns);
+            let Some(text) = panel.next() else { return half_blocks(upper, lower) };
+            let covered = text.len().min(self.columns);
+            format!(
+                "{}{}",
+                text[..covered].reverse(),
+                half_blocks(&upper[covered..], &lower[covered..])
+            )
+        }));
+        let has_hints = self.rows >= FEWEST_ROWS_FOR_HINTS;
+        lines.extend(has_hints.then(|| self.line(&frame.hints)));
+        lines.push(self.line(&frame.status).reverse().to_string());
+        // A long notice grows upward over the picture, and its end is always shown.
+        let notice = frame.notice.as_deref().map_or(Vec::new(), |text| self.wrapped(text));
+        let places = lines.iter_mut().rev().skip(has_hints.into());
+        for (line, text) in places.zip(notice.iter().rev()) {
+            *line = self.line(text).with(NOTICE_INK).on(NOTICE_PAPER).to_string();
+        }
+        self.show(0, lines)
     }
 
     pub fn show_status(&mut self, text: &str) -> io::Result<()> {
-        self.show(self.rows - 1, vec![self.bar(text)])
+        self.show(self.rows - 1, vec![self.line(text).reverse().to_string()])
     }
 
-    fn bar(&self, text: &str) -> String {
-        format!("{text:0$.0$}", self.columns).reverse().to_string()
+    /// `text` after a space, cut or padded to the width of the screen.
+    fn line(&self, text: &str) -> String {
+        format!(" {text:0$.0$}", self.columns - 1)
+    }
+
+    /// The lines of `text`, which are broken between words where that is possible.
+    fn wrapped(&self, text: &str) -> Vec<String> {
+        let letters = Vec::from_iter(printable(text).chars());
+        let (width, mut rest, mut lines) = ((self.columns - 1).max(1), &letters[..], Vec::new());
+        while rest.len() > width {
+            let space = rest[..=width].iter().rposition(|&letter| letter == ' ');
+            lines.push(String::from_iter(&rest[..space.unwrap_or(width)]));
+            rest = &rest[space.map_or(width, |space| space + 1)..];
+        }
+        lines.push(String::from_iter(rest));
+        lines
     }
 
     fn show(&mut self, first_row: usize, lines: Vec<String>) -> io::Result<()> {
@@ -94,33 +144,4 @@ fn restore() {
         LeaveAlternateScreen
     );
     let _ = terminal::disable_raw_mode();
-}
-
-/// The brighter pixel is always the ink, so that the picture is right even without colours.
-fn half_blocks((upper, lower): (&[u8], &[u8])) -> String {
-    let (mut line, mut colours) = (String::new(), None);
-    for (&upper, &lower) in upper.iter().zip(lower) {
-        let (ink, paper) = (upper.max(lower), upper.min(lower));
-        let (block, ink, paper) = match (upper, lower) {
-            _ if upper == lower && ink <= OUTSIDE => (' ', 255, paper),
-            _ if upper == lower => ('█', ink, 0),
-            _ if upper > lower => ('▀', ink, paper),
-            _ => ('▄', ink, paper),
-        };
-        if colours.replace((ink, paper)) != Some((ink, paper)) {
-            let _ = write!(line, "{}", SetColors(Colors::new(colour(ink), colour(paper))));
-        }
-        line.push(block);
-    }
-    line
-}
-
-/// One of the 256 colours that terminals agree on: black, dark blue, white, or one of 24 greys.
-fn colour(shade: u8) -> Color {
-    Color::AnsiValue(match shade {
-        0 => 16,
-        OUTSIDE => 17,
-        255 => 231,
-        grey => 232 + grey / 11,
-    })
 }

@@ -6,6 +6,7 @@
 mod analysis;
 mod commands;
 mod cpu;
+mod editor;
 mod faults;
 mod files;
 mod gpu;

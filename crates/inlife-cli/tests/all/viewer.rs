@@ -1,18 +1,19 @@
-//! `inlife view`, driven by keys and the mouse.
+//! `inlife view`, driven by keys and the mouse. Its editing is tested in `editor`.
 
 use crate::shell::{Folder, NEXT_BOARD, wait_until};
 use crate::terminal::Terminal;
 
 const BEYOND_THE_BOARD: vt100::Color = vt100::Color::Idx(17);
+const CURSOR: vt100::Color = vt100::Color::Idx(208);
 
 /// The screen's live pixels as (column, row), row by row.
-fn pixels(terminal: &Terminal) -> Vec<(u16, u16)> {
+pub fn pixels(terminal: &Terminal) -> Vec<(u16, u16)> {
     let screen = terminal.screen();
-    let places = (0..46).flat_map(|y| (0..80).map(move |x| (x, y)));
+    let places = (0..44).flat_map(|y| (0..80).map(move |x| (x, y)));
     let is_alive = |&(x, y): &(u16, u16)| {
         let cell = screen.cell(y / 2, x).unwrap();
         let is_ink = ["█", ["▀", "▄"][usize::from(y % 2)]].contains(&cell.contents());
-        is_ink && cell.fgcolor() != BEYOND_THE_BOARD
+        is_ink && ![BEYOND_THE_BOARD, CURSOR].contains(&cell.fgcolor())
     };
     places.filter(is_alive).collect()
 }
@@ -44,7 +45,7 @@ fn keys_step_play_pause_and_rewind() {
 #[test]
 fn keys_and_the_mouse_pan_and_zoom_on_the_plane_and_on_a_board() {
     for (flags, to_whole_cells, (x, y)) in
-        [("--edges infinite", "-", (39, 22)), ("", "---", (39, 21))]
+        [("--edges infinite", "-", (39, 21)), ("", "---", (39, 20))]
     {
         let folder = Folder::new();
         let terminal = Terminal::new(&folder, &format!("inlife view board.json {flags}"));
@@ -105,12 +106,47 @@ fn saving_asks_before_it_replaces_a_file() {
 }
 
 #[test]
-fn the_terminal_is_restored_when_the_viewer_is_killed() {
+fn zooming_in_keeps_live_cells_in_sight() {
     let folder = Folder::new();
-    let terminal = Terminal::new(&folder, "bash -c 'echo $$ > pid; exec inlife view board.json'");
-    terminal.wait_for("paused");
-    folder.ok("kill $(cat pid)");
-    terminal.expect_exit(143);
+    // Nothing is near the middle, or near the pointer.
+    folder.write("apart.rle", "2o$2o1000000$3000000b2o$3000000b2o!");
+    for zoom_in in ["+", "\x1b[<64;70;3M"] {
+        let terminal = Terminal::new(&folder, "inlife view apart.rle");
+        terminal.wait_for("paused");
+        terminal.press(&zoom_in.repeat(30));
+        terminal.wait_for(" 8:1 ");
+        assert!(!pixels(&terminal).is_empty());
+        terminal.press(&"h".repeat(20));
+        terminal.wait_for("no live cells in sight");
+    }
+}
+
+#[test]
+fn the_status_gives_the_cell_under_the_mouse_and_the_rule_even_when_narrow() {
+    let folder = Folder::new();
+    let terminal = Terminal::new(&folder, "inlife view board.json --edges torus");
+    terminal.wait_for("8:1  (1, 2)  B3/S23:T3,4");
+    terminal.press("\x1b[<35;25;5M");
+    terminal.wait_for("(-1, 0)");
+    let terminal = Terminal::new(&folder, "stty cols 40; inlife view glider");
+    terminal.wait_for(" paused  gen 0  pop 5  (1, 1)  B3/S23");
+    // The help takes two pages.
+    terminal.press("?");
+    terminal.wait_for("any key for more");
+    terminal.press(" ");
+    terminal.wait_for("choose a pattern");
+}
+
+#[test]
+fn the_terminal_is_restored_when_the_viewer_is_killed() {
+    for (signal, status) in [("HUP", 129), ("INT", 130), ("QUIT", 131), ("TERM", 143)] {
+        let folder = Folder::new();
+        let line = "bash -c 'ulimit -c 0; echo $$ > pid; exec inlife view board.json'";
+        let terminal = Terminal::new(&folder, line);
+        terminal.wait_for("paused");
+        folder.ok(&format!("kill -{signal} $(cat pid)"));
+        terminal.expect_exit(status);
+    }
 }
 
 #[test]
