@@ -24,6 +24,8 @@ pub struct Document {
     revision: u64,
     last_revision: u64,
     saved_revision: u64,
+    /// What `last_revision` was at that save.
+    last_before_save: u64,
     /// The first generation, as it was when it was last run.
     start: Option<Start>,
     done: VecDeque<Change>,
@@ -67,8 +69,18 @@ impl Change {
 
 impl Document {
     pub fn new(pattern: Pattern) -> Self {
-        let (revision, last_revision, saved_revision, start, done, undone) = Default::default();
-        Self { pattern, revision, last_revision, saved_revision, start, done, undone }
+        let [revision, last_revision, saved_revision, last_before_save] = [0; 4];
+        let (start, done, undone) = Default::default();
+        Self {
+            pattern,
+            revision,
+            last_revision,
+            saved_revision,
+            last_before_save,
+            start,
+            done,
+            undone,
+        }
     }
 
     /// With the generation, this determines the cells.
@@ -76,12 +88,14 @@ impl Document {
         self.revision
     }
 
+    /// Edits that were left behind by going back to the start count too, but not those that were undone.
     pub fn has_unsaved_edits(&self) -> bool {
         self.revision != self.saved_revision
+            || self.done.iter().any(|change| change.revision > self.last_before_save)
     }
 
     pub fn mark_saved(&mut self) {
-        self.saved_revision = self.revision;
+        (self.saved_revision, self.last_before_save) = (self.revision, self.last_revision);
     }
 
     /// Sets all of `cells`, or none, and says whether that changed any. With `extends`, they join

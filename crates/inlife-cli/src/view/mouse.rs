@@ -63,9 +63,9 @@ impl Viewer<'_> {
             (Some(Dialog::Choosing), ScrollUp) => self.chooser.move_by(-1),
             (Some(Dialog::Choosing), ScrollDown) => self.chooser.move_by(1),
             (Some(Dialog::Choosing), Down(MouseButton::Left)) => {
-                if usize::from(mouse.column) >= chooser::WIDTH
-                    || self.chooser.select_row(mouse.row.into(), self.screen.picture_rows())
-                {
+                let is_beside_list = usize::from(mouse.column) >= chooser::WIDTH;
+                let rows = self.screen.picture_rows();
+                if is_beside_list || self.chooser.select_row(mouse.row.into(), rows) {
                     self.reply(Dialog::Choosing, KeyCode::Enter)?;
                 }
             }

@@ -192,7 +192,8 @@ fn an_edit_outside_a_grid_is_a_message() {
 #[test]
 fn quitting_asks_only_while_edits_are_unsaved() {
     let folder = Folder::new();
-    for (keys, status) in [("xuq", 0), ("xnqy", 0), ("xqq", 0), ("x\x03\x03", 130), ("xqsa\rq", 0)]
+    for (keys, status) in
+        [("xuq", 0), ("xnqy", 0), ("xqq", 0), ("nxrsb0\rq", 0), ("x\x03\x03", 130), ("xqsa\rq", 0)]
     {
         let terminal = open(&folder, "inlife view");
         terminal.press(keys);
@@ -200,7 +201,9 @@ fn quitting_asks_only_while_edits_are_unsaved() {
     }
     assert!(folder.read("a").ends_with("o!\n"));
     // Neither a save that failed or was declined, nor an animation, keeps the edits.
-    for keys in ["xq", "x\x03", "xnq", "xqnq", "xsb\ruq", "xsno/such\rq", "xsa\rnq", "xsa.gif\rq"] {
+    for keys in
+        ["xq", "x\x03", "xnq", "nxrq", "xqnq", "xsb\ruq", "xsno/such\rq", "xsa\rnq", "xsa.gif\rq"]
+    {
         let terminal = open(&folder, "inlife view");
         terminal.press(keys);
         terminal.wait_for("not saved");
