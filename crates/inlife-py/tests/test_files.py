@@ -72,3 +72,8 @@ def test_pickles_of_the_first_version_open_whole(
     assert glider.comments == ("A comment, à la carte.", "", "  Indented")
     glider.reshape(edges="infinite")
     assert glider.to_numpy().tolist() == [[0, 1, 0], [0, 0, 1], [1, 1, 1]]
+
+
+def test_a_classification_of_the_first_version_opens_whole() -> None:
+    found = pickle.loads((Path(__file__).parent / "saved-by-0.1.0" / "classification.pickle").read_bytes())
+    assert found == inlife.Classification("spaceship", 4, (1, 1), 0, "xq4_153")
