@@ -19,6 +19,7 @@
 //! | no edges | [`Plane`] |
 //! | a file | [`format::load`], which gives a [`Pattern`]: either of those, with its notes |
 //! | parts to build with, or cells to edit | [`Pattern`], which also shifts, turns, crops, combines and searches |
+//! | a frame buffer | [`Pattern::draw_into`], on a [`Canvas`] of your own pixels |
 //!
 //! x grows to the right and y downward. [`Rule`] and [`Edges`] say what happens; [`Options`] says
 //! only how it is computed. Nothing here prints, exits or touches signals.
@@ -66,7 +67,7 @@ pub use geometry::symmetry::Symmetry;
 pub use geometry::topology::{Axis, Bounds, Edges, Extent};
 pub use kernel::Backend;
 pub use num_bigint::{BigInt, BigUint};
-pub use pattern::{Notes, Pattern, Window};
+pub use pattern::{Canvas, Notes, Pattern, Scale, Window};
 pub use plane::Plane;
 pub use rule::{BoundedRule, Rule};
 pub use run::budget::with_memory_limit;

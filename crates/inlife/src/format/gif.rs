@@ -1,11 +1,13 @@
 //! A run as an animation, in a steady frame that holds all of it.
 //!
 //! On the plane the run is made twice: first to find the frame, then to draw. Each picture after
-//! the first holds only the rectangle that changed.
+//! the first holds only the rectangle that changed. The pattern runs as it is, and a copy of each
+//! frame is cropped and turned, so the rule need not have that symmetry.
 
-use super::lzw;
-use super::picture::{self, Picture, Scale};
-use crate::pattern::Pattern;
+use super::framing::{Framed, Framing};
+use super::layout::{LINE_SHADE, Layout, Limits, Sizes};
+use super::{lzw, style::Style};
+use crate::pattern::{Canvas, Pattern};
 use crate::run::{Context, Reservation, roughly};
 use crate::{Error, Result};
 use ::gif::{DisposalMethod, Encoder, EncodingError, Frame, Repeat};
@@ -16,64 +18,57 @@ use std::ops::Range;
 /// A run of up to this many generations gets a frame for each. A longer one gets about as many.
 const USUAL_STEPS: u32 = 500;
 const MOST_STEPS: u32 = 100_000;
-const LONGEST_SIDE: u32 = 1024;
+const SIZES: Sizes = Sizes { whole_side: 1024, dense_side: 1024, limits: Limits::IN_MEMORY };
 const USUAL_FRAME_RATE: f64 = 20.0;
 
-/// Fails if even the first frame is too large at the scale that was asked for.
-pub(super) fn check(pattern: &Pattern, picture: &Picture) -> Result<()> {
-    match picture.scale.zip(pattern.scene()) {
-        Some((scale, area)) => picture::window(pattern, &area, scale).map(drop),
-        None => Ok(()),
-    }
+/// Fails if even the first frame cannot be drawn.
+pub(super) fn check(pattern: &Pattern, style: &Style) -> Result<()> {
+    let first = style.framing.apply(pattern)?;
+    // A default scale follows the frame, which on the plane only the run can tell.
+    let area = if style.picture.scale.is_some() { first.scene() } else { first.frame() };
+    Layout::new(&first, area.filter(|it| !it.is_empty()), style, &SIZES).map(drop)
 }
 
 pub(super) fn write(
     pattern: &Pattern,
-    picture: &Picture,
+    style: &Style,
     out: &mut dyn Write,
     context: &Context,
 ) -> Result<()> {
-    let run = Animation::new(pattern, picture, context)?;
-    let mut area = pattern.scene();
-    let mut share_done = 0.0;
-    if pattern.frame().is_none() {
-        share_done = 0.5;
-        run.for_each_frame(0.0..share_done, |pattern| {
-            area = area.take().into_iter().chain(pattern.bounding_box()).reduce(|a, b| a.union(&b));
-            Ok(())
-        })?;
-    }
-    let area = area.unwrap_or_else(picture::one_cell);
-    let scale = picture.scale.unwrap_or_else(|| Scale::fitting(&area, LONGEST_SIDE, LONGEST_SIDE));
-    let window = picture::window(pattern, &area, scale)?;
+    let run = Animation::new(pattern, style, context)?;
+    let (layout, share_done) = run.lay_out(style)?;
+    let (width, height) = layout.size();
     // Beside the drawing: the last frame, this one magnified, and its codes.
-    let _frames =
-        Reservation::new(window.bytes() + 3 * window.width * window.height * scale.pixels.pow(2))?;
-    // Few colours pack better: two for whole cells, and 16 for densities.
-    let bits = if scale.zoom == 0 { 1 } else { lzw::MOST_BITS };
-    let darkest = (1 << bits) - 1;
-    let palette =
-        Vec::from_iter((0..=darkest).flat_map(|shade| [255 - shade * (255 / darkest); 3]));
-    let pixels = |cells: usize| (cells * scale.pixels) as u16;
-    let mut gif =
-        Encoder::new(out, pixels(window.width), pixels(window.height), &palette).map_err(fault)?;
+    let _frames = Reservation::new(layout.window.bytes() + 3 * width * height)?;
+    // Few colours pack better: two for whole cells, and 16 for densities. Grid lines add one.
+    let shade_bits = if layout.scale.zoom == 0 { 1 } else { lzw::MOST_BITS };
+    let (darkest, line) = ((1 << shade_bits) - 1, 1 << shade_bits);
+    let shades = (0..=darkest).map(|shade| shade * (255 / darkest));
+    let shades = shades.chain(layout.has_lines.then_some(LINE_SHADE));
+    let palette = Vec::from_iter(shades.flat_map(|shade| [!shade; 3]));
+    let bits = shade_bits + u8::from(layout.has_lines);
+    let mut gif = Encoder::new(out, width as u16, height as u16, &palette).map_err(fault)?;
     gif.set_repeat(Repeat::Infinite).map_err(fault)?;
     // In hundredths of a second. Browsers slow down anything shorter than two.
-    let delay = ((100.0 / picture.frame_rate.unwrap_or(USUAL_FRAME_RATE)).round() as u16).max(2);
-    let mut shown = Vec::new();
-    run.for_each_frame(share_done..1.0, |pattern| {
-        let mut shades = pattern.draw(&window);
-        shades.iter_mut().for_each(|shade| *shade >>= 8 - bits);
-        let (columns, rows) = changed(&shown, &shades, window.width);
-        let part = rows.clone().map(|y| &shades[y * window.width..][columns.clone()]);
+    let rate = style.picture.frame_rate.unwrap_or(USUAL_FRAME_RATE);
+    let delay = ((100.0 / rate).round() as u16).max(2);
+    let (mut shown, mut pixels, stride) =
+        (Vec::new(), vec![0; width * height], layout.window.width);
+    run.for_each_frame(share_done..1.0, |framed| {
+        let mut shades = layout.draw(framed)?;
+        shades.iter_mut().for_each(|shade| *shade >>= 8 - shade_bits);
+        let (columns, rows) = changed(&shown, &shades, stride);
+        let part = rows.clone().map(|y| &shades[y * stride..][columns.clone()]);
+        let (width, height) = (layout.pixels(columns.len()), layout.pixels(rows.len()));
+        layout.paint(&mut Canvas::new(&mut pixels, width, height)?, part, |shade| shade, line);
         let frame = Frame {
             delay,
             dispose: DisposalMethod::Keep,
-            left: pixels(columns.start),
-            top: pixels(rows.start),
-            width: pixels(columns.len()),
-            height: pixels(rows.len()),
-            buffer: lzw::compress(&picture::magnified(part, scale.pixels), bits).into(),
+            left: (columns.start * layout.scale.pixels) as u16,
+            top: (rows.start * layout.scale.pixels) as u16,
+            width: width as u16,
+            height: height as u16,
+            buffer: lzw::compress(&pixels[..width * height], bits).into(),
             ..Frame::default()
         };
         shown = shades;
@@ -84,13 +79,15 @@ pub(super) fn write(
 
 struct Animation<'a> {
     start: &'a Pattern,
+    framing: &'a Framing,
     generations: &'a BigUint,
     step: BigUint,
     context: Context<'a>,
 }
 
 impl<'a> Animation<'a> {
-    fn new(start: &'a Pattern, picture: &'a Picture, context: &Context<'a>) -> Result<Self> {
+    fn new(start: &'a Pattern, style: &'a Style, context: &Context<'a>) -> Result<Self> {
+        let Style { picture, framing, .. } = style;
         let generations = &picture.generations;
         let usual = || (generations + (USUAL_STEPS - 1)) / USUAL_STEPS;
         let step = picture.frame_step.clone().unwrap_or_else(usual).max(1u8.into());
@@ -100,7 +97,22 @@ impl<'a> Animation<'a> {
                 format!("{steps} frames are over {MOST_STEPS}: choose a longer frame step");
             return Err(Error::TooBig(message));
         }
-        Ok(Self { start, generations, step, context: *context })
+        Ok(Self { start, framing, generations, step, context: *context })
+    }
+
+    /// A layout that holds every frame, and the share of the whole job that it took to find.
+    fn lay_out(&self, style: &Style) -> Result<(Layout, f64)> {
+        let first = self.framing.apply(self.start)?;
+        let (mut area, mut share_done) = (first.scene(), 0.0);
+        if first.frame().is_none() {
+            share_done = 0.5;
+            self.for_each_frame(0.0..share_done, |framed| {
+                let boxes = area.take().into_iter().chain(framed.pattern.bounding_box());
+                area = boxes.reduce(|a, b| a.union(&b));
+                Ok(())
+            })?;
+        }
+        Ok((Layout::new(&first, area, style, &SIZES)?, share_done))
     }
 
     /// Runs a copy of the pattern, as the part `shares` of the whole job. The last frame is the
@@ -108,8 +120,9 @@ impl<'a> Animation<'a> {
     fn for_each_frame(
         &self,
         shares: Range<f64>,
-        mut visit: impl FnMut(&Pattern) -> Result<()>,
+        mut visit: impl FnMut(&Framed) -> Result<()>,
     ) -> Result<()> {
+        let mut visit = |pattern: &Pattern| visit(&self.framing.apply(pattern)?);
         let mut pattern = self.start.clone_cells()?;
         visit(&pattern)?;
         self.context.part(shares).drive(self.generations.clone(), |left, context| {

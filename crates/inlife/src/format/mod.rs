@@ -15,11 +15,15 @@
 //! # Ok::<(), inlife::Error>(())
 //! ```
 
+#[cfg(feature = "pictures")]
+mod contact_sheet;
 mod dialect;
 mod excerpts;
+mod framing;
 #[cfg(feature = "pictures")]
 mod gif;
 mod gzip;
+mod layout;
 mod loaded;
 #[cfg(feature = "pictures")]
 mod lzw;
@@ -40,13 +44,17 @@ mod style;
 mod text;
 mod writing;
 
+pub use crate::pattern::Scale;
+#[cfg(feature = "pictures")]
+pub use contact_sheet::contact_sheet;
+pub use framing::Framing;
 pub use loaded::Loaded;
 pub use output::check_target;
-pub use picture::{Picture, Scale};
+pub use picture::{GridLines, Picture};
 pub use reading::{load, load_with, read, read_with};
 pub use request::ReadOptions;
 pub use style::{Format, Style};
 pub use writing::{check_writable, save, to_bytes, write};
 
 #[cfg(not(feature = "pictures"))]
-use {no_pictures as gif, no_pictures as png};
+use no_pictures::{self as png, gif};

@@ -1,6 +1,7 @@
 //! The names of the formats, and the choices that a format leaves to its writer.
 
-use super::{dialect::Dialect, picture::Picture};
+use super::picture::{GridLines, Picture};
+use super::{dialect::Dialect, framing::Framing};
 use crate::pattern::Pattern;
 use crate::words::names;
 use std::fmt;
@@ -86,6 +87,10 @@ pub struct Style {
     /// For PBM: whether it is `P1`.
     pub(super) plain: bool,
     pub(super) picture: Picture,
+    /// For pictures: the cells on each side, unless that is left to the writer.
+    pub(super) margin: Option<u32>,
+    pub(super) grid_lines: GridLines,
+    pub(super) framing: Framing,
     /// The file's extension, if it names a kind of picture or video that has no writer.
     pub(super) unwritable: Option<String>,
 }
@@ -107,6 +112,22 @@ impl Style {
     /// picture that was read keeps its own.
     pub fn with_picture(self, picture: Picture) -> Self {
         Self { picture: Picture { scale: picture.scale.or(self.picture.scale), ..picture }, ..self }
+    }
+
+    /// The same style, but a PNG or a GIF has this many dead cells on each side, up to 1,000. By
+    /// default there are a few round a pattern on the plane, and none round a board or a crop.
+    pub fn with_margin(self, cells: u32) -> Self {
+        Self { margin: Some(cells), ..self }
+    }
+
+    /// The same style, with or without lines between the cells of a PNG or a GIF.
+    pub fn with_grid_lines(self, grid_lines: GridLines) -> Self {
+        Self { grid_lines, ..self }
+    }
+
+    /// The same style, but what is written is cropped, turned or shifted, in any format.
+    pub fn with_framing(self, framing: Framing) -> Self {
+        Self { framing, ..self }
     }
 
     pub(super) fn gzipped(self, gzip: bool) -> Self {
@@ -163,8 +184,22 @@ impl From<Format> for Style {
             _ => None,
         };
         let (gzip, alive, fortran_order, plain, picture, unwritable) = Default::default();
+        let (margin, grid_lines, framing) = Default::default();
         let dtype = "|u1".into();
-        Self { format, gzip, alive, dialect, dtype, fortran_order, plain, picture, unwritable }
+        Self {
+            format,
+            gzip,
+            alive,
+            dialect,
+            dtype,
+            fortran_order,
+            plain,
+            picture,
+            margin,
+            grid_lines,
+            framing,
+            unwritable,
+        }
     }
 }
 

@@ -1,5 +1,7 @@
 //! From a pattern to the writer of a format. Cells that could not be read back are refused.
 
+use super::framing::Framed;
+use super::layout::Layout;
 use super::output::{self, Output, READING_BACK};
 use super::reading::{load_with, read_with};
 use super::style::{Format, Style};
@@ -11,11 +13,13 @@ use crate::pattern::Pattern;
 use crate::run::{Buffer, Context, Options, budget};
 use crate::{Error, Result};
 use num_bigint::BigUint;
+use num_traits::ToPrimitive;
+use std::borrow::Cow;
 use std::io::Write;
 use std::ops::Deref;
 use std::path::Path;
 
-/// The most cells of an unbounded pattern's bounding box that are written out as a grid.
+/// The most cells of a crop, or of an unbounded pattern's bounding box, that are written out as a grid.
 const MOST_CELLS_FROM_PLANE: u64 = 1 << 32;
 
 /// More than a square of 32×32 cells takes while it is read, with its share of the levels above it.
@@ -40,15 +44,15 @@ pub fn save(
     options: &Options,
 ) -> Result<()> {
     options.run(pattern.bytes(), |context| {
-        check_writable(pattern, style, &BigUint::ZERO, budget::limit())?;
+        let framed = &prepare(pattern, style, budget::limit())?;
         output::replace(path.as_ref(), |mut file, draft| {
             // PBM and NPY stream into a board like the one that is being written. GIF is not read.
             let is_read_whole = !matches!(style.format, Format::Pbm | Format::Npy | Format::Gif);
             let read_limit = budget::limit().filter(|_| draft.is_some() && is_read_whole);
-            let length = write_checked(pattern, style, &mut file, context, read_limit)?;
+            let length = write_checked(framed, style, &mut file, context, read_limit)?;
             // Few files come near the limit, and those are read back to make sure.
             if let Some((draft, limit)) = draft.zip(read_limit)
-                && bytes_to_read(pattern, style, length) > limit.into()
+                && bytes_to_read(framed, style, length) > limit.into()
             {
                 let (format, alive) = (Some(style.format), style.alive.as_deref());
                 let read = load_with(draft, &ReadOptions { format, alive, max_memory: None });
@@ -60,13 +64,17 @@ pub fn save(
 }
 
 /// The most memory that reading `pattern` back takes, from a file of this length once unpacked.
-fn bytes_to_read(pattern: &Pattern, style: &Style, length: u64) -> BigUint {
-    let Rect { width, height, .. } = pattern.scene().unwrap_or_default();
+fn bytes_to_read(framed: &Framed, style: &Style, length: u64) -> BigUint {
+    let pattern = &*framed.pattern;
+    let scene = if style.dialect_for(pattern).is_some() { framed.scene() } else { pattern.scene() };
+    let Rect { width, height, .. } = scene.unwrap_or_default();
     let board = (&width / 8u8 + 8u8) * &height;
     let squares = ((width / 32u8 + 2u8) * (height / 32u8 + 2u8)).min(pattern.population());
     let cells = match (style.format, pattern.size()) {
-        (Format::Png, _) => match png::plan(pattern, &style.picture) {
-            Ok((_, scale)) if scale.zoom == 0 => board * (scale.pixels.pow(2) + 1),
+        (Format::Png, _) => match png::layout(framed, style) {
+            Ok(Layout { window, scale, .. }) if scale.zoom == 0 => {
+                BigUint::from(window.width / 8 + 8) * window.height * (scale.pixels.pow(2) + 1)
+            }
             // A picture of densities is not cells.
             _ => return BigUint::ZERO,
         },
@@ -80,15 +88,17 @@ fn bytes_to_read(pattern: &Pattern, style: &Style, length: u64) -> BigUint {
     cells + comments.sum::<usize>() + 2 * length + READER_BYTES
 }
 
-/// Writes `pattern` to `out`, which needs no buffer. As a grid, a plane is its bounding box.
+/// Writes `pattern` to `out`, which needs no buffer. As a grid, a plane is its bounding box, unless
+/// the style crops it.
 pub fn write(
     pattern: &Pattern,
     style: &Style,
     mut out: impl Write,
     options: &Options,
 ) -> Result<()> {
-    check_writable(pattern, style, &BigUint::ZERO, None)?;
-    let write = |context: &Context| write_checked(pattern, style, &mut out, context, None);
+    let write = |context: &Context| {
+        write_checked(&prepare(pattern, style, None)?, style, &mut out, context, None)
+    };
     options.run(pattern.bytes(), write).map(drop)
 }
 
@@ -111,17 +121,41 @@ pub fn check_writable(
     generations: &BigUint,
     read_limit: Option<usize>,
 ) -> Result<()> {
+    let is_run = style.format == Format::Gif;
+    let trial = if is_run { pattern.into() } else { style.framing.trial(pattern)? };
+    check(&trial, style, &(pattern.generation() + generations), read_limit)
+}
+
+/// Frames `pattern`, and checks that it can be written. A GIF does its own framing as it runs.
+fn prepare<'a>(
+    pattern: &'a Pattern,
+    style: &Style,
+    read_limit: Option<usize>,
+) -> Result<Framed<'a>> {
+    let is_run = style.format == Format::Gif;
+    let framed = if is_run { pattern.into() } else { style.framing.apply(pattern)? };
+    check(&framed, style, pattern.generation(), read_limit).map(|()| framed)
+}
+
+fn check(
+    framed: &Framed,
+    style: &Style,
+    generation: &BigUint,
+    read_limit: Option<usize>,
+) -> Result<()> {
+    let pattern = &*framed.pattern;
     if let Some(extension) = &style.unwritable {
         let names = Vec::from_iter(Format::NAMES.iter().map(|it| it.0)).join(", ");
         let why = format!(".{extension} cannot be written: the formats are {names}");
         return Err(Error::Invalid(why));
     }
     match (style.format, style.dialect_for(pattern)) {
-        (Format::Gif, _) => gif::check(pattern, &style.picture),
-        (Format::Png, _) => png::check(pattern, &style.picture),
+        (Format::Gif, _) => gif::check(pattern, style),
+        (Format::Png, _) => png::check(framed, style, generation),
         (Format::Npy | Format::Pbm, dialect) | (_, dialect @ Some(_)) => {
-            pattern.check_grid_can_hold(&(pattern.generation() + generations))?;
-            let Some((dialect, size)) = dialect.zip(pattern.size()) else { return Ok(()) };
+            pattern.check_grid_can_hold(generation)?;
+            let size = framed.crop.as_ref().map(|crop| grid_size(crop, "crop")).transpose()?;
+            let Some((dialect, size)) = dialect.zip(size.or(pattern.size())) else { return Ok(()) };
             output::check_length(dialect.least_bytes(size), read_limit)?;
             dialect.check_size(size)
         }
@@ -131,39 +165,51 @@ pub fn check_writable(
 
 /// Gives the length of the file before it is packed, which must be within `read_limit`.
 fn write_checked(
-    pattern: &Pattern,
+    framed: &Framed,
     style: &Style,
     out: &mut dyn Write,
     context: &Context,
     read_limit: Option<usize>,
 ) -> Result<u64> {
-    let (grid, dialect) = (|| grid_of(pattern), style.dialect_for(pattern));
+    let pattern = &*framed.pattern;
+    let (grid, dialect) = (|| grid_of(framed), style.dialect_for(pattern));
     // A GIF is a run, which reports its own progress.
     let polled = if style.format == Format::Gif { context.on_one_thread() } else { *context };
     output::stream(out, style.gzip, &polled, read_limit, |out| match (style.format, dialect) {
-        (_, Some(dialect)) if pattern.scene().is_none() && !dialect.bracketed => {
+        (_, Some(dialect)) if framed.scene().is_none() && !dialect.bracketed => {
             write_text(&Board::new(1, 1)?, dialect, style, out)
         }
         (_, Some(dialect)) => write_text(&*grid()?, dialect, style, out),
-        (Format::Gif, _) => gif::write(pattern, &style.picture, out, context),
-        (Format::Png, _) => png::write(pattern, &style.picture, style.is_white_alive(), out),
+        (Format::Gif, _) => gif::write(pattern, style, out, context),
+        (Format::Png, _) => png::write(framed, style, out),
         (Format::Npy, _) => npy::write(&*grid()?, style, out),
         (Format::Pbm, _) => pbm::write(&*grid()?, pattern.notes(), style, out),
         (format, _) => pattern::write(pattern, format, out),
     })
 }
 
-fn grid_of(pattern: &Pattern) -> Result<impl Deref<Target = Board>> {
-    if pattern.as_board().is_none()
-        && let Some(area) = pattern.bounding_box()
-        && &area.width * &area.height > MOST_CELLS_FROM_PLANE.into()
-    {
-        return Err(Error::TooBig(format!(
-            "the pattern spans {}x{} cells, too many for a grid: write it as RLE or macrocell",
-            area.width, area.height
-        )));
-    }
-    pattern.to_grid(None)
+fn grid_of<'a>(Framed { pattern, crop }: &'a Framed) -> Result<Cow<'a, Board>> {
+    let area = match crop.clone().or_else(|| pattern.board_rect()) {
+        Some(area) => area,
+        None => {
+            let area = pattern.bounding_box().unwrap_or_default();
+            grid_size(&area, "pattern").map(|_| area)?
+        }
+    };
+    pattern.grid_in(&area)
+}
+
+/// The size of a grid that is to be made of `area`, unless it is too large. `what` names the area.
+fn grid_size(area: &Rect, what: &str) -> Result<(usize, usize)> {
+    let Rect { width, height, .. } = area;
+    let fits = width * height <= MOST_CELLS_FROM_PLANE.into();
+    let (width, height) = width.to_usize().zip(height.to_usize()).filter(|_| fits).ok_or_else(|| {
+        Error::TooBig(format!(
+            "the {what} spans {width}x{height} cells, too many for a grid: write it as RLE or macrocell"
+        ))
+    })?;
+    budget::check(width.div_ceil(64).saturating_mul(height).saturating_mul(8))?;
+    Ok((width, height))
 }
 
 /// Writes a grid as text. If it could be misread, it is first read back from memory and compared.

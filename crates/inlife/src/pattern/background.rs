@@ -7,7 +7,7 @@
 use super::bounded::Bounded;
 use super::{Pattern, World};
 use crate::board::Board;
-use crate::geometry::Edges;
+use crate::geometry::{Edges, Rect};
 use crate::run::{Context, RepeatFinder, at_most, with_memory_limit};
 use crate::{Error, Result};
 use num_bigint::BigUint;
@@ -75,21 +75,22 @@ impl Pattern {
     ///
     /// Under B0 this fails if the cells beyond the grid, which are dead, would stand for live ones.
     pub fn to_grid(&self, max_memory: Option<usize>) -> Result<impl Deref<Target = Board>> {
+        let area = self.board_rect().or_else(|| self.bounding_box()).unwrap_or_default();
+        with_memory_limit(max_memory, || self.grid_in(&area))
+    }
+
+    /// The same for the cells in `rect`. They are not copied if the board already holds just those.
+    pub(crate) fn grid_in(&self, rect: &Rect) -> Result<Cow<'_, Board>> {
         self.check_grid_can_hold(self.generation())?;
-        match &self.world {
-            World::Bounded(bounded @ Bounded { endless: None, literal: false, .. })
-                if self.rule().has_b0() =>
-            {
-                let mut board = with_memory_limit(max_memory, || bounded.board.try_clone())?;
-                flip_by_background(&mut board);
-                Ok(Cow::Owned(board))
-            }
-            World::Bounded(bounded) => Ok(Cow::Borrowed(&bounded.board)),
-            World::Plane(plane) => {
-                let rect = plane.bounding_box().unwrap_or_default();
-                plane.to_board(&rect, max_memory).map(Cow::Owned)
-            }
+        if !self.has_live_background() {
+            return self.cells_in(rect);
         }
+        let mut board = match self.cells_in(rect)? {
+            Cow::Borrowed(board) => board.try_clone()?,
+            Cow::Owned(board) => board,
+        };
+        board.invert();
+        Ok(Cow::Owned(board))
     }
 
     /// Fails if the rule's B0 would make [`Pattern::to_grid`] fail in this generation.

@@ -1,6 +1,7 @@
 //! Any part of a pattern as shades of grey, at any distance, for pictures and the viewer.
 
 use super::World;
+use crate::Result;
 use crate::board::Board;
 use crate::geometry::{Point, Rect, offset};
 use crate::kernel::{Backend, with_cpu};
@@ -29,7 +30,7 @@ pub struct Window {
 impl Window {
     /// The memory that it takes to draw.
     pub(crate) fn bytes(&self) -> usize {
-        self.width * self.height * (size_of::<f32>() + size_of::<u8>())
+        (self.width * self.height).saturating_mul(size_of::<f32>() + size_of::<u8>())
     }
 }
 
@@ -57,6 +58,11 @@ impl Pattern {
     /// The cells that a picture shows: the whole of a finite grid, or else the bounding box.
     pub fn scene(&self) -> Option<Rect> {
         self.frame().filter(|frame| !frame.is_empty()).or_else(|| self.bounding_box())
+    }
+
+    /// The cells in `rect`, such that at any zoom a pixel starts at its corner.
+    pub(crate) fn with_pixels_on(&self, rect: &Rect) -> Result<Self> {
+        self.cells_as_plane(Some(rect))?.with_origin(rect.corner()).map(Self::from)
     }
 
     /// The pixels that `area` touches at this zoom, as a rectangle of pixels whose corner is a cell.

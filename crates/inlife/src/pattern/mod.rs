@@ -4,7 +4,8 @@
 //!   sides be infinite.
 //! - [`background`] is what the cells mean under a rule with B0.
 //! - [`reshape`] moves a pattern from one kind of grid to another.
-//! - [`cells`] reads and compares its cells, and [`draw`] gives them as pixels.
+//! - [`cells`] reads and compares its cells. [`draw`] gives them as shades, and [`canvas`] as the
+//!   caller's pixels at any [`scale`].
 //! - [`edit`] changes its cells, [`algebra`] makes new patterns of it, and [`find`] and [`components`]
 //!   take it apart.
 
@@ -12,15 +13,19 @@ mod algebra;
 mod background;
 mod bounded;
 mod bounded_edit;
+mod canvas;
 mod cells;
 mod components;
 mod draw;
 mod edit;
 mod find;
 mod reshape;
+mod scale;
 mod strip;
 
+pub use canvas::Canvas;
 pub use draw::Window;
+pub use scale::Scale;
 
 use crate::Result;
 use crate::board::Board;

@@ -60,6 +60,11 @@ impl Plane {
         Ok(board)
     }
 
+    /// The same cells, counted from `origin`, where a pixel then starts at any zoom.
+    pub(crate) fn with_origin(&self, origin: Point) -> Result<Self> {
+        self.with_cells(self.as_tree()?.copy(&offset(&origin, &self.origin))?.into(), origin)
+    }
+
     /// The corner of the pixel that holds `cell`, when a pixel is 2^`zoom` cells a side.
     pub(crate) fn pixel_corner(&self, cell: Point, zoom: u32) -> Point {
         let [x, y] = self.local(cell).map(|at| at >> zoom << zoom);

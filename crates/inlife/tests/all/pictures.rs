@@ -5,13 +5,13 @@ use inlife::{BigInt, Board, Options, Pattern, Plane, Rule, Window};
 use lodepng::ColorType;
 
 /// Grey levels, a row each.
-type Image = Vec<Vec<u8>>;
+pub type Image = Vec<Vec<u8>>;
 
-fn soup(width: usize, height: usize) -> Board {
+pub fn soup(width: usize, height: usize) -> Board {
     Board::random(width, height, 0.3, 5, None).unwrap()
 }
 
-fn glider() -> Pattern {
+pub fn glider() -> Pattern {
     let mut plane = Plane::new(Rule::LIFE);
     for (x, y) in [(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)] {
         plane.set(x, y, true).unwrap();
@@ -19,7 +19,7 @@ fn glider() -> Pattern {
     plane.into()
 }
 
-fn scaled(scale: &str) -> Picture {
+pub fn scaled(scale: &str) -> Picture {
     Picture { scale: Some(scale.parse().unwrap()), ..Picture::default() }
 }
 
@@ -28,12 +28,12 @@ fn file(pattern: &Pattern, format: Format, picture: Picture) -> inlife::Result<V
     format::write(pattern, &style, &mut bytes, &Options::default()).map(|()| bytes)
 }
 
-fn decode_png(file: &[u8]) -> Image {
+pub fn decode_png(file: &[u8]) -> Image {
     let image = lodepng::decode24(file).unwrap();
     image.buffer.chunks(image.width).map(|row| row.iter().map(|pixel| pixel.r).collect()).collect()
 }
 
-fn decode_gif(file: &[u8]) -> Vec<Image> {
+pub fn decode_gif(file: &[u8]) -> Vec<Image> {
     let frames = gift::Decoder::new(file).into_steps().map(|step| {
         let step = step.unwrap();
         let rows = step.raster().as_u8_slice().chunks(4 * step.raster().width() as usize);
@@ -42,12 +42,17 @@ fn decode_gif(file: &[u8]) -> Vec<Image> {
     frames.collect()
 }
 
-fn image(width: usize, height: usize, scale: usize, alive: impl Fn(usize, usize) -> bool) -> Image {
+pub fn image(
+    width: usize,
+    height: usize,
+    scale: usize,
+    alive: impl Fn(usize, usize) -> bool,
+) -> Image {
     let pixel = |x, y| if alive(x / scale, y / scale) { 0 } else { 255 };
     (0..height * scale).map(|y| (0..width * scale).map(|x| pixel(x, y)).collect()).collect()
 }
 
-fn refusal(file: &[u8]) -> String {
+pub fn refusal(file: &[u8]) -> String {
     format::read(file, None).expect_err("a refusal").to_string()
 }
 
@@ -74,13 +79,13 @@ fn a_picture_has_a_sensible_size_however_large_the_pattern_is() {
     far_flung.set(0, 0, true).unwrap();
     far_flung.set(BigInt::from(3) << 200, BigInt::from(1) << 196, true).unwrap();
     for (pattern, png_width, thumbnail_width) in [
-        (Plane::new(Rule::LIFE).into(), 16, 16),
-        (Board::new(0, 5).unwrap().into(), 16, 16),
-        (glider(), 48, 48),
-        (soup(100, 10).into(), 500, 500),
+        (Plane::new(Rule::LIFE).into(), 80, 81),
+        (Board::new(0, 5).unwrap().into(), 16, 17),
+        (glider(), 112, 113),
+        (soup(100, 10).into(), 500, 501),
         (soup(8192, 2).into(), 8192, 512),
         (soup(9000, 2).into(), 1125, 563),
-        (far_flung.into(), 1537, 385),
+        (far_flung.into(), 1561, 409),
     ] {
         let png = file(&pattern, Format::Png, Picture::default()).unwrap();
         assert_eq!(decode_png(&png)[0].len(), png_width);
@@ -193,7 +198,7 @@ fn a_gif_of_the_plane_has_a_steady_frame_and_ends_at_the_last_generation() {
     let expected = [0, 7, 14, 20].map(|generations| {
         let mut pattern = glider();
         pattern.advance(generations).unwrap();
-        image(8, 8, 2, |x, y| pattern.as_plane().unwrap().get(x, y))
+        image(12, 12, 2, |x, y| pattern.get(x as i64 - 2, y as i64 - 2))
     });
     assert_eq!(frames, expected);
 }
@@ -255,5 +260,5 @@ fn a_png_in_which_white_is_alive_is_written_back_so() {
 fn a_png_of_a_cylinder_shows_only_its_live_cells() {
     let blinker = crate::texts::read("x = 3, y = 1, rule = B3/S23:T100000,0\n3o!");
     let png = file(&blinker, Format::Png, Picture::default()).unwrap();
-    assert_eq!(decode_png(&png), image(3, 1, 16, |_, _| true));
+    assert_eq!(decode_png(&png), image(7, 5, 16, |x, y| (2..5).contains(&x) && y == 2));
 }

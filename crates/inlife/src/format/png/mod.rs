@@ -1,0 +1,41 @@
+//! One generation as a picture, with live cells in black.
+//!
+//! Text chunks record the scale, the margin and the grid lines, so that a picture reads back as the
+//! same board, and a picture of densities is not taken for one.
+
+mod read;
+mod write;
+
+pub(super) use read::read;
+pub(super) use write::{check, layout, of_greys, write};
+
+use crate::geometry::word_at;
+
+pub(super) const MAGIC: &[u8] = b"\x89PNG\r\n\x1a\n";
+
+const SCALE_KEY: &str = "inlife scale";
+/// The cells on each side that are not part of the board. There are none without it.
+const MARGIN_KEY: &str = "inlife margin";
+/// The width of the grid lines, which is 1. There are none without it.
+const GRID_KEY: &str = "inlife grid";
+
+/// `row` after `margin` dead cells, with each cell repeated `times`. It is in `wide`, unless it is
+/// `row` itself.
+fn widened<'a>(row: &'a [u64], margin: usize, times: usize, wide: &'a mut [u64]) -> &'a [u64] {
+    if times == 1 && margin == 0 {
+        return row;
+    } else if times == 1 {
+        let columns = (-(margin as i64)..).step_by(64);
+        wide.iter_mut().zip(columns).for_each(|(word, x)| *word = word_at(row, x));
+        return wide;
+    }
+    wide.fill(0);
+    for (index, mut word) in row.iter().copied().enumerate() {
+        while word != 0 {
+            let first = (margin + index * 64 + word.trailing_zeros() as usize) * times;
+            (first..first + times).for_each(|x| wide[x / 64] |= 1 << (x % 64));
+            word &= word - 1;
+        }
+    }
+    wide
+}
