@@ -4,6 +4,7 @@ mod check;
 mod classify;
 mod fact;
 mod failure;
+mod framing;
 mod info;
 mod input;
 mod interrupt;
@@ -28,7 +29,7 @@ use std::process::ExitCode;
 #[command(name = "inlife", version, after_help = EXAMPLES)]
 enum Command {
     /// Advance a grid or a pattern, and write the result
-    Run(run::Args),
+    Run(Box<run::Args>),
     /// Print the rule, generation, population and bounding box
     Info(info::Args),
     /// Write a board of random cells
@@ -61,7 +62,7 @@ fn parse_and_run() -> Result<ExitCode> {
     inlife::Backend::from_env()?;
     interrupt::listen()?;
     match command {
-        Command::Run(args) => args.resources.run(|options| run::main(args, options))?,
+        Command::Run(args) => args.resources.run(|options| run::main(*args, options))?,
         Command::Info(args) => return args.resources.run(|options| info::main(args, options)),
         Command::Random(args) => args.memory.run(|options| random::main(args, options))?,
         Command::Check(args) => return args.resources.run(|options| check::main(args, options)),

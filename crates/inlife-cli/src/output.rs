@@ -3,7 +3,7 @@
 use crate::failure::{Failure, InFile, Result, printable};
 use crate::interrupt;
 use crate::names::one_of;
-use inlife::format::{self, Format, Picture, Scale, Style};
+use inlife::format::{self, Format, GridLines, Picture, Scale, Style};
 use inlife::{BigUint, Options, Pattern};
 use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
@@ -21,6 +21,14 @@ pub struct Output {
     /// Pixels along a cell in a PNG or a GIF, such as 8; or 1/4, 1/64 and so on for densities
     #[arg(long, help_heading = "Pictures")]
     scale: Option<Scale>,
+
+    /// Dead cells on each side of a PNG or a GIF [default: a few on the plane, unless it is cropped]
+    #[arg(long, value_name = "CELLS", help_heading = "Pictures", allow_negative_numbers = true)]
+    margin: Option<u32>,
+
+    /// Draw lines between the cells of a PNG or a GIF; they need a scale of 4 or more
+    #[arg(long, help_heading = "Pictures")]
+    grid: bool,
 }
 
 impl Output {
@@ -31,22 +39,40 @@ impl Output {
 
     /// The style for what was read in the style `input`. `animation` is for a GIF.
     pub fn style(&self, input: &Style, animation: Picture) -> Result<Style> {
-        let style = input.for_output(self.format, self.path());
+        let mut style = input.for_output(self.format, self.path());
         let format = style.format();
-        if self.scale.is_some() && !matches!(format, Format::Png | Format::Gif) {
-            return Err(Failure::new(format!("--scale is for png and gif, not {format}")));
+        if let Some(flag) = self.picture_flag()
+            && !matches!(format, Format::Png | Format::Gif)
+        {
+            return Err(Failure::new(format!("{flag} is for png and gif, not {format}")));
         }
         if (animation.frame_step.is_some() || animation.frame_rate.is_some())
             && format != Format::Gif
         {
             return Err(Failure::new(format!("--frame-step and --fps are for gif, not {format}")));
         }
+        if let Some(cells) = self.margin {
+            style = style.with_margin(cells);
+        }
+        if self.grid {
+            style = style.with_grid_lines(GridLines::On);
+        }
         Ok(style.with_picture(Picture { scale: self.scale, ..animation }))
     }
 
-    /// Whether `--format` and `--scale` leave a file in the style `input` as it is.
+    /// The first flag for pictures that was given.
+    fn picture_flag(&self) -> Option<&'static str> {
+        let flags = [
+            ("--scale", self.scale.is_some()),
+            ("--margin", self.margin.is_some()),
+            ("--grid", self.grid),
+        ];
+        flags.into_iter().find_map(|(flag, is_given)| is_given.then_some(flag))
+    }
+
+    /// Whether the flags leave a file in the style `input` as it is.
     pub fn keeps_format(&self, input: &Style) -> bool {
-        self.scale.is_none() && self.format.is_none_or(|format| format == input.format())
+        self.picture_flag().is_none() && self.format.is_none_or(|format| format == input.format())
     }
 }
 

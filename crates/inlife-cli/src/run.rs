@@ -1,9 +1,9 @@
-//! `inlife run`: read, advance, write.
+//! `inlife run`: read, advance, frame, write.
 
 use crate::failure::{Failure, Result};
 use crate::input::{Input, Resources, World};
 use crate::output::{Output, Target};
-use crate::{numbers, progress};
+use crate::{framing, numbers, progress};
 use inlife::format::{Format, Loaded, Picture};
 use inlife::{BigUint, Options};
 use std::path::Path;
@@ -22,7 +22,7 @@ pub struct Args {
     output: Output,
 
     /// Replace INPUT, keeping its format, dtype, separator, header and comments
-    #[arg(long, conflicts_with_all = ["output", "format", "scale"])]
+    #[arg(long, conflicts_with_all = ["output", "format", "scale", "margin", "grid"])]
     in_place: bool,
 
     /// Generations from one frame of a GIF to the next [default: 1, or more to keep to 500 frames]
@@ -32,6 +32,9 @@ pub struct Args {
     /// Frames a second in a GIF [default: 20]
     #[arg(long, value_name = "N", value_parser = numbers::frame_rate, help_heading = "Pictures")]
     fps: Option<f64>,
+
+    #[command(flatten)]
+    framing: framing::Flags,
 
     #[command(flatten)]
     world: World,
@@ -46,7 +49,10 @@ pub fn main(args: Args, options: &Options) -> Result {
     }
     let mut loaded = args.input.load(&args.world, options)?;
     let target = args.target(&loaded)?;
-    target.check(&loaded.pattern, &args.generations, options)?;
+    // Writing makes the same checks, so without a run there is nothing to gain.
+    if args.generations != BigUint::ZERO {
+        target.check(&loaded.pattern, &args.generations, options)?;
+    }
     if target.style.format() == Format::Gif {
         // Here writing is running.
         return progress::watch(options, |options| target.write(&mut loaded.pattern, options));
@@ -67,12 +73,12 @@ impl Args {
         let is_input =
             real(self.output.path()).is_some_and(|it| Some(it) == real(self.input.path()));
         if !(self.in_place || is_input && self.output.keeps_format(&loaded.style)) {
-            return Target::new(self.output.path(), style);
+            return Target::new(self.output.path(), style.with_framing(self.framing.framing()));
         }
         if let Some(lost) = &loaded.lost {
             let message = format!("replacing it would lose {lost}: write another file with -o");
             return Err(Failure::new(message).in_file(self.input.name()));
         }
-        Target::new(self.input.path(), loaded.style.clone())
+        Target::new(self.input.path(), loaded.style.clone().with_framing(self.framing.framing()))
     }
 }

@@ -9,6 +9,7 @@ mod cpu;
 mod editor;
 mod faults;
 mod files;
+mod framing;
 mod gpu;
 mod info;
 mod manual;
