@@ -5,7 +5,6 @@ use crate::cells::as_array;
 use crate::pattern::Pattern;
 use crate::running::{self, simply};
 use inlife::{Options, SetOperation, Symmetry};
-use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::pyclass::CompareOp;
 
@@ -60,9 +59,7 @@ impl Pattern {
     /// A new pattern, turned clockwise by a multiple of 90 degrees: at 90, (x, y) becomes (-y, x).
     /// A bounded board turns within its own frame.
     fn rotate(&self, py: Python, degrees: i64) -> PyResult<Self> {
-        let wrong =
-            || PyValueError::new_err(format!("expected a multiple of 90 degrees, found {degrees}"));
-        let symmetry = Symmetry::rotation(degrees).ok_or_else(wrong)?;
+        let symmetry = arguments::rotation(degrees)?;
         simply(py, || self.0.transformed(symmetry).map(Self))
     }
 

@@ -1,7 +1,7 @@
 //! The keyword arguments that several functions share.
 
 use crate::errors::OrRaise;
-use inlife::{BigInt, BigUint, BoundedRule, Edges, Error, Extent, Options, Rule};
+use inlife::{BigInt, BigUint, BoundedRule, Edges, Error, Extent, Options, Rule, Symmetry};
 use num_traits::FromPrimitive;
 use pyo3::exceptions::{PyOverflowError, PyTypeError, PyValueError};
 use pyo3::prelude::*;
@@ -69,6 +69,13 @@ impl Count {
 /// The value that the keyword `argument` names.
 pub fn named<T: FromStr<Err = Error>>(argument: &str, name: &str) -> PyResult<T> {
     name.parse().map_err(|error| PyValueError::new_err(format!("{argument}: {error}")))
+}
+
+/// The clockwise rotation by so many degrees.
+pub fn rotation(degrees: i64) -> PyResult<Symmetry> {
+    Symmetry::rotation(degrees).ok_or_else(|| {
+        PyValueError::new_err(format!("expected a multiple of 90 degrees, found {degrees}"))
+    })
 }
 
 /// The rule and the edges of an array whose boards are `size`: width, then height.

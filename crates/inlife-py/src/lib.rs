@@ -21,6 +21,8 @@ mod _core {
     #[pymodule_export]
     use super::pattern::{Pattern, builtin_patterns, load, loads};
     #[pymodule_export]
+    use super::pictures::draw_contact_sheet;
+    #[pymodule_export]
     use super::running::check_memory;
     #[pymodule_export]
     use super::step::{fill_populations, gpu_adapter, step};

@@ -79,4 +79,5 @@ pub use run::system::safe_memory;
 #[cfg(doctest)]
 #[doc = include_str!("../../../README.md")]
 #[doc = include_str!("../../../docs/in-place.md")]
+#[doc = include_str!("../../../docs/pictures.md")]
 struct Manual;

@@ -24,17 +24,21 @@ from ._core import (
     loads,
     step,
 )
+from ._pictures import Image, animation, contact_sheet
 
 __all__ = [
     "BoundingBox",
     "Classification",
+    "Image",
     "Pattern",
     "Verdict",
     "WrongCell",
     "__version__",
+    "animation",
     "builtin_patterns",
     "check",
     "classify",
+    "contact_sheet",
     "evolve",
     "gpu_adapter",
     "history",

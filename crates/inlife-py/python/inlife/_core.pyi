@@ -5,7 +5,7 @@ from typing import Any, ClassVar, SupportsIndex, final, overload
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from . import BoundingBox, Classification
+from . import BoundingBox, Classification, Image
 
 __all__ = [
     "Pattern",
@@ -16,6 +16,7 @@ __all__ = [
     "check_memory",
     "classify_batch",
     "count",
+    "draw_contact_sheet",
     "fill_populations",
     "gpu_adapter",
     "load",
@@ -59,6 +60,9 @@ def fill_populations(
     threads: int | None,
     device: str,
 ) -> None: ...
+def draw_contact_sheet(
+    patterns: Sequence[Pattern], columns: int | None, scale: int | str | None
+) -> bytes: ...
 def gpu_adapter() -> str: ...
 def builtin_patterns() -> dict[str, str]: ...
 def classify_batch(
@@ -153,11 +157,29 @@ class Pattern:
         path: str | PathLike[str],
         *,
         format: str | None = None,
+        crop: tuple[int, int, int, int] | None = None,
+        rotate: int = 0,
+        flip: str | None = None,
         scale: int | str | None = None,
+        margin: int | None = None,
+        grid: bool = False,
         generations: int | None = None,
         frame_step: int | None = None,
         fps: float | None = None,
     ) -> None: ...
+    def animation(
+        self,
+        generations: int,
+        *,
+        crop: tuple[int, int, int, int] | None = None,
+        rotate: int = 0,
+        flip: str | None = None,
+        scale: int | str | None = None,
+        margin: int | None = None,
+        grid: bool | None = None,
+        frame_step: int | None = None,
+        fps: float | None = None,
+    ) -> Image: ...
     def dumps(self, format: str = "rle") -> str: ...
     def classify(self, limit: int = 10000) -> Classification: ...
     def check(self, after: Pattern, generations: int = 1) -> Verdict: ...
