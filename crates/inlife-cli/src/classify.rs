@@ -7,19 +7,14 @@ use inlife::{Classification, Kind, Options, Pattern};
 
 #[derive(clap::Args)]
 pub struct Classify {
-    /// Find out whether it dies, stands still, oscillates or travels
+    /// Find out whether it dies, stands still, oscillates, travels, leaves ash or grows
     #[arg(long)]
     classify: bool,
 
     /// The latest generation at which it may settle, and the longest period, that --classify finds
-    #[arg(long, value_name = "N", requires = "classify", value_parser = limit)]
+    #[arg(long, value_name = "N", requires = "classify", value_parser = numbers::limit)]
     #[arg(default_value_t = Classification::DEFAULT_LIMIT)]
     limit: u64,
-}
-
-fn limit(text: &str) -> Result<u64, String> {
-    let limit = u64::try_from(numbers::generations(text)?).ok();
-    limit.filter(|limit| (1..=1 << 62).contains(limit)).ok_or("expected 1 to 2^62".into())
 }
 
 impl Classify {
@@ -33,7 +28,7 @@ impl Classify {
         if found.kind == Kind::Unknown {
             let limit = self.limit;
             kind.text +=
-                &format!(" (no repeat within {limit} generations, or it exploded: see --limit)");
+                &format!(" (not settled within {limit} generations, or it exploded: see --limit)");
         }
         let displacement = |(dx, dy)| Fact {
             key: "displacement",

@@ -120,12 +120,8 @@ impl World {
 #[derive(Clone, Copy, clap::Args)]
 #[command(next_help_heading = "Resources")]
 pub struct Resources {
-    /// The most threads to use [default: one a core]
-    #[arg(long, value_name = "N")]
-    threads: Option<NonZero<usize>>,
-
     #[command(flatten)]
-    memory: Memory,
+    cores: Cores,
 
     /// The algorithm for the infinite plane
     #[arg(long, default_value = "auto", ignore_case = true, value_parser = one_of(Engine::NAMES))]
@@ -139,7 +135,26 @@ pub struct Resources {
 impl Resources {
     /// Calls `work` with these options, and within the memory limit as a whole.
     pub fn run<T>(self, work: impl FnOnce(&Options) -> T) -> T {
-        let (threads, engine, device) = (self.threads.map(usize::from), self.engine, self.device);
-        self.memory.run(|options| work(&Options { threads, engine, device, ..*options }))
+        self.cores
+            .run(|options| work(&Options { engine: self.engine, device: self.device, ..*options }))
+    }
+}
+
+// Those of them that every long job has.
+#[derive(Clone, Copy, clap::Args)]
+#[command(next_help_heading = "Resources")]
+pub struct Cores {
+    /// The most threads to use [default: one a core]
+    #[arg(long, value_name = "N")]
+    threads: Option<NonZero<usize>>,
+
+    #[command(flatten)]
+    memory: Memory,
+}
+
+impl Cores {
+    pub fn run<T>(self, work: impl FnOnce(&Options) -> T) -> T {
+        self.memory
+            .run(|options| work(&Options { threads: self.threads.map(usize::from), ..*options }))
     }
 }

@@ -1,5 +1,6 @@
 //! The command `inlife`. Each subcommand has a module; the work is done by the library.
 
+mod census;
 mod check;
 mod classify;
 mod fact;
@@ -16,6 +17,7 @@ mod output;
 mod progress;
 mod random;
 mod run;
+mod search;
 mod series;
 mod view;
 
@@ -32,6 +34,12 @@ enum Command {
     Run(Box<run::Args>),
     /// Print the rule, generation, population and bounding box
     Info(info::Args),
+    /// Run a pattern until it settles, and count the objects that it leaves
+    Census(census::Args),
+    /// Run random soups, as apgsearch does, and count the objects that they leave
+    Search(search::Args),
+    /// Write one soup of a search
+    Soup(search::SoupArgs),
     /// Write a board of random cells
     Random(random::Args),
     /// Say whether AFTER is what BEFORE becomes, and if not, where and why
@@ -64,6 +72,9 @@ fn parse_and_run() -> Result<ExitCode> {
     match command {
         Command::Run(args) => args.resources.run(|options| run::main(*args, options))?,
         Command::Info(args) => return args.resources.run(|options| info::main(args, options)),
+        Command::Census(args) => args.resources.run(|options| census::main(args, options))?,
+        Command::Search(args) => args.cores.run(|options| search::main(args, options))?,
+        Command::Soup(args) => search::soup(args)?,
         Command::Random(args) => args.memory.run(|options| random::main(args, options))?,
         Command::Check(args) => return args.resources.run(|options| check::main(args, options)),
         Command::View(args) => args.resources.run(|options| view::main(args, options))?,

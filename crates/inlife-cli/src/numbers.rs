@@ -47,6 +47,17 @@ pub fn frame_step(text: &str) -> Parsed<BigUint> {
     Some(generations(text)?).filter(|step| step.bits() > 0).ok_or("expected 1 or more".into())
 }
 
+/// How far a search for the end of a pattern goes.
+pub fn limit(text: &str) -> Parsed<u64> {
+    let limit = u64::try_from(generations(text)?).ok();
+    limit.filter(|limit| (1..=1 << 62).contains(limit)).ok_or("expected 1 to 2^62".into())
+}
+
+/// A number of soups, or the number of one.
+pub fn soups(text: &str) -> Parsed<u64> {
+    u64::try_from(generations(text)?).map_err(|_| "expected less than 2^64".into())
+}
+
 /// A rate that a GIF can hold and that browsers keep to.
 pub fn frame_rate(text: &str) -> Parsed<f64> {
     let rate = text.parse().ok().filter(|rate| (0.01..=50.0).contains(rate));

@@ -14,8 +14,26 @@ const BAR_LENGTH: usize = 24;
 
 /// Calls `work` with options that show its progress and stop it on Ctrl-C.
 pub fn watch<T>(options: &Options, work: impl FnOnce(&Options) -> T) -> T {
+    show(options, None, work)
+}
+
+/// The same for work on `total` things, with how many are done in a second.
+pub fn count<T>(
+    options: &Options,
+    total: u64,
+    things: &'static str,
+    work: impl FnOnce(&Options) -> T,
+) -> T {
+    show(options, Some((total, things)), work)
+}
+
+fn show<T>(
+    options: &Options,
+    counted: Option<(u64, &'static str)>,
+    work: impl FnOnce(&Options) -> T,
+) -> T {
     let is_seen = io::stderr().is_terminal();
-    let bar = Mutex::new(Bar { start: Instant::now(), due: PATIENCE, shown: None });
+    let bar = Mutex::new(Bar { start: Instant::now(), due: PATIENCE, shown: None, counted });
     let report = |share_done: f64| {
         if is_seen && let Ok(mut bar) = bar.lock() {
             bar.update(share_done);
@@ -31,6 +49,7 @@ struct Bar {
     due: Duration,
     /// Once it is on the screen, Ctrl-C must wait until it has been wiped.
     shown: Option<Deferred>,
+    counted: Option<(u64, &'static str)>,
 }
 
 impl Bar {
@@ -46,7 +65,13 @@ impl Bar {
         let left =
             time(spent * (1.0 - share_done) / share_done).map(|left| format!(", {left} left"));
         let times = time(spent).unwrap_or_default() + &left.unwrap_or_default();
-        replace_line(&format!("{done:░<BAR_LENGTH$} {percent:3}%  {times}"));
+        let rate = self.counted.map(|(total, things)| {
+            format!(", {:.0} {things}/s", share_done * total as f64 / spent)
+        });
+        replace_line(&format!(
+            "{done:░<BAR_LENGTH$} {percent:3}%  {times}{}",
+            rate.unwrap_or_default()
+        ));
     }
 }
 

@@ -36,7 +36,7 @@ pub fn classify_batch<'py>(
     threads: Option<isize>,
 ) -> PyResult<Vec<Bound<'py, PyAny>>> {
     let mut array = arrays::readable(boards)?;
-    let (rule, edges) = arguments::rule_and_edges(rule, edges, arrays::board_size(&array))?;
+    let (rule, edges) = arguments::rule_and_extent(rule, edges, arrays::board_size(&array))?;
     let (mut cells, options) = (arrays::cells(&mut array)?, arguments::options(threads, "cpu")?);
     let found = running::detached(boards.py(), options, None, |options| {
         cells.classify_each(limit.saturated(), rule, edges, options)

@@ -97,6 +97,17 @@ pub fn rule_and_edges(
     }
 }
 
+/// The same, where `edges` may also be "infinite".
+pub fn rule_and_extent(
+    rule: &str,
+    edges: Option<&str>,
+    size: (usize, usize),
+) -> PyResult<(Rule, Extent)> {
+    let is_infinite = edges.map(|name| named("edges", name)).transpose()? == Some(Extent::Infinite);
+    let (rule, edges) = rule_and_edges(rule, if is_infinite { Some("dead") } else { edges }, size)?;
+    Ok((rule, if is_infinite { Extent::Infinite } else { edges.into() }))
+}
+
 /// Parsing takes longer than stepping a small board, so the last rule is kept.
 pub fn parse(rule: &str) -> PyResult<BoundedRule> {
     thread_local! {

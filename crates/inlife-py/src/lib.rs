@@ -10,6 +10,7 @@ mod lists;
 mod pattern;
 mod pictures;
 mod running;
+mod search;
 mod step;
 
 #[pyo3::pymodule]
@@ -24,6 +25,8 @@ mod _core {
     use super::pictures::draw_contact_sheet;
     #[pymodule_export]
     use super::running::check_memory;
+    #[pymodule_export]
+    use super::search::{SearchResult, search, soup};
     #[pymodule_export]
     use super::step::{fill_populations, gpu_adapter, step};
 

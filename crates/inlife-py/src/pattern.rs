@@ -5,7 +5,7 @@ use crate::arguments::{self, Count};
 use crate::errors::OrRaise;
 use crate::{arrays, running};
 use inlife::format::{self, Format, Loaded, ReadOptions, Style};
-use inlife::{BigInt, BigUint, BoundedRule, Edges, Extent, Notes, Options, builtin};
+use inlife::{BigInt, BigUint, BoundedRule, Edges, Notes, Options, builtin};
 use numpy::PyUntypedArray;
 use pyo3::exceptions::{PyUserWarning, PyValueError};
 use pyo3::prelude::*;
@@ -159,7 +159,7 @@ impl Pattern {
     }
 
     /// What the pattern does in the end, searching up to `limit` generations on a copy.
-    #[pyo3(signature = (limit=Count(inlife::Classification::DEFAULT_LIMIT.into())), text_signature = "($self, limit=10000)")]
+    #[pyo3(signature = (limit=Count(inlife::Classification::DEFAULT_LIMIT.into())), text_signature = "($self, limit=20000)")]
     fn classify<'py>(&self, py: Python<'py>, limit: Count) -> PyResult<Bound<'py, PyAny>> {
         let found = running::detached(py, Options::default(), None, |options| {
             self.0.classify(limit.saturated(), options)
@@ -247,20 +247,13 @@ impl Pattern {
 
     pub fn of_array(board: &Bound<PyAny>, rule: &str, edges: Option<&str>) -> PyResult<Self> {
         let mut array = arrays::readable(board)?;
-        let infinite = edges.map(|name| arguments::named("edges", name)).transpose()?
-            == Some(Extent::Infinite);
-        let (rule, edges) = arguments::rule_and_edges(
-            rule,
-            if infinite { Some("dead") } else { edges },
-            arrays::board_size(&array),
-        )?;
+        let (rule, extent) = arguments::rule_and_extent(rule, edges, arrays::board_size(&array))?;
         let mut cells = arrays::cells(&mut array)?;
         running::detached(board.py(), Options::default(), None, |options| {
             let mut board = cells.to_board(options)?;
             board.set_rule(rule);
-            board.set_edges(edges)?;
             let mut pattern = inlife::Pattern::from(board);
-            pattern.reshape(infinite.then_some(Extent::Infinite), None, None)?;
+            pattern.reshape(Some(extent), None, None)?;
             Ok(Self(pattern))
         })
     }

@@ -10,6 +10,7 @@
 use crate::analysis::apgcode;
 use crate::format::{Format, Loaded, ReadOptions};
 use crate::pattern::Pattern;
+use crate::rule::Rule;
 use crate::words::quoted;
 use crate::{Error, Result, format};
 use std::io::{self, ErrorKind};
@@ -54,6 +55,9 @@ const PATTERNS: [(&str, &str, &str); 24] = [
     ("infinite-growth", "One row of cells that grows for ever", "8ob5o3b3o6b7ob5o!"),
 ];
 
+/// So many of those, from the first, are still lifes, oscillators and spaceships.
+const PERIODIC: usize = 17;
+
 /// Longer names by which some are known.
 const ALIASES: [(&str, &str); 6] = [
     ("glider-gun", "gosper-gun"),
@@ -67,6 +71,15 @@ const ALIASES: [(&str, &str); 6] = [
 /// The name of each built-in pattern, with a line that describes it.
 pub fn list() -> impl Iterator<Item = (&'static str, &'static str)> {
     PATTERNS.iter().map(|&(name, description, _)| (name, description))
+}
+
+/// The apgcode and the name of each built-in object. There are none unless the rule is Life's.
+pub fn names_by_apgcode(rule: Rule) -> Result<Vec<(String, &'static str)>> {
+    let coded = |&(name, ..): &(&'static str, _, _)| {
+        let found = pattern(name)?.classify(100, &Default::default())?;
+        Ok((found.apgcode.expect("it is periodic"), name))
+    };
+    PATTERNS[..if rule == Rule::LIFE { PERIODIC } else { 0 }].iter().map(coded).collect()
 }
 
 /// The built-in pattern or the apgcode `name`, on the plane under Life's rule. Letter case and the

@@ -28,6 +28,7 @@
 //! |---|---|---|
 //! | `formats` | on | the modules `format` and `builtin` |
 //! | `pictures` | on | those, with PNG, GIF and `Pattern::thumbnail` |
+//! | `search` | on | `Pattern::census`, and soup searches with `Haul` |
 //! | `threads` | on | large jobs on all cores |
 //! | `huge-pages` | on | large buffers on huge pages |
 //! | `gpu` | off | [`Device::Gpu`] |
@@ -36,8 +37,8 @@
 //! With none of them every engine is still there, and runs on `wasm32-unknown-unknown` too. Build
 //! with `-C target-feature=+simd128` there. The feature `emulated-avx512` is only for tests.
 
-// Some code in the lower layers is there for the formats alone.
-#![cfg_attr(not(feature = "pictures"), allow(dead_code, unused_imports))]
+// Some code in the lower layers is there for the formats or the search alone.
+#![cfg_attr(not(all(feature = "pictures", feature = "search")), allow(dead_code, unused_imports))]
 
 mod analysis;
 mod array;
@@ -54,6 +55,8 @@ mod plane;
 pub mod reference;
 mod rule;
 mod run;
+#[cfg(feature = "search")]
+mod search;
 mod words;
 
 pub use analysis::{Cause, Classification, Kind, Mistake, Verdict, WrongCell, check};
@@ -74,6 +77,8 @@ pub use run::budget::with_memory_limit;
 pub use run::options::{Device, Engine, Options};
 #[cfg(feature = "system-memory")]
 pub use run::system::safe_memory;
+#[cfg(feature = "search")]
+pub use search::{Census, Haul, SoupSymmetry, Tally, soup};
 
 /// The Rust in the README and the manual runs as tests.
 #[cfg(doctest)]

@@ -15,6 +15,7 @@ from ._analysis import check, classify
 from ._arrays import evolve, history, populations
 from ._core import (
     Pattern,
+    SearchResult,
     Verdict,
     WrongCell,
     __version__,
@@ -22,6 +23,8 @@ from ._core import (
     gpu_adapter,
     load,
     loads,
+    search,
+    soup,
     step,
 )
 from ._pictures import Image, animation, contact_sheet
@@ -31,6 +34,7 @@ __all__ = [
     "Classification",
     "Image",
     "Pattern",
+    "SearchResult",
     "Verdict",
     "WrongCell",
     "__version__",
@@ -45,6 +49,8 @@ __all__ = [
     "load",
     "loads",
     "populations",
+    "search",
+    "soup",
     "step",
 ]
 
@@ -65,13 +71,13 @@ class Classification(NamedTuple):
     """
 
     kind: str
-    """One of "dies", "still", "oscillator", "spaceship" or "unknown"."""
+    """One of "dies", "still", "oscillator", "spaceship", "ash", "gun", "puffer" or "unknown"."""
     period: int | None
     """The generations from one repeat to the next."""
     displacement: tuple[int, int] | None
     """How far it moves in a period, to the right and down."""
     settles_at: int | None
-    """The first generation of the final cycle."""
+    """The first generation of its final state."""
     apgcode: str | None
     """Catagolue's name for what it settles into."""
 

@@ -11,7 +11,7 @@ from ._core import Pattern, classify_batch
 
 def classify(
     board: ArrayLike,
-    limit: int = 10_000,
+    limit: int = 20_000,
     *,
     rule: str = "B3/S23",
     edges: str | None = None,
@@ -19,8 +19,8 @@ def classify(
 ) -> Any:
     """Return what a board does in the end, as a `Classification`, searching up to `limit` generations.
 
-    For a batch, return a list with one answer a board, nested as the leading axes are.
-    A `Pattern` has a method of the same name.
+    `edges` may also be "infinite". For a batch, return a list with one answer a board, nested
+    as the leading axes are. A `Pattern` has a method of the same name.
     """
     array = as_array(board)
     answers = classify_batch(array, limit, rule, edges, threads)

@@ -1,4 +1,6 @@
-"""Boards and batches that are too big for one machine, on Dask. Needs the extra `inlife[dask]`.
+"""Boards, batches and soup searches that are too big for one machine, on Dask.
+
+It needs the extra `inlife[dask]`.
 
 Nothing moves faster than a cell a generation. So a chunk with a halo `n` cells deep can run for `n`
 generations alone, and its middle is still right. A run is a few such rounds.
@@ -9,11 +11,12 @@ from typing import Any
 
 import dask.array as da
 import numpy as np
+from dask.delayed import Delayed, delayed
 from numpy.typing import ArrayLike, NDArray
 
-from . import _arrays
+from . import _arrays, _core
 
-__all__ = ["evolve"]
+__all__ = ["evolve", "search"]
 
 # A longer run gets deeper halos, and then larger chunks, to stay within this many rounds.
 _ROUNDS = 32
@@ -21,6 +24,15 @@ _ROUNDS = 32
 _MOST_CHUNK_CELLS = 2**27
 # Past this, building the graph would take longer than anyone would wait.
 _MOST_ROUNDS = 2_000
+
+# A search is cut into at least this many tasks, of at most this many soups: some seconds of work.
+_FEWEST_TASKS = 64
+_SOUPS_A_TASK = 100_000
+# Tasks are longer if there would be more than this, and no shorter than is worth sending.
+_MOST_TASKS = 10_000
+_FEWEST_SOUPS = 1_000
+# So many results are added in one task.
+_RESULTS_A_SUM = 16
 
 
 def evolve(
@@ -72,6 +84,42 @@ def evolve(
         cells = da.overlap.trim_internal(padded, halo, boundary) if halo else padded
     result: da.Array = cells.rechunk(board.chunks).astype(board.dtype)
     return result
+
+
+def search(
+    soups: int,
+    seed: str | None = None,
+    symmetry: str = "C1",
+    rule: str = "B3/S23",
+    *,
+    first: int = 0,
+    threads: int | None = 1,
+    soups_per_task: int | None = None,
+) -> Delayed:
+    """Return a lazy `SearchResult`, equal to that of `inlife.search`. Call `compute()` on it.
+
+    `threads` is for each task, since Dask runs several.
+    """
+    soups, first = _core.count(soups), _core.count(first)
+    # Wrong arguments fail here, and all the tasks get one seed.
+    nothing = _core.search(0, seed, symmetry, rule, first=first + soups, threads=threads)
+    usual = max(min(-(-soups // _FEWEST_TASKS), _SOUPS_A_TASK), -(-soups // _MOST_TASKS), _FEWEST_SOUPS)
+    length = usual if soups_per_task is None else _core.count(soups_per_task)
+    if length == 0:
+        raise ValueError("soups_per_task must be 1 or more")
+    task = delayed(_search_range, pure=True)
+    parts: list[Delayed] = [
+        task(range(start, min(start + length, first + soups)), nothing.seed, symmetry, rule, threads)
+        for start in range(first, first + max(soups, 1), length)
+    ]
+    while len(parts) > 1:
+        groups = (parts[at : at + _RESULTS_A_SUM] for at in range(0, len(parts), _RESULTS_A_SUM))
+        parts = [delayed(sum, pure=True)(group) for group in groups]
+    return parts[0]
+
+
+def _search_range(numbers: range, seed: str, symmetry: str, rule: str, threads: int | None) -> _core.SearchResult:
+    return _core.search(len(numbers), seed, symmetry, rule, first=numbers.start, threads=threads)
 
 
 def _plan(chunks: tuple[tuple[int, ...], ...], generations: int) -> tuple[tuple[tuple[int, ...], ...], int]:

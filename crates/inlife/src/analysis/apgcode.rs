@@ -11,6 +11,7 @@ use crate::plane::PlaneBuilder;
 use crate::run::Context;
 use crate::words::quoted;
 use crate::{Error, Result};
+use num_bigint::BigUint;
 
 const DIGITS: &[u8; 36] = b"0123456789abcdefghijklmnopqrstuvwxyz";
 
@@ -22,9 +23,18 @@ pub(super) fn is_small(pattern: &Pattern) -> bool {
     pattern.population().max(rect.width).max(rect.height) <= MOST_CELLS.into()
 }
 
+/// The part between the `x` and the `_`.
+pub(crate) fn prefix(population: &BigUint, period: u64, moves: bool) -> String {
+    match (moves, period) {
+        (false, 1) => format!("s{population}"),
+        (false, _) => format!("p{period}"),
+        (true, _) => format!("q{period}"),
+    }
+}
+
 /// The part after the `_` for an object on the plane, unless some phase is too large. Orientations
 /// in which the rule would act differently are left out.
-pub(super) fn encode(
+pub(crate) fn encode(
     mut object: Pattern,
     period: u64,
     context: &Context,

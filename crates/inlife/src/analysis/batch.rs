@@ -3,20 +3,22 @@
 use crate::Result;
 use crate::analysis::Classification;
 use crate::array::Array;
-use crate::geometry::Edges;
+use crate::geometry::Extent;
 use crate::pattern::Pattern;
 use crate::rule::Rule;
 use crate::run::{Options, Reservation};
 
 impl Array<'_> {
     /// As [`Pattern::classify`], for each board in the order of their indices, on all cores.
+    /// `edges` is an [`Edges`](crate::Edges), or [`Extent::Infinite`] to put each board on the plane.
     pub fn classify_each(
         &mut self,
         limit: u64,
         rule: Rule,
-        edges: Edges,
+        edges: impl Into<Extent>,
         options: &Options,
     ) -> Result<Vec<Classification>> {
+        let edges = edges.into();
         options.run(0, |context| {
             let (stacked, count) = (self.stacked(context)?, self.boards());
             let size = (stacked.width(), stacked.height() / count.max(1));
@@ -30,8 +32,9 @@ impl Array<'_> {
             context.try_for_each_job(threads, bytes_each, each, |(index, answer), context| {
                 let mut board = stacked.window([0, (index * size.1) as i64], size)?;
                 board.set_rule(rule);
-                board.set_edges(edges)?;
-                *answer = Pattern::from(board).classify_in(limit, context)?;
+                let mut pattern = Pattern::from(board);
+                pattern.reshape(Some(edges), None, None)?;
+                *answer = pattern.classify_in(limit, context)?;
                 Ok(())
             })?;
             Ok(answers)

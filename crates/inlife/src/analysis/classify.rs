@@ -1,4 +1,4 @@
-//! Finding out whether a pattern dies, stands still, oscillates or travels.
+//! Finding out whether a pattern dies, stands still, oscillates, travels, or leaves ash or grows.
 //!
 //! Hashing a generation costs far more than running one, so few are hashed. To find a period of up
 //! to n, the search takes baby steps and giant steps: it hashes √n generations in a row, and then
@@ -7,9 +7,11 @@
 //!
 //! A pattern that keeps spreading is costly to hash, and seldom repeats. It is run without being
 //! hashed until the last round, which is left out if it has spread too far to have settled.
+//!
+//! On the plane, a [`Settler`] keeps pace with the rounds. It finds what never repeats as a whole.
 
 use super::fingerprint::fingerprint;
-use super::{apgcode, later};
+use super::{Ending, Limits, Settler, Shapes, apgcode, first_where, later};
 use crate::Result;
 use crate::board::Board;
 use crate::geometry::{Extent, Point};
@@ -28,8 +30,8 @@ const FIRST_ROUND: u64 = 1024;
 /// How much further each round of the search looks than the last.
 const GROWTH: u64 = 8;
 
-/// A pattern has exploded once it has this many cells, and this many times as many as at first.
-const EXPLOSION: (u32, u32) = (1 << 20, 16);
+/// A pattern on the plane with more live cells is only searched for a repeat as a whole.
+const MOST_CELLS_SURVEYED: u32 = 1 << 24;
 
 /// From this limit on, running a spreading pattern much further costs less than the last round.
 const LONG_SEARCH: u64 = 1 << 16;
@@ -46,9 +48,15 @@ pub enum Kind {
     Oscillator,
     /// It repeats, further on each time.
     Spaceship,
-    /// It did not repeat within the limit. A pattern that sheds gliders never does.
+    /// It did none of these within the limit.
     #[default]
     Unknown,
+    /// On the plane, it is objects that never interact again, some of which fly away from the others.
+    Ash,
+    /// On the plane, it grows for ever at a steady rate, from a source that stays where it is.
+    Gun,
+    /// The same, from a source that moves.
+    Puffer,
 }
 
 impl fmt::Display for Kind {
@@ -58,6 +66,9 @@ impl fmt::Display for Kind {
             Self::Still => "still",
             Self::Oscillator => "oscillator",
             Self::Spaceship => "spaceship",
+            Self::Ash => "ash",
+            Self::Gun => "gun",
+            Self::Puffer => "puffer",
             Self::Unknown => "unknown",
         })
     }
@@ -71,9 +82,9 @@ pub struct Classification {
     pub kind: Kind,
     /// The generations from one repeat to the next; 1 for a still life.
     pub period: Option<u64>,
-    /// How far a spaceship moves in a period, to the right and down.
+    /// How far a spaceship or a puffer moves in a period, to the right and down.
     pub displacement: Option<(i64, i64)>,
-    /// The first generation, from the pattern's present one on, that is empty or comes again.
+    /// The first generation of its final state, from the pattern's present one on.
     pub settles_at: Option<BigUint>,
     /// Catagolue's name for what it settles into, if that does the same on the plane, has at most
     /// 10,000 cells in each phase, and spans at most 10,000.
@@ -82,7 +93,7 @@ pub struct Classification {
 
 impl Classification {
     /// The usual limit of the search, in generations.
-    pub const DEFAULT_LIMIT: u64 = 10_000;
+    pub const DEFAULT_LIMIT: u64 = 20_000;
 }
 
 impl Board {
@@ -112,10 +123,11 @@ impl Pattern {
         options.run(self.bytes(), |context| self.classify_in(limit, context))
     }
 
-    pub(super) fn classify_in(&self, limit: u64, context: &Context) -> Result<Classification> {
+    pub(crate) fn classify_in(&self, limit: u64, context: &Context) -> Result<Classification> {
         // A run of zero generations trims a strip to its live cells.
         let start = later(self, 0_u8, context)?;
-        let most_cells = (start.population() * EXPLOSION.1).max(EXPLOSION.0.into());
+        let limits = Limits::of(&start, limit);
+        let (most_cells, mut settler) = (limits.cells.into(), None);
         let mut advanced: Option<Pattern> = None;
         let (mut age, mut longest, mut spreading) = (0, FIRST_ROUND.min(limit), false);
         loop {
@@ -134,7 +146,10 @@ impl Pattern {
                 && let Some(mut repeat) = search.first_match(base, longest)?
             {
                 let (settled, delay) =
-                    search.first_settled(start, repeat.period, age + repeat.from)?;
+                    first_where(start, age + repeat.from, &search.0, |probed, _| {
+                        Ok(displacement(probed, &later(probed, repeat.period, &search.0)?)?
+                            .is_some())
+                    })?;
                 if delay > age {
                     // The giant steps began too early, and may have passed over some repeats.
                     search.shorten(&settled, &mut repeat)?;
@@ -148,6 +163,25 @@ impl Pattern {
             }
             // A round that nearly reaches the limit would only be made again.
             longest = if longest > limit / (4 * GROWTH) { limit } else { longest * GROWTH };
+            if age == 0
+                && start.population() <= MOST_CELLS_SURVEYED.into()
+                && let Some(plane) = start.as_plane()
+            {
+                settler =
+                    Some((Settler::new(plane.try_clone()?, limits), Shapes::new(plane.rule())));
+            }
+            if let Some((running, shapes)) = &mut settler
+                && let Some(ending) = running.run_until(
+                    if longest == limit { u64::MAX } else { longest },
+                    shapes,
+                    context,
+                )?
+            {
+                match search.describe_ending(ending, &start, running, shapes, limit)? {
+                    Some(found) => return Ok(found),
+                    None => settler = None,
+                }
+            }
             let Some(next) = search.run_on(base, age, longest.into(), &most_cells)? else { break };
             spreading = next.size().is_none() && side(&next) > side(base) * 2_u8;
             (advanced, age) = (Some(next), longest);
@@ -167,6 +201,11 @@ fn displacement(from: &Pattern, to: &Pattern) -> Result<Option<Point>> {
     let may_match =
         from.has_live_background() == to.has_live_background() && from.as_board() == to.as_board();
     if may_match { from.offset_to(to) } else { Ok(None) }
+}
+
+/// A displacement as it is reported, unless it is zero.
+fn movement([dx, dy]: Point) -> Option<(i64, i64)> {
+    i64::try_from(dx).ok().zip(i64::try_from(dy).ok()).filter(|&moved| moved != (0, 0))
 }
 
 struct Repeat {
@@ -239,37 +278,45 @@ impl Search<'_> {
         }
     }
 
-    /// The first generation of `pattern` that comes again, and how far on it is: at most `settled`.
-    fn first_settled(
+    /// What `start` is, if the `ending` that `settler` came to says more than a search for a repeat can.
+    fn describe_ending(
         &self,
-        mut pattern: Pattern,
-        period: u64,
-        mut settled: u64,
-    ) -> Result<(Pattern, u64)> {
-        // `pattern` is at `age`, and no generation before that has settled. Most start settled.
-        let (mut age, mut probe) = (0, 0);
-        while age < settled {
-            let mut probed = later(&pattern, probe - age, &self.0)?;
-            if displacement(&probed, &later(&probed, period, &self.0)?)?.is_some() {
-                settled = probe;
-            } else {
-                probed.run(1_u8, &self.0)?;
-                (pattern, age) = (probed, probe + 1);
+        ending: Ending,
+        start: &Pattern,
+        settler: &Settler,
+        shapes: &mut Shapes,
+        limit: u64,
+    ) -> Result<Option<Classification>> {
+        let unknown = Classification::default();
+        Ok(match ending {
+            Ending::Ash(survey) if survey.velocities() > 1 => {
+                let delay = survey.delay(start.clone_cells()?, settler.age, shapes, &self.0)?;
+                let settles_at = Some(start.generation() + delay);
+                Some(if delay > limit {
+                    unknown
+                } else {
+                    Classification { kind: Kind::Ash, settles_at, ..unknown }
+                })
             }
-            probe = age.midpoint(settled);
-        }
-        Ok((pattern, age))
+            Ending::Growth(law) => Some(match settler.source(&law, shapes, &self.0)? {
+                Some(source) if source.period <= limit => {
+                    let displacement = movement(source.displacement);
+                    let kind = if displacement.is_some() { Kind::Puffer } else { Kind::Gun };
+                    Classification { kind, period: Some(source.period), displacement, ..unknown }
+                }
+                _ => unknown,
+            }),
+            _ => None,
+        })
     }
 
     fn describe(&self, settled: Pattern, repeat: Repeat) -> Result<Classification> {
-        let Repeat { period, displacement: [dx, dy], .. } = repeat;
+        let (period, displacement) = (repeat.period, movement(repeat.displacement));
         let settles_at = Some(settled.generation().clone());
         // Under B0, an empty grid may come alive.
         if settled.bounding_box().is_none() && (period == 1 || !settled.is_grid()) {
             return Ok(Classification { kind: Kind::Dies, settles_at, ..Default::default() });
         }
-        let moved = i64::try_from(dx).ok().zip(i64::try_from(dy).ok());
-        let displacement = moved.filter(|&moved| moved != (0, 0));
         let kind = match displacement {
             Some(_) => Kind::Spaceship,
             None if period == 1 => Kind::Still,
@@ -297,12 +344,8 @@ impl Search<'_> {
                 }
             }
         }
-        let prefix = match kind {
-            Kind::Still => format!("xs{}", settled.population()),
-            Kind::Spaceship => format!("xq{period}"),
-            _ => format!("xp{period}"),
-        };
-        Ok(apgcode::encode(settled, period, &self.0)?.map(|cells| format!("{prefix}_{cells}")))
+        let prefix = apgcode::prefix(&settled.population(), period, kind == Kind::Spaceship);
+        Ok(apgcode::encode(settled, period, &self.0)?.map(|cells| format!("x{prefix}_{cells}")))
     }
 }
 

@@ -49,7 +49,7 @@ pub use crate::pattern::Scale;
 pub use contact_sheet::contact_sheet;
 pub use framing::Framing;
 pub use loaded::Loaded;
-pub use output::check_target;
+pub use output::{check_target, save_text};
 pub use picture::{GridLines, Picture};
 pub use reading::{load, load_with, read, read_with};
 pub use request::ReadOptions;

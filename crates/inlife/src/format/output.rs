@@ -98,6 +98,12 @@ pub fn check_target(path: impl AsRef<Path>) -> Result<()> {
     Ok(())
 }
 
+/// Writes `text`, such as a haul, to `path`. As with [`save`](super::save), an old file stays whole
+/// whatever goes wrong.
+pub fn save_text(text: &str, path: impl AsRef<Path>) -> Result<()> {
+    replace(path.as_ref(), |mut file, _| Ok(file.write_all(text.as_bytes())?))
+}
+
 /// Lets `write` fill a new file, which then takes the place of `path` in one step. `write` is
 /// also given the new file's own path, unless `path` is a device or a pipe.
 pub fn replace(path: &Path, write: impl FnOnce(&File, Option<&Path>) -> Result<()>) -> Result<()> {

@@ -55,3 +55,13 @@ pub fn for_each_run<E>(
 pub fn last_word_mask(width: usize) -> u64 {
     u64::MAX >> (width.wrapping_neg() % 64)
 }
+
+/// The index of each set bit, from the lowest up.
+#[inline(always)]
+pub fn set_bits(mut word: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let lowest = (word != 0).then(|| word.trailing_zeros() as usize)?;
+        word &= word - 1;
+        Some(lowest)
+    })
+}

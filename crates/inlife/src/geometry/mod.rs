@@ -8,7 +8,7 @@ pub mod set_operation;
 pub mod symmetry;
 pub mod topology;
 
-pub use bits::{for_each_run, last_word_mask, paint_word, shifted, word_at};
+pub use bits::{for_each_run, last_word_mask, paint_word, set_bits, shifted, word_at};
 pub use rect::{Point, Rect, centred, offset};
 pub use set_operation::SetOperation;
 pub use symmetry::Symmetry;

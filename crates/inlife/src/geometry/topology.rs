@@ -63,8 +63,8 @@ impl Axis {
 names!(Edges { "dead": Self::Dead, "torus": Self::Torus });
 
 impl Edges {
-    /// The cell that stands at `(x, y)`, a place on a board of this size or one step outside it;
-    /// `None` if there is none.
+    /// The cell that stands at `(x, y)`, a place on a board of this size or up to a side's length
+    /// outside it; `None` if there is none.
     #[inline]
     pub fn cell_at(self, x: i64, y: i64, width: usize, height: usize) -> Option<(usize, usize)> {
         let (width, height) = (width as i64, height as i64);
@@ -87,7 +87,11 @@ impl Edges {
             _ if over_x != 0 && over_y != 0 => (x - over_x, y - over_y),
             Self::CrossSurface if over_y != 0 => (width - 1 - x, y),
             Self::CrossSurface => (x, height - 1 - y),
-            Self::Sphere => (y - over_y, x - over_x),
+            Self::Sphere => {
+                let folded =
+                    |at: i64, over: i64| if over == 0 { at } else { (over + 1) * width - 1 - at };
+                (folded(y, over_y), folded(x, over_x))
+            }
         };
         let wrap = |at: i64, side: i64| match at {
             -1 => side - 1,
@@ -173,6 +177,12 @@ pub enum Extent {
     Infinite,
     /// A board.
     Bounded(Edges),
+}
+
+impl From<Edges> for Extent {
+    fn from(edges: Edges) -> Self {
+        Self::Bounded(edges)
+    }
 }
 
 names!(Extent {

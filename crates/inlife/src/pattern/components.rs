@@ -1,18 +1,14 @@
 //! Splitting a pattern into the groups of cells that touch.
 //!
-//! Runs of live cells are read in order, and each is joined to those that it touches in the row
-//! above, with a union-find forest. The answer has a pattern for each group, so this is the one
-//! operation whose time follows the number of cells.
+//! The answer has a pattern for each group, so this is the one operation whose time follows the number of cells.
 
+use super::groups::{Run, RunGroups};
 use super::{Pattern, World};
 use crate::Result;
 use crate::geometry::{Point, Rect};
 use crate::plane::{Plane, SharedShapes};
-use crate::run::{Buffer, Context, Options, Reservation, budget, roughly};
+use crate::run::{Context, Options, Reservation, budget, roughly};
 use num_bigint::BigInt;
-
-/// A run's x, y and length.
-type Run = [u64; 3];
 
 /// How many runs or groups are dealt with between two polls.
 const POLL_INTERVAL: usize = 1 << 14;
@@ -22,7 +18,7 @@ impl Pattern {
     /// order of their first cells. Each lies where it was, on the same grid, with no notes.
     pub fn components(&self, options: &Options) -> Result<Vec<Self>> {
         options.run(self.bytes(), |context| {
-            // A run takes 28 bytes, and seldom has more cells than that.
+            // A run takes 56 bytes, and seldom has more cells than that.
             budget::check(roughly(&self.population()) as usize)
                 .map_err(|error| error.for_purpose("the components"))?;
             let mut found = Found::default();
@@ -45,20 +41,25 @@ impl Pattern {
             }
             return Ok(false);
         }
-        let mut forest = Forest::of(self, context)?;
+        let (mut groups, mut runs) = (RunGroups::<(), 1>::default(), 0..);
+        self.for_each_run(|x, y, length| {
+            if runs.next().is_some_and(|index| index % POLL_INTERVAL == 0) {
+                context.poll()?;
+            }
+            groups.add(Run { x: x as i64, y: y as i64, length: length as i64, value: () })
+        })?;
         if let Some(bounded) = self.bounded() {
-            bounded.for_each_pair_across_edges(|first, second| forest.join_cells(first, second));
+            bounded.for_each_pair_across_edges(|one, other| {
+                groups.join_cells([one, other].map(|(x, y)| (x as i64, y as i64)));
+            });
         }
-        let (runs, ends) = forest.into_groups()?;
-        let count = found.patterns.len() + ends.len();
-        found.memory.grow_to(count * size_of::<Self>())?;
-        found.patterns.reserve_exact(ends.len());
-        let mut start = 0;
-        for (index, &end) in ends.iter().enumerate() {
+        let groups = groups.finish();
+        found.memory.grow_to((found.patterns.len() + groups.len()) * size_of::<Self>())?;
+        found.patterns.reserve_exact(groups.len());
+        for (index, group) in groups.enumerate() {
             if index % POLL_INTERVAL == 0 {
                 context.poll()?;
             }
-            let group = &runs[std::mem::replace(&mut start, end as usize)..end as usize];
             found.patterns.push(self.with_runs(group, &area.corner(), &mut found.shapes)?);
         }
         Ok(true)
@@ -84,7 +85,8 @@ impl Pattern {
 
     /// A pattern like this one with only these runs, whose places count from `corner`.
     fn with_runs(&self, runs: &[Run], corner: &Point, shapes: &mut SharedShapes) -> Result<Self> {
-        let cells: Plane = shapes.plane_of(runs, corner)?;
+        let cells: Plane =
+            shapes.plane_of(runs.iter().map(|run| [run.x, run.y, run.length]), corner)?;
         Ok(Self::new(match &self.world {
             World::Plane(plane) => World::Plane(plane.with_cells_of(cells)),
             World::Bounded(bounded) => World::Bounded(bounded.with_cells_of(&cells)?),
@@ -97,82 +99,4 @@ struct Found {
     patterns: Vec<Pattern>,
     memory: Reservation,
     shapes: SharedShapes,
-}
-
-/// Runs in reading order. Each points to an earlier one of its group, or to itself if it is the first.
-#[derive(Default)]
-struct Forest {
-    runs: Buffer<Run>,
-    parents: Buffer<u32>,
-}
-
-impl Forest {
-    fn of(pattern: &Pattern, context: &Context) -> Result<Self> {
-        // `above` is the first run that may still touch a new one.
-        let (mut forest, mut above) = (Self::default(), 0);
-        pattern.for_each_run(|x, y, length| {
-            let index = forest.runs.len();
-            if index % POLL_INTERVAL == 0 {
-                context.poll()?;
-            }
-            let too_many = |_| crate::Error::TooBig("the pattern has 2^32 runs or more".into());
-            forest.parents.push(u32::try_from(index + 1).map_err(too_many)? - 1)?;
-            forest.runs.push([x, y, length])?;
-            let is_passed = |[left, top, length]: Run| (top + 1, left + length) < (y, x);
-            while is_passed(forest.runs[above]) {
-                above += 1;
-            }
-            let mut other = above;
-            while forest.runs[other][1] + 1 == y && forest.runs[other][0] <= x + length {
-                forest.join(other, index);
-                other += 1;
-            }
-            Ok(())
-        })?;
-        Ok(forest)
-    }
-
-    fn first_of_group(&mut self, mut run: usize) -> usize {
-        let parents = &mut *self.parents;
-        while parents[run] as usize != run {
-            parents[run] = parents[parents[run] as usize];
-            run = parents[run] as usize;
-        }
-        run
-    }
-
-    fn join(&mut self, one: usize, other: usize) {
-        let (one, other) = (self.first_of_group(one), self.first_of_group(other));
-        self.parents[one.max(other)] = one.min(other) as u32;
-    }
-
-    /// Joins the groups of two live cells.
-    fn join_cells(&mut self, one: (usize, usize), other: (usize, usize)) {
-        let [one, other] = [one, other].map(|(x, y)| {
-            self.runs.partition_point(|run| (run[1], run[0]) <= (y as u64, x as u64)) - 1
-        });
-        self.join(one, other);
-    }
-
-    /// The runs, group by group, and where each group ends.
-    fn into_groups(self) -> Result<(Buffer<Run>, Buffer<u32>)> {
-        let Self { runs, parents: mut groups } = self;
-        let mut sizes = Buffer::<u32>::default();
-        // A parent comes before its children, so it has already been replaced with its group's number.
-        for run in 0..runs.len() {
-            groups[run] = match groups[run] as usize {
-                parent if parent < run => groups[parent],
-                _ => sizes.push(0).map(|()| sizes.len() as u32 - 1)?,
-            };
-            sizes[groups[run] as usize] += 1;
-        }
-        let (mut ends, mut total) = (sizes, 0);
-        ends.iter_mut().for_each(|size| (*size, total) = (total, total + *size));
-        let mut sorted = Buffer::zeroed(runs.len())?;
-        for (&run, &group) in runs.iter().zip(&*groups) {
-            sorted[ends[group as usize] as usize] = run;
-            ends[group as usize] += 1;
-        }
-        Ok((sorted, ends))
-    }
 }

@@ -19,6 +19,7 @@ mod components;
 mod draw;
 mod edit;
 mod find;
+pub(crate) mod groups;
 mod reshape;
 mod scale;
 mod strip;

@@ -21,6 +21,13 @@ pub struct Step {
     pub background: [bool; 2],
 }
 
+impl Step {
+    /// Some generations under a rule without B0.
+    pub fn plain(generations: u32) -> Self {
+        Self { generations, background: [false; 2] }
+    }
+}
+
 /// Whether a CPU with this many words in a vector has room in its registers for a [`LargeBlock`].
 #[inline(always)]
 pub const fn has_large_blocks(lanes: usize) -> bool {

@@ -30,9 +30,11 @@ mod tree;
 mod window;
 
 pub(crate) use edit::FEW_CELLS;
+pub(crate) use leaf::Place;
 pub(crate) use nodes::{Node, NodeBuilder};
 pub(crate) use runs::{LONGEST_RUN, PlaneBuilder};
 pub(crate) use shapes::SharedShapes;
+pub(crate) use tiles::field::{Field, LoneCells, STEPS_BETWEEN_CHECKS};
 
 use crate::Result;
 use crate::geometry::{Point, Rect, SetOperation, offset};

@@ -20,15 +20,21 @@ pub(crate) struct SharedShapes {
 
 impl SharedShapes {
     /// The plane of some runs in reading order, each an x, a y and a length, that count from `corner`.
-    pub fn plane_of(&mut self, runs: &[[u64; 3]], corner: &Point) -> Result<Plane> {
-        let (left, top) = (runs.iter().fold(u64::MAX, |left, run| left.min(run[0])), runs[0][1]);
+    pub fn plane_of(
+        &mut self,
+        runs: impl Iterator<Item = [i64; 3]> + Clone,
+        corner: &Point,
+    ) -> Result<Plane> {
+        let (left, top) = runs
+            .clone()
+            .fold((i64::MAX, i64::MAX), |(left, top), [x, y, _]| (left.min(x), top.min(y)));
         let origin = [&corner[0] + left, &corner[1] + top];
-        let runs = runs.iter().map(|&[x, y, length]| [x - left, y - top, length]);
+        let runs = runs.map(|[x, y, length]| [x - left, y - top, length]);
         if runs.clone().any(|[x, y, length]| x + length > 32 || y >= 32) {
             self.memory.grow_to(self.memory.bytes() + size_of::<Tree>())?;
             let mut builder = PlaneBuilder::new();
             for [x, y, length] in runs {
-                builder.add_run(x as i64, y as i64, length)?;
+                builder.add_run(x, y, length as u64)?;
             }
             return builder.finish(origin);
         }

@@ -7,6 +7,7 @@ use std::collections::BTreeSet;
 
 type Cell = (BigInt, BigInt);
 type Cells = BTreeSet<Cell>;
+type Combine = fn(&Cells, &Cells) -> Cells;
 type Map = fn(BigInt, BigInt) -> Cell;
 
 const SYMMETRIES: [(Symmetry, Map); 8] = [
@@ -20,7 +21,7 @@ const SYMMETRIES: [(Symmetry, Map); 8] = [
     (Symmetry::ANTI_TRANSPOSE, |x, y| (-y, -x)),
 ];
 
-const OPERATIONS: [(SetOperation, fn(&Cells, &Cells) -> Cells); 4] = [
+const OPERATIONS: [(SetOperation, Combine); 4] = [
     (SetOperation::Union, |a, b| a | b),
     (SetOperation::Intersection, |a, b| a & b),
     (SetOperation::Difference, |a, b| a - b),

@@ -4,7 +4,7 @@ use std::fs;
 use std::path::Path;
 
 /// Any layer may use the root's `Error` and `Result`.
-const LAYERS: [&str; 14] = [
+const LAYERS: [&str; 15] = [
     "words",
     "error",
     "geometry",
@@ -17,6 +17,7 @@ const LAYERS: [&str; 14] = [
     "plane",
     "pattern",
     "analysis",
+    "search",
     "format",
     "builtin",
 ];

@@ -235,7 +235,7 @@ impl Leap<'_> {
     fn find_middles(&mut self, queries: &mut [Query], level: u32) -> Result<(), Halt> {
         self.count_work(queries.len())?;
         if level == LEAF_LEVEL {
-            return Ok(self.run_blocks(queries, Step { generations: 0, background: [false; 2] })?);
+            return Ok(self.run_blocks(queries, Step::plain(0))?);
         }
         queries.iter_mut().for_each(|query| query.quad = self.tree.middle(query.quad));
         Ok(self.find_ids(queries)?)

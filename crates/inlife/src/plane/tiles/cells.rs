@@ -134,7 +134,12 @@ impl Tiles {
     }
 
     /// Visits the cells of a tile in up to four squares, which lie on multiples of 8 from the anchor.
-    fn for_each_patch_of(&self, place: Place, tile: &StoredTile, visit: OnPatch) -> Result<()> {
+    pub(super) fn for_each_patch_of(
+        &self,
+        place: Place,
+        tile: &StoredTile,
+        visit: OnPatch,
+    ) -> Result<()> {
         let ([x, y], side, tile) = (self.corner(place), self.size.side(), self.size.rows(tile));
         for top in (-(y & 7)..side).step_by(32) {
             for left in (-(x & 7)..side).step_by(32) {

@@ -49,6 +49,9 @@ pub struct Layer {
 pub struct Corners([u8; 2]);
 
 impl Corners {
+    /// The bits of each corner, in reading order.
+    const MASKS: [u32; 4] = [0b0001_1110, 0b0001_1110 << 8, 0b0111_1000, 0b0111_1000 << 8];
+
     /// `any` is the OR of the `N` vectors of the tile's block.
     #[inline(always)]
     pub fn of_vector<C: Cpu, V: EightRows<C::Simd>, const N: usize>(any: Vector<C, V>) -> Self {
@@ -74,10 +77,19 @@ impl Corners {
 
     /// A flag for each corner, in reading order.
     #[inline(always)]
+    pub fn flags(self) -> [bool; 4] {
+        Self::MASKS.map(|mask| mask & u32::from(u16::from_le_bytes(self.0)) != 0)
+    }
+
+    /// The same, as a vector.
+    #[inline(always)]
     fn each<S: Simd>(self, simd: S) -> mask32x4<S> {
-        let lanes =
-            u32x4::load_array(simd, [0b0001_1110, 0b0001_1110 << 8, 0b0111_1000, 0b0111_1000 << 8]);
-        (lanes & u32::from(u16::from_le_bytes(self.0))).simd_ne(0)
+        (u32x4::load_array(simd, Self::MASKS) & u32::from(u16::from_le_bytes(self.0))).simd_ne(0)
+    }
+
+    #[inline(always)]
+    pub fn any(self) -> bool {
+        self.flags() != [false; 4]
     }
 }
 
@@ -235,9 +247,7 @@ impl Layer {
             visits = &visits[wake_linked(visits, &self.links, &mut self.dead, &mut other.awake)..];
             let Some(&Visit { tile, changed, .. }) = visits.first() else { return Ok(()) };
             for corner in 0..4 {
-                if changed.each(baseline()).test(corner)
-                    && self.links[tile as usize][corner] == NO_TILE
-                {
+                if changed.flags()[corner] && self.links[tile as usize][corner] == NO_TILE {
                     other.add(neighbour_place(self.places[tile as usize], corner), self)?;
                 }
             }

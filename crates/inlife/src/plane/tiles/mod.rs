@@ -18,9 +18,11 @@
 
 mod cells;
 mod edit;
+pub mod field;
 mod layer;
 mod size;
 mod visit;
+mod watch;
 
 pub use size::TileSize;
 
@@ -32,6 +34,9 @@ use crate::kernel::Kernel;
 use crate::run::{Context, budget};
 use layer::{Layer, Visit};
 use visit::StepInputs;
+
+/// With this many tiles in a layer, they are not in the second-level cache and are prefetched.
+const MANY_TILES: usize = 2000;
 
 pub struct Tiles {
     pub size: TileSize,
@@ -71,7 +76,13 @@ impl Tiles {
         }
         new.take_awake(&mut self.visits);
         let (sources, links) = (&old.lines[..old.used_lines()], &new.links);
-        let inputs = StepInputs { size: self.size, step, sources, links };
+        let inputs = StepInputs {
+            size: self.size,
+            step,
+            sources,
+            links,
+            prefetches: old.places.len() > MANY_TILES,
+        };
         inputs.run(kernel, &mut self.visits, &mut new.lines, context);
         if let Err(error) = new.apply_visits(&self.visits, old) {
             // Some tiles were not woken. Emptying this layer makes a retry wake all that matter.

@@ -46,10 +46,28 @@ impl TileSize {
 
     /// The rows of a tile from top to bottom, with the first cell of each in bit 0. Those after the
     /// last are empty.
+    #[inline]
     pub fn rows(self, tile: &StoredTile) -> [u64; 48] {
         let mut rows = [0; 48];
         self.for_each_row(tile, |y, cells| rows[y] = cells);
         rows
+    }
+
+    /// One of those.
+    #[inline(always)]
+    pub fn row(self, tile: &StoredTile, y: usize) -> u64 {
+        let lane = match self {
+            Self::Small => cast_slice::<_, u32>(tile)[Self::Small.lane_of(y)].into(),
+            Self::Large => cast_slice::<_, u64>(tile)[Self::Large.lane_of(y)],
+        };
+        lane >> self.halo() & self.row_mask()
+    }
+
+    /// The columns that have a live cell in one word of a stored tile.
+    #[inline(always)]
+    pub fn columns_of(self, word: u64) -> u64 {
+        (if self == Self::Small { word | word >> 32 } else { word }) >> self.halo()
+            & self.row_mask()
     }
 
     #[inline(always)]

@@ -12,9 +12,6 @@ use std::iter::{repeat, repeat_n};
 /// Threads even out their work by taking this many visits at a time.
 const BATCH: usize = 64;
 
-/// With this many tiles in a layer, they are not in the second-level cache and are prefetched.
-const MANY_TILES: usize = 2000;
-
 /// What all the visits of a step share.
 pub struct StepInputs<'a> {
     pub size: TileSize,
@@ -23,6 +20,7 @@ pub struct StepInputs<'a> {
     pub sources: &'a [CacheLine],
     /// The other layer's links to it.
     pub links: &'a [[u32; 4]],
+    pub prefetches: bool,
 }
 
 /// Some visits, in the order of their tiles, and a part of the layer that starts at tile `first`.
@@ -43,7 +41,7 @@ impl StepInputs<'_> {
     ) {
         let threads = context.threads_for_work(visits.len() as u64 * VISIT_WORK, usize::MAX);
         if threads == 1 {
-            return self.run_batch(kernel, TileBatch { visits, tiles, first: 0 });
+            return self.run_in_any_order(kernel, visits, tiles);
         }
         // A thread first takes most of its share at once, and so meets the same tiles at each step.
         let share = visits.len() * 7 / 8 / threads;
@@ -55,6 +53,12 @@ impl StepInputs<'_> {
             Some(TileBatch { visits, tiles, first })
         });
         threads::for_each(threads, batches, |batch| self.run_batch(kernel, batch));
+    }
+
+    /// Makes the `visits` on this thread.
+    #[inline]
+    pub fn run_in_any_order(&self, kernel: &Kernel, visits: &mut [Visit], tiles: &mut [CacheLine]) {
+        self.run_batch(kernel, TileBatch { visits, tiles, first: 0 });
     }
 
     #[inline(never)]
@@ -90,7 +94,7 @@ impl<'a, C: Cpu, V: EightRows<C::Simd>, const N: usize> Visitor<'a, C, V, N> {
         let TileBatch { visits, tiles, first } = batch;
         let sources: &[_] = cast_slice(inputs.sources).as_chunks().0;
         let tiles = cast_slice_mut(tiles).as_chunks_mut().0;
-        let prefetches = sources.len() > MANY_TILES;
+        let prefetches = inputs.prefetches;
         Self { cpu, sources, links: inputs.links, visits, tiles, first, prefetches }
     }
 

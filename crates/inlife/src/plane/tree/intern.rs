@@ -204,7 +204,7 @@ impl<V: Pod, K: Key> Map<V, K> {
         (index < self.values.len()).then(|| self.keys.values[index + 1])
     }
 
-    pub fn into_entries(self) -> impl Iterator<Item = (K, V)> {
+    pub fn into_entries(self) -> impl ExactSizeIterator<Item = (K, V)> {
         let (keys, values) = (self.keys.values, self.values);
         (0..values.len()).map(move |index| (keys[index + 1], values[index]))
     }

@@ -49,7 +49,7 @@ impl LeafMap {
         Ok(())
     }
 
-    pub fn into_squares(self) -> impl Iterator<Item = (Place, LeafRows)> {
+    pub fn into_squares(self) -> impl ExactSizeIterator<Item = (Place, LeafRows)> {
         self.squares.into_entries().map(|(place, rows)| (cast(place), rows))
     }
 }

@@ -1,0 +1,216 @@
+//! The census of one pattern: the objects that it leaves, and how many of each.
+
+use super::catalogue::{Catalogue, PATHOLOGICAL};
+use crate::analysis::{Clusters, Ending, Kind, LONGEST_PERIOD, Limits, REACH, Settler};
+use crate::board::Board;
+use crate::geometry::{Edges, SetOperation};
+use crate::pattern::Pattern;
+use crate::plane::Plane;
+use crate::run::{Context, Options};
+use crate::{Error, Result};
+use num_bigint::BigUint;
+use std::collections::{BTreeMap, BTreeSet};
+
+/// A board is extended by this many cells across its joined edges, so that an object on them is whole.
+const UNROLLED: usize = 128;
+
+/// What a pattern leaves behind.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Census {
+    /// The first generation in which it is these objects for good; `None` if it grows for ever.
+    pub settles_at: Option<BigUint>,
+    /// How many there are of each object, by its apgcode.
+    pub objects: BTreeMap<String, u64>,
+}
+
+impl Census {
+    /// The usual limit of a census, in generations.
+    pub const DEFAULT_LIMIT: u64 = 1_000_000;
+
+    /// The objects by falling count, and then by name.
+    pub fn most_common(&self) -> Vec<(&str, u64)> {
+        let mut objects =
+            Vec::from_iter(self.objects.iter().map(|(name, &count)| (name.as_str(), count)));
+        objects.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
+        objects
+    }
+
+    fn count(&mut self, name: &str) {
+        match self.objects.get_mut(name) {
+            Some(count) => *count += 1,
+            None => drop(self.objects.insert(name.into(), 1)),
+        }
+    }
+}
+
+impl Pattern {
+    /// Runs a copy until it settles, and counts its objects by Catagolue's names. Islands that evolve
+    /// alone as they do together are counted apart, so a traffic light is four blinkers.
+    ///
+    /// A gun or a puffer is named too, beside whatever it has made when that is noticed. It is an error
+    /// if the pattern does neither within about `limit` generations, or if its rule has B0.
+    ///
+    /// ```
+    /// use inlife::{Census, builtin};
+    ///
+    /// let census = builtin::pattern("r-pentomino")?.census(Census::DEFAULT_LIMIT, &Default::default())?;
+    /// assert_eq!(census.settles_at, Some(1103_u32.into()));
+    /// assert_eq!(census.most_common()[..2], [("xs4_33", 8), ("xq4_153", 6)]);
+    /// # Ok::<(), inlife::Error>(())
+    /// ```
+    pub fn census(&self, limit: u64, options: &Options) -> Result<Census> {
+        super::check_rule(self.rule())?;
+        options.run(self.bytes(), |context| {
+            let mut catalogue = Catalogue::new(self.rule());
+            let census = match self.as_plane() {
+                Some(plane) => self.census_on_plane(plane, limit, &mut catalogue, context)?,
+                None => self.census_on_board(limit, &mut catalogue, context)?,
+            };
+            let why =
+                format!("the pattern does not settle within {limit} generations, or it explodes");
+            census.ok_or(Error::Invalid(why))
+        })
+    }
+
+    fn census_on_plane(
+        &self,
+        plane: &Plane,
+        limit: u64,
+        catalogue: &mut Catalogue,
+        context: &Context,
+    ) -> Result<Option<Census>> {
+        if !plane.can_be_watched()? {
+            return Err(Error::TooBig("the pattern is too large for a census".into()));
+        }
+        let (mut settler, mut census) =
+            (Settler::new(plane.try_clone()?, Limits::of(self, limit)), Census::default());
+        let (ending, context) =
+            (settler.finish(&mut catalogue.shapes, context)?, &context.part(1.0..1.0));
+        match ending {
+            Ending::Ash(survey) => {
+                catalogue.name_objects(&survey, context, &mut |name| census.count(name))?;
+                let delay =
+                    survey.delay(self.clone_cells()?, settler.age, &catalogue.shapes, context)?;
+                census.settles_at = Some(self.generation() + delay);
+            }
+            Ending::Growth(law) => {
+                catalogue
+                    .name_growth(&settler.plane, &law, context, &mut |name| census.count(name))?
+            }
+            Ending::Unknown => return Ok(None),
+        }
+        Ok(Some(census))
+    }
+
+    fn census_on_board(
+        &self,
+        limit: u64,
+        catalogue: &mut Catalogue,
+        context: &Context,
+    ) -> Result<Option<Census>> {
+        let found = self.classify_in(limit, context)?;
+        let (Some(settles_at), false) = (found.settles_at, found.kind == Kind::Unknown) else {
+            return Ok(None);
+        };
+        let (period, context) = (found.period.unwrap_or(1), &context.part(1.0..1.0));
+        let mut first = self.clone_cells()?;
+        first.run(&settles_at - self.generation(), context)?;
+        let (mut now, mut envelope, mut watched) = (first.clone_cells()?, first.clone_cells()?, 0);
+        // A short envelope cuts up a slow oscillator, and a long one joins a ship to what it passes.
+        let mut best: Option<Census> = None;
+        for generations in [4, 32, 256, LONGEST_PERIOD].map(|most| most.min(period)) {
+            for _ in std::mem::replace(&mut watched, generations)..generations {
+                now.run(1_u8, context)?;
+                envelope.combine(SetOperation::Union, &now)?;
+            }
+            let census = count_clusters(&first, &envelope, generations, catalogue, context)?;
+            let unnamed = |census: &Census| census.objects.get(PATHOLOGICAL).copied().unwrap_or(0);
+            best = best.filter(|best| unnamed(best) <= unnamed(&census)).or(Some(census));
+            if generations == period || best.as_ref().is_some_and(|best| unnamed(best) == 0) {
+                break;
+            }
+        }
+        Ok(best.map(|census| Census { settles_at: Some(settles_at), ..census }))
+    }
+}
+
+/// Names each cluster of the `envelope` of so many `generations` of a bounded pattern, from `first` on.
+fn count_clusters(
+    first: &Pattern,
+    envelope: &Pattern,
+    generations: u64,
+    catalogue: &mut Catalogue,
+    context: &Context,
+) -> Result<Census> {
+    let bounds = envelope.bounds().expect("it is bounded");
+    let (rect, mut census) = (envelope.board_rect().expect("it is bounded"), Census::default());
+    let margin = |side: Option<usize>| {
+        side.filter(|_| bounds.edges != Edges::Dead).map_or(0, |side| side.min(UNROLLED))
+    };
+    let margins = [margin(bounds.width), margin(bounds.height)];
+    let board = envelope.as_board().expect("it is bounded");
+    let [all, alive] =
+        [board, &first.to_board(&rect)?].map(|it| unrolled(it, bounds.edges, margins));
+    let (all, alive, mut clusters) = (all?, alive?, Clusters::default());
+    for y in 0..all.height() {
+        for (x, (&all, &alive)) in (0..).step_by(64).zip(all.row(y).iter().zip(alive.row(y))) {
+            clusters.add_word([x - margins[0] as i64, y as i64 - margins[1] as i64], all, alive)?;
+        }
+    }
+    let (size, mut seen) =
+        ([board.width(), board.height()].map(|side| side as i64), BTreeSet::new());
+    // How far a cell lies beyond the board, and beyond that, whether its cluster may have been cut off.
+    let beyond =
+        |cell: [i64; 2]| [0, 1].map(|axis| (-cell[axis]).max(cell[axis] + 1 - size[axis]).max(0));
+    let is_at_rim = |cell| {
+        (0..2).any(|axis| margins[axis] > 0 && beyond(cell)[axis] + REACH > margins[axis] as i64)
+    };
+    for cluster in clusters.finish() {
+        let cells =
+            || cluster.iter().flat_map(|run| (run.x..run.x + run.length).map(|x| [x, run.y]));
+        if cells().any(|cell| beyond(cell) != [0; 2]) {
+            // A cluster that lies across an edge is seen on both sides.
+            let on_board = cells()
+                .filter_map(|[x, y]| bounds.edges.cell_at(x, y, board.width(), board.height()));
+            if cells().all(|cell| beyond(cell) != [0; 2]) || !seen.insert(on_board.min()) {
+                continue;
+            }
+        }
+        let shape = match cells().any(is_at_rim) || cluster.iter().all(|run| run.value == 0) {
+            true => None,
+            false => Some(catalogue.shapes.find(cluster)?.0),
+        };
+        match shape {
+            Some(shape) if catalogue.shapes.track(shape, generations, context)?.is_some() => {
+                catalogue
+                    .names(shape, generations, context)?
+                    .iter()
+                    .for_each(|name| census.count(name));
+            }
+            _ => census.count(PATHOLOGICAL),
+        }
+    }
+    Ok(census)
+}
+
+/// The board with what lies beyond its edges round it, to a depth of `margins` across and down.
+fn unrolled(board: &Board, edges: Edges, margins: [usize; 2]) -> Result<Board> {
+    let (width, height, [left, top]) = (board.width(), board.height(), margins.map(|it| it as i64));
+    let mut larger =
+        board.window([-left, -top], (width + 2 * margins[0], height + 2 * margins[1]))?;
+    // On these surfaces the corners are singular, and nothing lies diagonally beyond them.
+    let has_corners = !matches!(edges, Edges::CrossSurface | Edges::Sphere);
+    for y in (-top..height as i64 + top).filter(|_| !board.words().is_empty()) {
+        let is_beyond = !(0..height as i64).contains(&y);
+        let middle = 0..if is_beyond { width as i64 } else { 0 };
+        let sides = (-left..0)
+            .chain(width as i64..width as i64 + left)
+            .filter(|_| has_corners || !is_beyond);
+        for x in middle.chain(sides) {
+            let alive = edges.cell_at(x, y, width, height).is_some_and(|(x, y)| board.get(x, y));
+            larger.set((x + left) as usize, (y + top) as usize, alive);
+        }
+    }
+    Ok(larger)
+}
