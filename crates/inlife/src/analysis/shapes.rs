@@ -7,7 +7,7 @@ use super::track::{REACH, Track};
 use crate::Result;
 use crate::geometry::{Point, set_bits};
 use crate::pattern::groups::{Run, RunGroups};
-use crate::plane::{Place, Plane, PlaneBuilder};
+use crate::plane::{Place, Plane, PlaneBuilder, SmallCells};
 use crate::rule::Rule;
 use crate::run::{Context, Engine, Reservation};
 use foldhash::HashMap;
@@ -36,6 +36,37 @@ impl Clusters {
         }
         Ok(())
     }
+}
+
+impl SmallCells {
+    /// The live cells of a cluster, if they fit.
+    #[inline]
+    pub fn of(cluster: &[EnvelopeRun]) -> Option<Self> {
+        let [corner, last] = live_corners(cluster);
+        let bits =
+            || pieces(cluster, corner).fold(0, |word, (x, y, cells)| word | cells << (8 * y + x));
+        (last[0] - corner[0] < 8 && last[1] - corner[1] < 8).then(|| Self { corner, bits: bits() })
+    }
+}
+
+/// The first and the last corner of the bounding box of a cluster's live cells. It must have some.
+#[inline]
+fn live_corners(cluster: &[EnvelopeRun]) -> [Place; 2] {
+    let ([mut left, mut top], [mut right, mut bottom]) = ([i64::MAX; 2], [i64::MIN; 2]);
+    for run in cluster.iter().filter(|run| run.value != 0) {
+        (left, top) = (left.min(run.x + i64::from(run.value.trailing_zeros())), top.min(run.y));
+        (right, bottom) = (right.max(run.x + i64::from(run.value.ilog2())), run.y);
+    }
+    [[left, top], [right, bottom]]
+}
+
+/// The live cells of each run of a cluster, after the x and y of the first from that corner.
+#[inline]
+fn pieces(cluster: &[EnvelopeRun], [left, top]: Place) -> impl Iterator<Item = (u64, u64, u64)> {
+    cluster.iter().filter(|run| run.value != 0).map(move |run| {
+        let skipped = run.value.trailing_zeros();
+        ((run.x + i64::from(skipped) - left) as u64, (run.y - top) as u64, run.value >> skipped)
+    })
 }
 
 pub type ShapeId = usize;
@@ -72,21 +103,13 @@ impl Shapes {
     /// The shape of the live cells of a cluster, and the corner of their bounding box.
     #[inline]
     pub fn find(&mut self, cluster: &[EnvelopeRun]) -> Result<(ShapeId, Place)> {
-        let ([mut left, mut top], [mut right, mut bottom]) = ([i64::MAX; 2], [i64::MIN; 2]);
-        let alive = || cluster.iter().filter(|run| run.value != 0);
-        for run in alive() {
-            (left, top) = (left.min(run.x + i64::from(run.value.trailing_zeros())), top.min(run.y));
-            (right, bottom) = (right.max(run.x + i64::from(run.value.ilog2())), run.y);
-        }
-        let pieces = alive().map(|run| {
-            let skipped = run.value.trailing_zeros();
-            ((run.x + i64::from(skipped) - left) as u64, (run.y - top) as u64, run.value >> skipped)
-        });
+        let small = SmallCells::of(cluster);
+        let corner = small.as_ref().map_or_else(|| live_corners(cluster)[0], |small| small.corner);
         self.words.clear();
-        if right - left < 8 && bottom - top < 8 {
-            self.words.push(pieces.fold(0, |word, (x, y, cells)| word | cells << (8 * y + x)));
+        if let Some(small) = small {
+            self.words.push(small.bits);
         } else {
-            for (x, y, cells) in pieces {
+            for (x, y, cells) in pieces(cluster, corner) {
                 let (place, cells) = (y << 32 | (x / 64 * 64), u128::from(cells) << (x % 64));
                 for (place, cells) in [(place, cells as u64), (place + 64, (cells >> 64) as u64)] {
                     match &mut self.words[..] {
@@ -101,7 +124,7 @@ impl Shapes {
             Some(&id) => id,
             None => self.add()?,
         };
-        Ok((id, [left, top]))
+        Ok((id, corner))
     }
 
     /// The same, for some cells in any order.

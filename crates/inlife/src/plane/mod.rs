@@ -34,7 +34,9 @@ pub(crate) use leaf::Place;
 pub(crate) use nodes::{Node, NodeBuilder};
 pub(crate) use runs::{LONGEST_RUN, PlaneBuilder};
 pub(crate) use shapes::SharedShapes;
-pub(crate) use tiles::field::{Field, LoneCells, STEPS_BETWEEN_CHECKS};
+pub(crate) use tiles::field::{
+    Activity, Field, MOST_SLOTS, STEPS_BETWEEN_CHECKS, Slot, SmallCells, Tracer,
+};
 
 use crate::Result;
 use crate::geometry::{Point, Rect, SetOperation, offset};

@@ -34,23 +34,26 @@ impl Tally {
         tallies.get_mut(name).expect("it has been added")
     }
 
-    /// Counts one more, from a soup whose number is not less than any so far.
+    /// Counts one more, from this soup.
     #[inline]
     pub(super) fn note(&mut self, soup: u64) {
         self.count += 1;
-        if self.samples.len() < MOST_SAMPLES && self.samples.last() != Some(&soup) {
-            self.samples.push(soup);
+        self.add_sample(soup);
+    }
+
+    #[inline]
+    fn add_sample(&mut self, soup: u64) {
+        if self.samples.get(MOST_SAMPLES - 1).is_none_or(|&last| soup < last)
+            && let Err(at) = self.samples.binary_search(&soup)
+        {
+            self.samples.insert(at, soup);
+            self.samples.truncate(MOST_SAMPLES);
         }
     }
 
     pub(super) fn add(&mut self, other: &Self) {
         self.count += other.count;
-        if self.samples.len() < MOST_SAMPLES || other.samples.first() < self.samples.last() {
-            self.samples.extend(&other.samples);
-            self.samples.sort_unstable();
-            self.samples.dedup();
-            self.samples.truncate(MOST_SAMPLES);
-        }
+        other.samples.iter().for_each(|&soup| self.add_sample(soup));
     }
 
     pub(super) fn clear(&mut self) {

@@ -4,11 +4,12 @@
 //! |---|---|
 //! | [`islands`], [`catalogue`] | parting a cluster into objects, and naming them |
 //! | [`census`] | one pattern |
-//! | [`soup`](mod@soup), [`ships`], [`worker`] | one soup after another |
+//! | [`soup`](mod@soup), [`ships`], [`worker`], [`counts`] | the soups of one thread |
 //! | [`haul`], [`parallel`] | a search's result, and its threads |
 
 mod catalogue;
 mod census;
+mod counts;
 mod haul;
 mod islands;
 mod parallel;

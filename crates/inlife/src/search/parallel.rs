@@ -10,9 +10,10 @@ use std::ops::{ControlFlow, Range};
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-/// The most soups that a thread takes at a time. A short search is cut into at least so many chunks a thread.
-const LONGEST_CHUNK: u64 = 256;
-const FEWEST_CHUNKS: u64 = 16;
+/// The fewest and the most soups that a thread takes at a time. Between those, it takes this share of
+/// what it has done or of what is left, so that neither Ctrl-C nor the end wastes much.
+const CHUNK_SOUPS: [u64; 2] = [4, 512];
+const CHUNK_SHARE: u64 = 16;
 
 /// What a thread needs for the largest soup.
 const WORKER_BYTES: usize = 48 << 20;
@@ -49,9 +50,17 @@ impl Haul {
             Self::new(&self.root, self.symmetry, self.rule)?,
         );
         options.run(0, |context| {
-            let threads = context.threads_for(usize::try_from(total / 2).unwrap_or(usize::MAX));
-            let length = (total / FEWEST_CHUNKS / threads as u64).clamp(1, LONGEST_CHUNK);
-            let chunks = Mutex::new(soups.clone().step_by(length as usize));
+            let threads =
+                context.threads_for(usize::try_from(total / CHUNK_SOUPS[0]).unwrap_or(usize::MAX));
+            let left = Mutex::new(soups.clone());
+            let take_chunk = || {
+                let mut left = lock(&left);
+                let (start, all) =
+                    (left.start, left.end.checked_sub(left.start).filter(|&all| all > 0)?);
+                let share = all.min(start - soups.start) / CHUNK_SHARE / threads as u64;
+                left.start += share.clamp(CHUNK_SOUPS[0], CHUNK_SOUPS[1]).min(all);
+                Some(start..left.start)
+            };
             let progress =
                 Mutex::new(Progress { haul: self, next: soups.start, waiting: BTreeMap::new() });
             let done = AtomicU64::new(0);
@@ -63,17 +72,10 @@ impl Haul {
             let context = Context { progress: Some(&report), ..context.on_one_thread() };
             context.try_for_each_job(threads, WORKER_BYTES, 0..threads, |_, context| {
                 let mut worker = Worker::new(&settings, context)?;
-                while let Some(start) = { lock(&chunks).next() } {
-                    let mut finished = start..start;
-                    let outcome = (start..start.saturating_add(length).min(soups.end))
-                        .try_for_each(|number| {
-                            context.poll()?;
-                            worker.search(number, context).map(|()| finished.end += 1)
-                        });
-                    done.fetch_add(finished.end - start, Relaxed);
-                    let found = worker.take_found();
-                    lock(&progress).hand_in(finished, found);
-                    outcome?;
+                while let Some(chunk) = take_chunk() {
+                    let found = worker.search(chunk.clone(), context)?;
+                    done.fetch_add(chunk.end - chunk.start, Relaxed);
+                    lock(&progress).hand_in(chunk, found);
                 }
                 Ok(())
             })

@@ -77,19 +77,13 @@ impl Corners {
 
     /// A flag for each corner, in reading order.
     #[inline(always)]
-    pub fn flags(self) -> [bool; 4] {
-        Self::MASKS.map(|mask| mask & u32::from(u16::from_le_bytes(self.0)) != 0)
-    }
-
-    /// The same, as a vector.
-    #[inline(always)]
-    fn each<S: Simd>(self, simd: S) -> mask32x4<S> {
+    pub fn each<S: Simd>(self, simd: S) -> mask32x4<S> {
         (u32x4::load_array(simd, Self::MASKS) & u32::from(u16::from_le_bytes(self.0))).simd_ne(0)
     }
 
     #[inline(always)]
     pub fn any(self) -> bool {
-        self.flags() != [false; 4]
+        u16::from_le_bytes(self.0) & 0b0111_1110_0111_1110 != 0
     }
 }
 
@@ -247,7 +241,9 @@ impl Layer {
             visits = &visits[wake_linked(visits, &self.links, &mut self.dead, &mut other.awake)..];
             let Some(&Visit { tile, changed, .. }) = visits.first() else { return Ok(()) };
             for corner in 0..4 {
-                if changed.flags()[corner] && self.links[tile as usize][corner] == NO_TILE {
+                if changed.each(baseline()).test(corner)
+                    && self.links[tile as usize][corner] == NO_TILE
+                {
                     other.add(neighbour_place(self.places[tile as usize], corner), self)?;
                 }
             }

@@ -63,6 +63,14 @@ impl TileSize {
         lane >> self.halo() & self.row_mask()
     }
 
+    /// A bit for each row that has a live cell.
+    #[inline]
+    pub fn live_rows(self, tile: &StoredTile) -> u64 {
+        let mut rows = 0;
+        self.for_each_row(tile, |y, cells| rows |= u64::from(cells != 0) << y);
+        rows
+    }
+
     /// The columns that have a live cell in one word of a stored tile.
     #[inline(always)]
     pub fn columns_of(self, word: u64) -> u64 {
