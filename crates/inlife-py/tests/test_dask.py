@@ -108,3 +108,12 @@ def test_the_answer_survives_a_worker_killed_in_mid_run(client, tmp_path):
     result = client.compute(inlife.dask.evolve(da.from_array(board, 500), 600, rule="B2/S", edges="torus"))
     assert_array_equal(result.result(timeout=120), inlife.evolve(board, 600, rule="B2/S", edges="torus"))
     assert grave.exists()
+
+
+def test_a_search_matches_one_machine(client):
+    lazy = inlife.dask.search(700, "test", "C2_4", first=50, soups_per_task=30)
+    assert client.compute(lazy).result() == inlife.search(700, "test", "C2_4", first=50)
+    assert client.compute(inlife.dask.search(2500)).result().soups == 2500
+    assert inlife.dask.search(0).compute().objects == {}
+    with pytest.raises(ValueError, match="symmetry"):
+        inlife.dask.search(10, symmetry="C3")

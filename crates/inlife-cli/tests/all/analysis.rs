@@ -14,7 +14,9 @@ fn classify_adds_what_applies() {
     assert_eq!(tail("glider"), glider);
     assert_eq!(tail("diehard -g 100"), r#""kind":"dies","settles_at":130}"#);
     assert_eq!(tail("diehard --limit 1e2"), r#""kind":"unknown"}"#);
-    assert!(folder.ok("inlife info acorn --classify").contains("within 10000 generations"));
+    assert_eq!(tail("acorn"), r#""kind":"ash","settles_at":5206}"#);
+    assert_eq!(tail("gosper-gun"), r#""kind":"gun","period":30}"#);
+    assert!(folder.ok("inlife info lidka --classify").contains("within 20000 generations"));
     folder.refuses("inlife info glider --classify --limit 2^70", "2^62");
 }
 

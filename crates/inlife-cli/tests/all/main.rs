@@ -14,6 +14,7 @@ mod gpu;
 mod info;
 mod manual;
 mod memory;
+mod search;
 mod shell;
 mod terminal;
 mod viewer;

@@ -54,7 +54,14 @@ def loads(
     max_memory: int | None = None,
 ) -> Pattern: ...
 def search(
-    soups: int, seed: str | None = None, symmetry: str = "C1", rule: str = "B3/S23", *, first: int = 0, threads: int | None = None, max_memory: int | None = None
+    soups: int,
+    seed: str | None = None,
+    symmetry: str = "C1",
+    rule: str = "B3/S23",
+    *,
+    first: int = 0,
+    threads: int | None = None,
+    max_memory: int | None = None,
 ) -> SearchResult: ...
 def soup(seed: str, number: int, symmetry: str = "C1", rule: str = "B3/S23") -> Pattern: ...
 def check_memory(bytes: int) -> None: ...
@@ -200,7 +207,12 @@ class Pattern:
 class SearchResult:
     __hash__: ClassVar[None]  # type: ignore[assignment]
     def __new__(
-        cls, seed: str, symmetry: str, rule: str, ranges: Sequence[tuple[int, int]], objects: Sequence[tuple[str, int, Sequence[int]]]
+        cls,
+        seed: str,
+        symmetry: str,
+        rule: str,
+        ranges: Sequence[tuple[int, int]],
+        objects: Sequence[tuple[str, int, Sequence[int]]],
     ) -> SearchResult: ...
     @property
     def soups(self) -> int: ...

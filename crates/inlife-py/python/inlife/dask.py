@@ -118,7 +118,9 @@ def search(
     return parts[0]
 
 
-def _search_range(numbers: range, seed: str, symmetry: str, rule: str, threads: int | None) -> _core.SearchResult:
+def _search_range(
+    numbers: range, seed: str, symmetry: str, rule: str, threads: int | None
+) -> _core.SearchResult:
     return _core.search(len(numbers), seed, symmetry, rule, first=numbers.start, threads=threads)
 
 

@@ -4,7 +4,7 @@
 //! that stay put never touch. Ships are settled too if their [tracks](super::track) meet no other.
 
 use super::first_where;
-use super::shapes::{Clusters, ShapeId, Shapes};
+use super::shapes::{Clusters, ShapeId, Shapes, is_alive};
 use super::track::Track;
 use crate::Result;
 use crate::geometry::Point;
@@ -30,33 +30,38 @@ struct Fleet {
     objects: Vec<Object>,
 }
 
-/// The clusters of a pattern. Time 0 is its generation, and places count from `corner`.
+/// The clusters of a pattern. Time 0 is `lead` generations on, and places count from `corner`.
 pub struct Survey {
     corner: Point,
     fleets: Vec<Fleet>,
     /// The clusters that did not repeat.
     pub active: Vec<(ShapeId, Place)>,
-    /// For how many generations they were watched.
+    /// For how many generations they were watched before time 0, and after it.
+    lead: u64,
     generations: u64,
     _memory: Reservation,
 }
 
 impl Survey {
+    /// Watches for `generations`, after a `lead`. Without one, a spark that a ship has just left behind
+    /// may seem to be a cluster of its own.
     pub fn of(
         plane: &Plane,
+        lead: u64,
         generations: u64,
         shapes: &mut Shapes,
         context: &Context,
     ) -> Result<Self> {
         let mut clusters = Clusters::default();
-        let corner = plane.watch_envelope(generations, context, &mut |at, all, first| {
-            clusters.add_word(at, all, first)
-        })?;
+        let corner =
+            plane.watch_envelope(lead + generations, lead, context, &mut |at, all, first| {
+                clusters.add_word(at, all, first)
+            })?;
         let clusters = clusters.finish();
         let _memory = Reservation::new(clusters.len() * 2 * size_of::<Object>())?;
         let mut survey =
-            Self { corner, fleets: Vec::new(), active: Vec::new(), generations, _memory };
-        for cluster in clusters {
+            Self { corner, fleets: Vec::new(), active: Vec::new(), lead, generations, _memory };
+        for cluster in clusters.filter(|cluster| is_alive(cluster)) {
             let (shape, place) = shapes.find(cluster)?;
             match shapes.track(shape, generations, context)? {
                 Some(track) => survey.add(Object { shape, place, track: track.shifted(place) }),
@@ -125,11 +130,11 @@ impl Survey {
         Ok(())
     }
 
-    /// When the first encounter that is still to come will be over, if there is one.
+    /// In how many generations the first encounter after time 0 will be over, if there is one.
     pub fn next_encounter(&self, context: &Context) -> Result<Option<u64>> {
         let mut first: Option<u64> = None;
         self.for_each_encounter(0..=i64::MAX / 2, context, |times| {
-            first = Some(first.unwrap_or(u64::MAX).min(*times.end() as u64 + 1));
+            first = Some(first.unwrap_or(u64::MAX).min(*times.end() as u64 + 1 + self.lead));
         })?;
         Ok(first)
     }
@@ -174,6 +179,7 @@ impl Survey {
         shapes: &Shapes,
         context: &Context,
     ) -> Result<u64> {
+        let age = age + self.lead;
         let is_objects = |pattern: &Pattern, at: u64| {
             let objects = self.objects_at(at as i64 - age as i64, shapes, context)?;
             Ok(pattern.as_plane().is_some_and(|plane| *plane == objects))

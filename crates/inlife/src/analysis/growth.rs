@@ -75,7 +75,7 @@ impl PopulationLaw {
 
     /// A survey of `plane` that is long enough for each engine to be one of its active clusters.
     pub fn survey(&self, plane: &Plane, shapes: &mut Shapes, context: &Context) -> Result<Survey> {
-        Survey::of(plane, ENGINE_WATCH.max(2 * self.period as u64), shapes, context)
+        Survey::of(plane, 0, ENGINE_WATCH.max(2 * self.period as u64), shapes, context)
     }
 
     /// The period and the displacement of the cells that make `plane` grow, if they all move alike.
@@ -97,7 +97,7 @@ impl PopulationLaw {
             }
             // The engine is what is active, less whatever will be there a period and two periods on.
             let mut engine = |now: usize| -> Result<Plane> {
-                let survey = Survey::of(&times[now], SURVEY_GENERATIONS, shapes, context)?;
+                let survey = Survey::of(&times[now], 0, SURVEY_GENERATIONS, shapes, context)?;
                 let (mut active, mut stays) =
                     (survey.active_cells(shapes)?, times[now + 1].try_clone()?);
                 stays.combine(SetOperation::Intersection, &times[now + 2])?;

@@ -16,7 +16,7 @@ mod verdict;
 pub(crate) use ash::Survey;
 pub(crate) use growth::PopulationLaw;
 pub(crate) use settle::{Ending, LONGEST_PERIOD, Limits, STEADY_SLOPE, Settler};
-pub(crate) use shapes::{Clusters, ShapeId, Shapes};
+pub(crate) use shapes::{Clusters, ShapeId, Shapes, is_alive};
 pub(crate) use track::{REACH, Track};
 
 pub use check::check;

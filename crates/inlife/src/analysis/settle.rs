@@ -147,10 +147,10 @@ impl Settler {
     }
 
     /// The slope of the summed population against the age, both on logarithmic scales, since it was a
-    /// quarter as old. It is 1 for a steady population, and 2 for linear growth.
+    /// sixteenth as old. It is 1 for a steady population, and 2 for linear growth.
     pub fn slope(&self) -> f64 {
         let (age, sum) = self.sums[self.sums.len() - 1];
-        let earlier = self.sums[1..].iter().find(|(earlier, _)| *earlier >= age / 4);
+        let earlier = self.sums[1..].iter().find(|(earlier, _)| *earlier >= age / 16);
         let (earlier, earlier_sum) = earlier.copied().unwrap_or((age, sum));
         if earlier == age {
             f64::INFINITY
@@ -193,7 +193,7 @@ impl Settler {
         }
         lengths.dedup_by(|longer, shorter| longer <= shorter);
         for generations in lengths {
-            let survey = Survey::of(&self.plane, generations, shapes, context)?;
+            let survey = Survey::of(&self.plane, generations, generations, shapes, context)?;
             if survey.is_all_objects() {
                 return Ok(survey
                     .next_encounter(context)?

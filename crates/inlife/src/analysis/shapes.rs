@@ -16,14 +16,14 @@ use std::sync::Arc;
 /// About what a shape takes beside its words, with its names and the spare capacity of the tables.
 const SHAPE_BYTES: usize = 448;
 
-/// A run of an envelope. Its value is the cells that were alive at first, from bit 0 on.
+/// A run of an envelope. Its value is the cells that are alive at time 0, from bit 0 on.
 pub type EnvelopeRun = Run<u64>;
 
 /// An envelope, as it is being sorted into clusters.
 pub type Clusters = RunGroups<u64, REACH>;
 
 impl Clusters {
-    /// Adds the next 64 cells of the envelope in reading order, and those that were alive at first.
+    /// Adds the next 64 cells of the envelope in reading order, and those that are alive at time 0.
     #[inline]
     pub fn add_word(&mut self, [x, y]: Place, envelope: u64, alive: u64) -> Result<()> {
         // Filling the gaps of one cell joins nothing new, and leaves fewer runs.
@@ -36,6 +36,11 @@ impl Clusters {
         }
         Ok(())
     }
+}
+
+/// Whether a cluster has a live cell at time 0. One that has none died out before then.
+pub fn is_alive(cluster: &[EnvelopeRun]) -> bool {
+    cluster.iter().any(|run| run.value != 0)
 }
 
 impl SmallCells {

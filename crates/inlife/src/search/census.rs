@@ -1,7 +1,7 @@
 //! The census of one pattern: the objects that it leaves, and how many of each.
 
 use super::catalogue::{Catalogue, PATHOLOGICAL};
-use crate::analysis::{Clusters, Ending, Kind, LONGEST_PERIOD, Limits, REACH, Settler};
+use crate::analysis::{Clusters, Ending, Kind, LONGEST_PERIOD, Limits, REACH, Settler, is_alive};
 use crate::board::Board;
 use crate::geometry::{Edges, SetOperation};
 use crate::pattern::Pattern;
@@ -114,17 +114,20 @@ impl Pattern {
             return Ok(None);
         };
         let (period, context) = (found.period.unwrap_or(1), &context.part(1.0..1.0));
-        let mut first = self.clone_cells()?;
-        first.run(&settles_at - self.generation(), context)?;
-        let (mut now, mut envelope, mut watched) = (first.clone_cells()?, first.clone_cells()?, 0);
+        let mut now = self.clone_cells()?;
+        now.run(&settles_at - self.generation(), context)?;
         // A short envelope cuts up a slow oscillator, and a long one joins a ship to what it passes.
         let mut best: Option<Census> = None;
         for generations in [4, 32, 256, LONGEST_PERIOD].map(|most| most.min(period)) {
-            for _ in std::mem::replace(&mut watched, generations)..generations {
+            let (mut envelope, mut middle) = (now.clone_cells()?, Self::default());
+            for time in 1..=2 * generations {
                 now.run(1_u8, context)?;
                 envelope.combine(SetOperation::Union, &now)?;
+                if time == generations {
+                    middle = now.clone_cells()?;
+                }
             }
-            let census = count_clusters(&first, &envelope, generations, catalogue, context)?;
+            let census = count_clusters(&middle, &envelope, generations, catalogue, context)?;
             let unnamed = |census: &Census| census.objects.get(PATHOLOGICAL).copied().unwrap_or(0);
             best = best.filter(|best| unnamed(best) <= unnamed(&census)).or(Some(census));
             if generations == period || best.as_ref().is_some_and(|best| unnamed(best) == 0) {
@@ -135,9 +138,9 @@ impl Pattern {
     }
 }
 
-/// Names each cluster of the `envelope` of so many `generations` of a bounded pattern, from `first` on.
+/// Names each cluster of the `envelope` of a bounded pattern over so many `generations` each side of `middle`.
 fn count_clusters(
-    first: &Pattern,
+    middle: &Pattern,
     envelope: &Pattern,
     generations: u64,
     catalogue: &mut Catalogue,
@@ -151,7 +154,7 @@ fn count_clusters(
     let margins = [margin(bounds.width), margin(bounds.height)];
     let board = envelope.as_board().expect("it is bounded");
     let [all, alive] =
-        [board, &first.to_board(&rect)?].map(|it| unrolled(it, bounds.edges, margins));
+        [board, &middle.to_board(&rect)?].map(|it| unrolled(it, bounds.edges, margins));
     let (all, alive, mut clusters) = (all?, alive?, Clusters::default());
     for y in 0..all.height() {
         for (x, (&all, &alive)) in (0..).step_by(64).zip(all.row(y).iter().zip(alive.row(y))) {
@@ -166,7 +169,7 @@ fn count_clusters(
     let is_at_rim = |cell| {
         (0..2).any(|axis| margins[axis] > 0 && beyond(cell)[axis] + REACH > margins[axis] as i64)
     };
-    for cluster in clusters.finish() {
+    for cluster in clusters.finish().filter(|cluster| is_alive(cluster)) {
         let cells =
             || cluster.iter().flat_map(|run| (run.x..run.x + run.length).map(|x| [x, run.y]));
         if cells().any(|cell| beyond(cell) != [0; 2]) {
@@ -177,7 +180,7 @@ fn count_clusters(
                 continue;
             }
         }
-        let shape = match cells().any(is_at_rim) || cluster.iter().all(|run| run.value == 0) {
+        let shape = match cells().any(is_at_rim) {
             true => None,
             false => Some(catalogue.shapes.find(cluster)?.0),
         };

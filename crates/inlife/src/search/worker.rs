@@ -255,8 +255,13 @@ impl Worker {
                 if settler.has_exploded() {
                     return Ok(());
                 }
-                let survey =
-                    Survey::of(&settler.plane, LEFTOVER_WATCH, &mut catalogue.shapes, context)?;
+                let survey = Survey::of(
+                    &settler.plane,
+                    LEFTOVER_WATCH,
+                    LEFTOVER_WATCH,
+                    &mut catalogue.shapes,
+                    context,
+                )?;
                 catalogue.name_objects(&survey, context, &mut count)
             }
         }

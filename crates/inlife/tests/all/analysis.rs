@@ -51,7 +51,6 @@ fn the_other_built_ins_do_what_they_are_known_for() {
     assert_eq!(population("infinite-growth", 1 << 20), 233_292_u32.into());
     for (gun, period) in [("gosper-gun", 30), ("simkin-gun", 120)] {
         assert_eq!(population(gun, 10 * period), population(gun, 9 * period) + 5_u8);
-        assert_eq!(classify(&named(gun), 1000), Classification::default());
     }
     assert!(builtin::list().all(|(name, _)| named(name).notes().name.as_deref() == Some(name)));
 }
@@ -172,14 +171,18 @@ fn a_hexagonal_object_has_one_code_in_all_twelve_orientations() {
 #[test]
 fn a_search_can_be_stopped() {
     let options = Options { progress: Some(&|_| ControlFlow::Break(())), ..Options::default() };
-    assert!(matches!(named("acorn").classify(1 << 60, &options), Err(Error::Interrupted)));
+    assert!(matches!(named("lidka").classify(1 << 60, &options), Err(Error::Interrupted)));
 }
 
 #[test]
-fn a_pattern_that_spreads_for_ever_is_unknown_under_any_limit() {
+fn a_pattern_that_spreads_for_ever_gets_an_answer_under_any_limit() {
     let seeds = read("x = 3, y = 3, rule = Seeds\n2o$obo$b2o$o!");
-    for pattern in [named("gosper-gun"), named("r-pentomino"), seeds] {
-        assert_eq!(classify(&pattern, 1 << 60).kind, Kind::Unknown);
+    for (pattern, kind) in [
+        (named("gosper-gun"), Kind::Gun),
+        (named("r-pentomino"), Kind::Ash),
+        (seeds, Kind::Unknown),
+    ] {
+        assert_eq!(classify(&pattern, 1 << 60).kind, kind);
     }
 }
 

@@ -145,6 +145,11 @@ impl Layer {
         self.lines.bytes() + self.lists.bytes()
     }
 
+    /// A tile with its place, if it is in use.
+    pub fn get(&self, tile: usize) -> Option<(Place, &StoredTile)> {
+        (self.places[tile] != NOWHERE).then(|| (self.places[tile], self.tile(tile)))
+    }
+
     /// The tiles that are in use.
     pub fn iter(&self) -> impl Iterator<Item = (Place, &StoredTile)> {
         let tiles = self.lines.chunks_exact(self.size.lines());

@@ -12,7 +12,7 @@ use crate::plane::tree::leaf_map::LeafMap;
 use crate::run::{Buffer, Context, Reservation};
 
 /// A visitor of an *envelope*: the cells that are alive at some time. It gets the x and y of up to 64
-/// cells in a row, those of them that are in the envelope, and those that were alive at first.
+/// cells in a row, those of them that are in the envelope, and those that are alive at one chosen time.
 type OnEnvelope<'a> = &'a mut dyn FnMut(Place, u64, u64) -> Result<()>;
 
 impl Plane {
@@ -41,43 +41,40 @@ impl Plane {
         Ok(series)
     }
 
-    /// Visits in reading order the envelope of this generation and the next `generations`. Places
-    /// count from the cell that it returns.
+    /// Visits in reading order the envelope of this generation and the next `generations`, with the cells
+    /// that are alive `noted` generations on. Places count from the cell that it returns.
     pub(crate) fn watch_envelope(
         &self,
         generations: u64,
+        noted: u64,
         context: &Context,
         visit: OnEnvelope,
     ) -> Result<Point> {
-        let (mut first, mut envelope, mut is_first) = (LeafMap::new(), LeafMap::new(), true);
+        let (mut alive, mut envelope, mut times) = (LeafMap::new(), LeafMap::new(), 0..);
         let [x, y] = self.watch(generations, context, |tiles, changed| {
             let layer = &tiles.layers[tiles.now];
-            for &tile in changed {
-                tiles.for_each_patch_of(
-                    layer.places[tile],
-                    layer.tile(tile),
-                    &mut |x, y, rows| {
-                        if is_first {
-                            first.paint(x, y, rows)?;
-                        }
-                        envelope.paint(x, y, rows)
-                    },
-                )?;
+            let paint = |map: &mut LeafMap, (place, tile)| {
+                tiles.for_each_patch_of(place, tile, &mut |x, y, rows| map.paint(x, y, rows))
+            };
+            if times.next() == Some(noted) {
+                layer.iter().try_for_each(|tile| paint(&mut alive, tile))?;
             }
-            is_first = false;
-            Ok(())
+            changed
+                .iter()
+                .filter_map(|&tile| layer.get(tile))
+                .try_for_each(|tile| paint(&mut envelope, tile))
         })?;
         let squares = envelope.into_squares();
         let _sorted = Reservation::new(squares.len() * size_of::<(Place, [LeafRows; 2])>())?;
         let mut sorted = Vec::with_capacity(squares.len());
         for (place, rows) in squares {
-            sorted.push((place, [rows, *first.square(place)?]));
+            sorted.push((place, [rows, *alive.square(place)?]));
         }
         sorted.sort_unstable_by_key(|&([column, row], _)| (row, column));
         for band in sorted.chunk_by(|a, b| a.0[1] == b.0[1]) {
             for y in 0..32 {
-                for ([column, row], [envelope, first]) in band.iter().filter(|it| it.1[0][y] != 0) {
-                    visit([32 * column, 32 * row + y as i64], envelope[y].into(), first[y].into())?;
+                for ([column, row], [envelope, alive]) in band.iter().filter(|it| it.1[0][y] != 0) {
+                    visit([32 * column, 32 * row + y as i64], envelope[y].into(), alive[y].into())?;
                 }
             }
         }

@@ -25,7 +25,7 @@ use crate::plane::leaf::{Place, live_corners};
 use crate::rule::Rule;
 use crate::run::Reservation;
 use bytemuck::cast_slice;
-use store::{SIDE, SLOT_TILES, STRIDE, Store, TileSet, place_of};
+use store::{SIDE, SLOT_TILES, STRIDE, Store, TileSet, place_of, tile_at};
 
 /// So many tiles of a row are listed whether or not it has them, which saves mispredicted branches.
 const LISTED_AT_ONCE: usize = 4;
@@ -142,16 +142,22 @@ impl Field {
     /// Lists the tiles of the present layer that are awake, and puts them to sleep.
     #[inline(always)]
     fn list_visits(&mut self) {
-        let (visits, mut count) = (&mut self.visits[..], 0);
+        let ([new, old], visits) = (
+            self.layers.get_disjoint_mut([self.now, 1 - self.now]).expect("they differ"),
+            &mut self.visits[..],
+        );
+        let mut count = 0;
         for slot in 0..MOST_SLOTS {
-            self.layers[self.now].awake.drain(
+            let mut rows = 0;
+            new.awake.drain(
                 slot,
                 #[inline(always)]
-                |first, mut columns| {
+                |row, mut columns| {
                     let end = count + columns.count_ones() as usize;
+                    rows |= u64::from(columns != 0) << row;
                     loop {
                         for visit in &mut visits[count..count + LISTED_AT_ONCE] {
-                            visit.tile = first as u32 + columns.trailing_zeros();
+                            visit.tile = tile_at(slot, 0, row) as u32 + columns.trailing_zeros();
                             columns &= columns.wrapping_sub(1);
                         }
                         count = end.min(count + LISTED_AT_ONCE);
@@ -161,6 +167,8 @@ impl Field {
                     }
                 },
             );
+            new.store.used.touch(slot, rows);
+            old.awake.touch(slot, (rows | rows << 1) >> (1 - self.now));
         }
         self.visited = count;
     }
@@ -173,7 +181,7 @@ impl Field {
         );
         for visit in &self.visits[..self.visited] {
             let (column, row) = place_of(visit.tile as usize);
-            new.store.used.set(column, row, !visit.dead);
+            new.store.used.set_in_touched(column, row, !visit.dead);
             wake(&mut old.awake, [column, row], back, visit.changed.each(cpu.simd()).to_bitmask());
         }
     }
@@ -183,6 +191,7 @@ impl Field {
     fn wake_for_edit(&mut self, tile: usize) {
         let (column, row) = place_of(tile);
         self.layers[self.now].awake.add(row, 1 << column);
+        self.layers[1 - self.now].awake.touch(row / SIDE, 3 << (row % SIDE) >> (1 - self.now));
         wake(&mut self.layers[1 - self.now].awake, [column, row], 1 - self.now, 0b1111);
     }
 
@@ -229,7 +238,7 @@ impl Field {
     pub fn inspect(&self, slots: &mut [Activity]) {
         for (slot, activity) in slots.iter_mut().enumerate() {
             (activity.is_awake, activity.hash) =
-                (!self.layers[1 - self.now].awake.is_untouched(slot), 0);
+                (!self.layers[1 - self.now].awake.is_empty(slot), 0);
             activity.lone.clear();
         }
         with_cpu!(self.kernel.backend, |_cpu| self.inspect_tiles(slots));
@@ -268,6 +277,6 @@ impl Field {
 /// rows earlier. `corners` has a bit for each, in reading order.
 #[inline(always)]
 fn wake(awake: &mut TileSet, [column, row]: [usize; 2], back: usize, corners: u64) {
-    awake.add(row.wrapping_sub(back), (corners & 3) << column >> back);
-    awake.add(row + 1 - back, (corners >> 2) << column >> back);
+    awake.add_to_touched(row.wrapping_sub(back), (corners & 3) << column >> back);
+    awake.add_to_touched(row + 1 - back, (corners >> 2) << column >> back);
 }

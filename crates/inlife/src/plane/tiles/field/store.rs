@@ -44,14 +44,25 @@ impl TileSet {
     /// Adds some tiles of a row.
     #[inline(always)]
     pub fn add(&mut self, row: usize, columns: u64) {
-        self.rows[row % ROWS] |= columns;
-        self.touched[row / SIDE % MOST_SLOTS] |= u64::from(columns != 0) << (row % SIDE);
+        self.touch(row / SIDE, 1 << (row % SIDE));
+        self.add_to_touched(row, columns);
+    }
+
+    /// Says that these rows of a slot may get members from the next two methods.
+    #[inline(always)]
+    pub fn touch(&mut self, slot: usize, rows: u64) {
+        self.touched[slot] |= rows;
     }
 
     #[inline(always)]
-    pub fn set(&mut self, column: usize, row: usize, is_member: bool) {
-        self.rows[row % ROWS] &= !(1 << column);
-        self.add(row, u64::from(is_member) << column);
+    pub fn add_to_touched(&mut self, row: usize, columns: u64) {
+        self.rows[row % ROWS] |= columns;
+    }
+
+    #[inline(always)]
+    pub fn set_in_touched(&mut self, column: usize, row: usize, is_member: bool) {
+        let row = &mut self.rows[row % ROWS];
+        *row = *row & !(1 << column) | u64::from(is_member) << column;
     }
 
     #[inline(always)]
@@ -73,10 +84,9 @@ impl TileSet {
         }
     }
 
-    /// Whether nothing has been added to a slot since it was cleared.
     #[inline]
-    pub fn is_untouched(&self, slot: usize) -> bool {
-        self.touched[slot] == 0
+    pub fn is_empty(&self, slot: usize) -> bool {
+        self.rows(slot).all(|(_, columns)| columns == 0)
     }
 
     #[inline(always)]
@@ -84,14 +94,11 @@ impl TileSet {
         self.drain(slot, |_, _| {});
     }
 
-    /// Empties a slot, and calls `visit` with the first tile and the members of each row that had any.
+    /// Empties a slot, and calls `visit` with the number and the members of each row that may have had any.
     #[inline(always)]
     pub fn drain(&mut self, slot: usize, mut visit: impl FnMut(usize, u64)) {
         for row in set_bits(std::mem::take(&mut self.touched[slot])) {
-            visit(
-                tile_at(slot, 0, row),
-                std::mem::take(&mut self.rows[(slot * SIDE + row) % ROWS]),
-            );
+            visit(row, std::mem::take(&mut self.rows[(slot * SIDE + row) % ROWS]));
         }
     }
 }
