@@ -55,8 +55,7 @@ impl Islands {
         let mut marks = Vec::new();
         for phase in 0..track.period as usize {
             marks.clear();
-            for cell in ends[phase]..ends[phase + 1] {
-                let [x, y] = cells[cell];
+            for (cell, &[x, y]) in (ends[phase]..).zip(&cells[ends[phase]..ends[phase + 1]]) {
                 marks.extend(
                     (0..9).map(|bit| ([x + bit % 3 - 1, y + bit / 3 - 1], cell as u32, 1 << bit)),
                 );
