@@ -26,7 +26,7 @@ pub struct Backend(pub(crate) InstructionSet);
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum InstructionSet {
-    #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+    #[cfg(all(any(target_arch = "x86", target_arch = "x86_64"), not(feature = "emulated-avx512")))]
     Avx512(fearless_simd::Avx512),
     #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
     Avx2(fearless_simd::Avx2),
@@ -45,7 +45,10 @@ impl Backend {
     fn fastest_first() -> impl Iterator<Item = Self> {
         let _best = Level::new();
         let sets = [
-            #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+            #[cfg(all(
+                any(target_arch = "x86", target_arch = "x86_64"),
+                not(feature = "emulated-avx512")
+            ))]
             _best.as_avx512().map(InstructionSet::Avx512),
             #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
             _best.as_avx2().map(InstructionSet::Avx2),
@@ -130,7 +133,7 @@ macro_rules! with_cpu {
     (@each $backend:expr, |$cpu:ident| $body:expr) => {{
         use $crate::kernel::backend::InstructionSet;
         match $backend.0 {
-            #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+            #[cfg(all(any(target_arch = "x86", target_arch = "x86_64"), not(feature = "emulated-avx512")))]
             InstructionSet::Avx512($cpu) => $body,
             #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
             InstructionSet::Avx2($cpu) => $body,

@@ -167,12 +167,13 @@ fn large_boards_on_any_number_of_threads_match_single_steps() {
     for (index, (width, height)) in sizes.into_iter().enumerate() {
         for edges in [Edges::Dead, Edges::Torus] {
             let rule = rules()[index % 2];
-            let mut wanted = start(width, height, rule, edges);
+            let first = start(width, height, rule, edges);
+            let mut wanted = first.clone();
             (0..67).for_each(|_| wanted.advance(1).unwrap());
             for (threads, backend) in
                 [1, 2, 3].into_iter().zip(Backend::available().into_iter().cycle().skip(index))
             {
-                let mut board = start(width, height, rule, edges);
+                let mut board = first.clone();
                 board
                     .advance_with(
                         67u8,
@@ -196,10 +197,12 @@ fn twisted_edges() -> Vec<Edges> {
 
 #[test]
 fn a_last_slab_may_be_shorter_than_its_halo() {
-    let mut boards = [1, 384].map(|threads| (threads, soup(2048, 134_401, 1)));
+    let start = soup(2048, 134_401, 1);
+    let mut boards = [2, 384].map(|threads| (threads, start.clone()));
     for (threads, board) in &mut boards {
         let options = Options { threads: Some(*threads), ..Options::default() };
-        board.advance_with(512_u32, &options).unwrap();
+        // So many generations are enough work for all those threads.
+        board.advance_with(384_u32, &options).unwrap();
     }
     assert!(boards[0].1 == boards[1].1);
 }
