@@ -55,7 +55,7 @@ fn rectangle(text: &str) -> Result<Rect, &'static str> {
 /// `-3,4`.
 fn offset(text: &str) -> Result<(BigInt, BigInt), &'static str> {
     let pair = text.split_once(',').and_then(|(x, y)| coordinate(x).zip(coordinate(y)));
-    pair.ok_or("expected two whole numbers, as in -3,4")
+    pair.ok_or("expected two whole numbers of up to 2^1000, as in -3,4")
 }
 
 fn coordinate(text: &str) -> Option<BigInt> {

@@ -83,12 +83,22 @@ impl Pattern {
                 return simply(py, || own.set(x, y, alive));
             }
         };
+        let needs_ends = || match rect.longer_side().bits() >= (OPEN_END_LOG2 - 1).into() {
+            true => {
+                Err(PyValueError::new_err("this slice has no end: give both ends of each axis"))
+            }
+            false => Ok(()),
+        };
         if let Ok(source) = value.cast::<Self>() {
             return Self::edit_with(this, source, |own, source| own.paste(&rect, source));
         } else if value.len().is_err() {
             let (own, State(alive)) = (&mut this.try_borrow_mut()?.0, value.extract()?);
+            if alive {
+                needs_ends()?;
+            }
             return simply(py, || own.fill(&rect, alive));
         }
+        needs_ends()?;
         let mut source = Self::of_array(value, "B3/S23", None)?.0;
         let found = source.board_rect().unwrap_or_default();
         if (&found.width, &found.height) != (&rect.width, &rect.height) {

@@ -197,10 +197,16 @@ fn side(pattern: &Pattern) -> BigUint {
 
 /// How far `to` has moved, if it is `from` again and so has the same future.
 fn displacement(from: &Pattern, to: &Pattern) -> Result<Option<Point>> {
-    // A shape that has moved nearer to an edge has a different future, so whole boards must match.
-    let may_match =
-        from.has_live_background() == to.has_live_background() && from.as_board() == to.as_board();
-    if may_match { from.offset_to(to) } else { Ok(None) }
+    if from.has_live_background() != to.has_live_background() {
+        return Ok(None);
+    } else if from.is_always_a_board() {
+        return Ok((from.as_board() == to.as_board()).then(Point::default));
+    }
+    // A shape that has moved nearer to an edge has a different future.
+    let sides = from.bounds().map_or([None; 2], |bounds| [bounds.width, bounds.height]);
+    let keeps_its_distance =
+        |moved: &Point| moved.iter().zip(sides).all(|(by, side)| side.is_none() || by.bits() == 0);
+    Ok(from.offset_to(to)?.filter(keeps_its_distance))
 }
 
 /// A displacement as it is reported, unless it is zero.
@@ -298,7 +304,7 @@ impl Search<'_> {
                     Classification { kind: Kind::Ash, settles_at, ..unknown }
                 })
             }
-            Ending::Growth(law) => Some(match settler.source(&law, shapes, &self.0)? {
+            Ending::Growth(law) => Some(match law.source(&settler.plane, shapes, &self.0)? {
                 Some(source) if source.period <= limit => {
                     let displacement = movement(source.displacement);
                     let kind = if displacement.is_some() { Kind::Puffer } else { Kind::Gun };

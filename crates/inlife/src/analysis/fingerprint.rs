@@ -1,4 +1,4 @@
-//! A hash of a pattern's shape, wherever it lies.
+//! A hash of a pattern's shape, wherever it lies on the plane or along a strip.
 
 use crate::Result;
 use crate::pattern::Pattern;
@@ -12,7 +12,8 @@ const MOST_CELLS_HASHED: u32 = 1 << 14;
 /// A number that is the same for patterns of the same shape, and seldom otherwise.
 pub(super) fn fingerprint(pattern: &Pattern) -> Result<u64> {
     let mut hasher = FixedState::default().build_hasher();
-    if let Some(board) = pattern.as_board() {
+    // A grid that may be held either way must get the same number in both.
+    if let Some(board) = pattern.is_always_a_board().then(|| pattern.as_board()).flatten() {
         return Ok(FixedState::default().hash_one(board.words()));
     }
     let population = pattern.population();

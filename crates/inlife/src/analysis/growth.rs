@@ -5,7 +5,7 @@
 use super::ash::Survey;
 use super::shapes::Shapes;
 use crate::Result;
-use crate::geometry::{Point, SetOperation};
+use crate::geometry::{Point, Rect, SetOperation, offset};
 use crate::plane::Plane;
 use crate::run::{Context, Engine, at_most};
 
@@ -22,6 +22,11 @@ const SURVEY_GENERATIONS: u64 = 4;
 
 /// Engines are told from each other, and from what they have left, by at least so many generations.
 const ENGINE_WATCH: u64 = 1024;
+
+/// The parts of an engine that move differently have drawn apart after this many generations. The first
+/// of them is what lies this near to its first cell.
+const SEPARATION: u64 = 2048;
+const PART_RADIUS: u64 = 64;
 
 /// Populations whose growth over a period is itself periodic. It may be zero.
 pub struct PopulationLaw {
@@ -78,37 +83,68 @@ impl PopulationLaw {
         Survey::of(plane, 0, ENGINE_WATCH.max(2 * self.period as u64), shapes, context)
     }
 
-    /// The period and the displacement of the cells that make `plane` grow, if they all move alike.
+    /// The period and the displacement of the cells that make `plane` grow. If they do not all move
+    /// alike, it describes the first of them in reading order.
     pub fn source(
         &self,
         plane: &Plane,
         shapes: &mut Shapes,
         context: &Context,
     ) -> Result<Option<Source>> {
-        let later = |plane: &Plane, generations: u64| -> Result<Plane> {
-            let mut later = plane.try_clone()?;
-            later.run(generations.into(), context)?;
-            Ok(later)
-        };
-        for period in (1..=MOST_PERIODS).map(|count| count * self.period as u64) {
-            let mut times = vec![later(plane, period)?];
-            for _ in 0..3 {
-                times.push(later(&times[times.len() - 1], period)?);
-            }
-            // The engine is what is active, less whatever will be there a period and two periods on.
-            let mut engine = |now: usize| -> Result<Plane> {
-                let survey = Survey::of(&times[now], 0, SURVEY_GENERATIONS, shapes, context)?;
-                let (mut active, mut stays) =
-                    (survey.active_cells(shapes)?, times[now + 1].try_clone()?);
-                stays.combine(SetOperation::Intersection, &times[now + 2])?;
-                active.combine(SetOperation::Difference, &stays)?;
-                Ok(active)
-            };
-            let (first, second) = (engine(0)?, engine(1)?);
-            if let Some(displacement) = first.offset_to(&second)? {
+        // Oscillators that it leaves behind can make the population's period the longer one.
+        let whole = self.period as u64;
+        let periods = (1..whole)
+            .filter(|it| whole.is_multiple_of(*it))
+            .chain((1..=MOST_PERIODS).map(|it| it * whole));
+        let (start, mut first_part) = (later(plane, SEPARATION, context)?, None);
+        for period in periods {
+            let [before, after] = engine_twice(&start, period, shapes, context)?;
+            if let Some(displacement) = before.offset_to(&after)? {
                 return Ok(Some(Source { period, displacement }));
+            } else if first_part.is_none() && period >= whole {
+                first_part = offset_of_first_part(&before, &after)?
+                    .map(|displacement| Source { period, displacement });
             }
         }
-        Ok(None)
+        Ok(first_part)
     }
+}
+
+fn later(plane: &Plane, generations: u64, context: &Context) -> Result<Plane> {
+    let mut later = plane.try_clone()?;
+    later.run(generations.into(), context)?;
+    Ok(later)
+}
+
+/// The cells that move, now and a period on: those that are active, less whatever will be there after
+/// one more period and after two.
+fn engine_twice(
+    plane: &Plane,
+    period: u64,
+    shapes: &mut Shapes,
+    context: &Context,
+) -> Result<[Plane; 2]> {
+    let mut times = vec![plane.try_clone()?];
+    for now in 0..3 {
+        times.push(later(&times[now], period, context)?);
+    }
+    let mut engine = |now: usize| -> Result<Plane> {
+        let survey = Survey::of(&times[now], 0, SURVEY_GENERATIONS, shapes, context)?;
+        let (mut active, mut stays) = (survey.active_cells(shapes)?, times[now + 1].try_clone()?);
+        stays.combine(SetOperation::Intersection, &times[now + 2])?;
+        active.combine(SetOperation::Difference, &stays)?;
+        Ok(active)
+    };
+    Ok([engine(0)?, engine(1)?])
+}
+
+/// How far the cells near the first have moved, if they have, and are otherwise the same.
+fn offset_of_first_part(before: &Plane, after: &Plane) -> Result<Option<Point>> {
+    let Some((from, to)) = before.big_cells()?.next().zip(after.big_cells()?.next()) else {
+        return Ok(None);
+    };
+    let [from, to]: [Point; 2] = [from.into(), to.into()];
+    let near = |cell: &Point| Rect::spanning(cell.clone(), cell.clone()).grown(PART_RADIUS);
+    let is_same = before.cropped(&near(&from))?.offset_to(&after.cropped(&near(&to))?)?.is_some();
+    Ok((is_same && from != to).then(|| offset(&from, &to)))
 }

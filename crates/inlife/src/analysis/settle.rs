@@ -4,7 +4,7 @@
 //! [survey](super::ash) proves whether it has settled. No choice here depends on a clock or a CPU.
 
 use super::ash::Survey;
-use super::growth::{PopulationLaw, Source};
+use super::growth::PopulationLaw;
 use super::shapes::Shapes;
 use crate::Result;
 use crate::pattern::Pattern;
@@ -40,20 +40,19 @@ pub struct Limits {
     pub cells: u64,
     /// The most that its population times the longest period may be.
     pub watching: u64,
+    /// A period that is looked for whatever the age and the population.
+    pub period: u64,
 }
 
 impl Limits {
     /// A pattern has exploded once it has this many cells, and this many times as many as at first.
     const EXPLOSION: (u64, u64) = (1 << 20, 16);
 
-    /// What one engine of a growing pattern may take, alone, to show how it grows.
-    pub const ENGINE: Self = Self { generations: 1 << 16, cells: 1 << 17, watching: 1 << 24 };
-
     /// The usual limits for `pattern`.
     pub fn of(pattern: &Pattern, generations: u64) -> Self {
         let cells =
             at_most(&(pattern.population() * Self::EXPLOSION.1), u64::MAX).max(Self::EXPLOSION.0);
-        Self { generations, cells, watching: 1 << 30 }
+        Self { generations, cells, watching: 1 << 30, period: 0 }
     }
 }
 
@@ -68,6 +67,7 @@ pub enum Ending {
 pub struct Settler {
     pub plane: Plane,
     pub age: u64,
+    pub has_exploded: bool,
     limits: Limits,
     late_encounters: u32,
     /// Ages, each with the sum of the population over all generations until then.
@@ -84,7 +84,14 @@ enum Look {
 
 impl Settler {
     pub fn new(plane: Plane, limits: Limits) -> Self {
-        Self { plane, age: 0, limits, late_encounters: 0, sums: vec![(0, 0.0)] }
+        Self {
+            plane,
+            age: 0,
+            has_exploded: false,
+            limits,
+            late_encounters: 0,
+            sums: vec![(0, 0.0)],
+        }
     }
 
     pub fn finish(&mut self, shapes: &mut Shapes, context: &Context) -> Result<Ending> {
@@ -102,7 +109,8 @@ impl Settler {
         while self.age <= end {
             let share = (self.age as f64 / last as f64).min(1.0);
             let context = &context.part(share..share);
-            if self.has_exploded() || !self.plane.can_be_watched()? {
+            self.has_exploded = self.plane.population() > self.limits.cells.into();
+            if self.has_exploded || !self.plane.can_be_watched()? {
                 return Ok(Some(Ending::Unknown));
             }
             let next = match self.look(self.age >= last, shapes, context)? {
@@ -120,30 +128,6 @@ impl Settler {
             self.run_stage(next, context)?;
         }
         Ok(None)
-    }
-
-    /// What makes the pattern grow by `law`. Of several engines that move apart, it is the first in
-    /// reading order.
-    pub fn source(
-        &self,
-        law: &PopulationLaw,
-        shapes: &mut Shapes,
-        context: &Context,
-    ) -> Result<Option<Source>> {
-        if let Some(source) = law.source(&self.plane, shapes, context)? {
-            return Ok(Some(source));
-        }
-        for (shape, _) in law.survey(&self.plane, shapes, context)?.active {
-            let mut engine = Self::new(shapes.plane(shape)?, Limits::ENGINE);
-            if let Ending::Growth(law) = engine.finish(shapes, context)? {
-                return law.source(&engine.plane, shapes, context);
-            }
-        }
-        Ok(None)
-    }
-
-    pub fn has_exploded(&self) -> bool {
-        self.plane.population() > self.limits.cells.into()
     }
 
     /// The slope of the summed population against the age, both on logarithmic scales, since it was a
@@ -173,12 +157,20 @@ impl Settler {
         Ok(())
     }
 
-    fn look(&self, is_last: bool, shapes: &mut Shapes, context: &Context) -> Result<Look> {
+    fn look(&mut self, is_last: bool, shapes: &mut Shapes, context: &Context) -> Result<Look> {
         let affordable = self.limits.watching / at_most(&self.plane.population(), u64::MAX).max(1);
-        let longest =
-            (self.age / AGE_PER_WATCH).min(affordable).clamp(SHORTEST_WATCH, LONGEST_PERIOD);
+        let longest = (self.age / AGE_PER_WATCH)
+            .min(affordable)
+            .clamp(SHORTEST_WATCH, LONGEST_PERIOD)
+            .max(self.limits.period);
         let mut lengths = Vec::new();
-        match PopulationLaw::of(self.plane.watch_population(3 * longest, context)?) {
+        // Some rules make copies of a pattern, and are at their sparsest at just the ages that are sampled.
+        let Some(counts) = self.plane.watch_population(3 * longest, self.limits.cells, context)?
+        else {
+            self.has_exploded = true;
+            return Ok(Look::Ended(Ending::Unknown));
+        };
+        match PopulationLaw::of(counts) {
             Some(law) if law.is_growth() && law.is_confirmed(&self.plane, context)? => {
                 return Ok(Look::Ended(Ending::Growth(law)));
             }

@@ -7,16 +7,13 @@ use super::engine::single::SingleSteps;
 use super::engine::tiling::{self, Tiling};
 use super::{Board, Job, gpu};
 use crate::kernel::Kernel;
-use crate::run::{BoardFacts, Context, Device, Options, RepeatFinder, Route, at_most};
+use crate::run::{BoardFacts, Context, Cycle, Device, Options, PeriodFinder, Route, at_most};
 use crate::{Error, Result};
 use num_bigint::BigUint;
 use num_traits::{One, Zero};
 
 /// The buffers for single steps are some 18 rows a thread, which past this width is megabytes.
 const WIDEST_THAT_KEEPS_BUFFERS: usize = 1 << 20;
-
-/// The board is compared with an earlier one this often, which costs about 1%.
-const COMPARE_EVERY: u64 = 512;
 
 /// The words times generations that are streamed between two polls.
 const STREAMED_AT_ONCE: u64 = 1 << 16;
@@ -114,18 +111,29 @@ impl Board {
 
     fn run_on_cpu(&mut self, generations: BigUint, context: &Context) -> Result<()> {
         let mut stepper = Stepper::choose(self, at_most(&generations, u64::MAX), context);
-        let (mut repeats, mut now) = (RepeatFinder::default(), 0);
-        context.drive(generations, |left, context| {
-            let most = at_most(left, COMPARE_EVERY - now % COMPARE_EVERY);
-            let stepped = stepper.advance(self, most, context)?;
-            now += stepped;
-            let mut done = BigUint::from(stepped);
-            if now % COMPARE_EVERY == 0 && *left >= (stepped + COMPARE_EVERY).into() {
-                done += repeats.skip(&self.words, now, &(left - stepped));
-            }
+        let (mut finder, mut now) = (PeriodFinder::default(), 0);
+        let mut period = self.cycle.take().and_then(|cycle| cycle.period_of(&self.words));
+        let outcome = context.drive(generations, |left, context| {
+            let done = match period {
+                Some(period) if *left >= period.into() => left - left % period,
+                _ => {
+                    let stepped =
+                        stepper.advance(self, at_most(left, finder.wait(now)), context)?;
+                    now += stepped;
+                    match period {
+                        None => period = finder.period(&self.words, now, &(left - stepped)),
+                        Some(_) => finder = PeriodFinder::default(),
+                    }
+                    stepped.into()
+                }
+            };
             self.generation += &done;
             Ok(done)
-        })
+        });
+        // A caller who draws frames comes back for more.
+        self.cycle =
+            period.and_then(|period| Cycle::worth_keeping(&self.words, period)).map(Box::new);
+        outcome
     }
 
     /// It can fail only before the first generation, for want of memory.

@@ -8,10 +8,15 @@ use super::{Board, Job, gpu};
 use crate::Result;
 use crate::geometry::last_word_mask;
 use crate::kernel::Kernel;
-use crate::run::{Context, Device, Reservation, boards_in_lanes, threads};
+use crate::run::{
+    Buffer, Context, Device, Reservation, boards_in_lanes, generations_in_lanes, threads,
+};
 
 /// The words times generations that a thread does between reports of progress.
 const ROUND: u64 = 1 << 26;
+
+/// Boards on a long run are compared across this many generations, which the usual periods divide.
+const STAGE: u64 = 1920;
 
 /// One board, and how far it is to go.
 struct Member<'a> {
@@ -74,9 +79,12 @@ fn run<'a>(
     let mut boards = Vec::from_iter(boards);
     // Boards that share a panel should finish at about the same time.
     boards.sort_by_key(|board| board.generations);
-    let count_within = |most| boards.partition_point(|board| board.generations <= most);
     let is_routed = job.context.route.is_some() || job.context.device == Device::Gpu;
     let may_share = job.edges.are_untwisted() && !is_routed;
+    let may_skip = may_share && boards[0].populations.is_empty();
+    let done = if may_skip { skip_repeats(&mut boards, shape, job)? } else { 0.0 };
+    let job = &Job { context: &job.context.part(done..1.0), ..*job };
+    let count_within = |most| boards.partition_point(|board| board.generations <= most);
     let sharing = if may_share { boards_in_lanes(words_each, lanes, count_within) } else { 0 };
     let ((shared, alone), share) = (boards.split_at_mut(sharing), sharing as f64 / all as f64);
     if sharing > 0 {
@@ -84,6 +92,49 @@ fn run<'a>(
         advance_in_lanes(shared, &layout, &Job { context: &job.context.part(0.0..share), ..*job })?;
     }
     advance_one_by_one(alone, size, &Job { context: &job.context.part(share..1.0), ..*job })
+}
+
+/// Runs those of `all` the sorted boards that have far to go in stages, and cuts short the run of each that
+/// repeats. A panel alone would run every generation. They are left sorted. Gives the share of the
+/// progress that it has reported.
+fn skip_repeats(all: &mut [Member], shape: Shape, job: &Job) -> Result<f64> {
+    let (words_each, lanes) = (shape.stride() * shape.height, job.context.backend.lanes());
+    let (stages, mut done) = (generations_in_lanes(words_each) / STAGE, 0.0);
+    for _ in 0..stages {
+        let short = all.partition_point(|board| board.generations < 3 * STAGE);
+        let long = &mut all[short..];
+        if long.len() < lanes || boards_in_lanes(words_each, lanes, |_| long.len()) == 0 {
+            break;
+        }
+        let bytes = long.len() * 2 * size_of::<Member>();
+        let (Ok(mut earlier), Ok(_stage)) =
+            (Buffer::zeroed(long.len() * words_each), Reservation::new(bytes))
+        else {
+            break;
+        };
+        earlier
+            .chunks_exact_mut(words_each)
+            .zip(&*long)
+            .for_each(|(copy, board)| copy.copy_from_slice(board.words));
+        let mut stage = Vec::from_iter(long.iter_mut().map(|board| Member {
+            words: board.words,
+            generations: STAGE,
+            populations: &mut [],
+        }));
+        let layout = PanelLayout::separate(shape, lanes, stage.len().div_ceil(lanes));
+        let context = &job.context.part(done..done + 0.5 / stages as f64);
+        advance_in_lanes(&mut stage, &layout, &Job { context, ..*job })?;
+        done += 0.5 / stages as f64;
+        for (board, earlier) in long.iter_mut().zip(earlier.chunks_exact(words_each)) {
+            board.generations = if board.words == earlier {
+                board.generations % STAGE
+            } else {
+                board.generations - STAGE
+            };
+        }
+        all.sort_by_key(|board| board.generations);
+    }
+    Ok(done)
 }
 
 fn advance_in_lanes(mut boards: &mut [Member], layout: &PanelLayout, job: &Job) -> Result<()> {

@@ -19,7 +19,7 @@ pub(crate) use engine::layout::Shape;
 
 use crate::geometry::{Edges, last_word_mask};
 use crate::rule::Rule;
-use crate::run::{Buffer, Context, with_memory_limit};
+use crate::run::{Buffer, Context, Cycle, with_memory_limit};
 use crate::{Error, Result};
 use engine::single::SingleSteps;
 use num_bigint::BigUint;
@@ -49,6 +49,8 @@ pub struct Board {
     generation: BigUint,
     /// Kept from one short run to the next.
     single_steps: Option<Box<SingleSteps>>,
+    /// What the last long run found, which holds unless the cells have been changed since.
+    cycle: Option<Box<Cycle>>,
 }
 
 impl Board {
@@ -58,7 +60,7 @@ impl Board {
             |error: Error| error.for_purpose(format!("a board of {width}x{height} cells"));
         let words = Buffer::zeroed(width.div_ceil(64).saturating_mul(height)).map_err(purpose)?;
         let (rule, edges, generation) = Default::default();
-        Ok(Self { words, width, height, rule, edges, generation, single_steps: None })
+        Ok(Self { words, width, height, rule, edges, generation, single_steps: None, cycle: None })
     }
 
     /// The same, but a board of more than `max_memory` bytes is refused before it is allocated.
@@ -85,7 +87,7 @@ impl Board {
     /// A copy, if there is memory for one.
     pub fn try_clone(&self) -> Result<Self> {
         let (words, generation) = (Buffer::copy_of(&self.words)?, self.generation.clone());
-        Ok(Self { words, generation, single_steps: None, ..*self })
+        Ok(Self { words, generation, single_steps: None, cycle: None, ..*self })
     }
 
     /// The number of columns.
@@ -105,7 +107,7 @@ impl Board {
 
     /// Changes the rule. A rule with B0 is taken literally: empty space comes alive.
     pub fn set_rule(&mut self, rule: Rule) {
-        (self.rule, self.single_steps) = (rule, None);
+        (self.rule, self.single_steps, self.cycle) = (rule, None, None);
     }
 
     /// Where the board's edges lead.
@@ -116,7 +118,7 @@ impl Board {
     /// Changes the edges. Fails for a sphere that is not square.
     pub fn set_edges(&mut self, edges: Edges) -> Result<()> {
         edges.check(self.width, self.height)?;
-        (self.edges, self.single_steps) = (edges, None);
+        (self.edges, self.single_steps, self.cycle) = (edges, None, None);
         Ok(())
     }
 
@@ -184,7 +186,9 @@ impl Board {
     /// What it takes of the memory limit, with the buffers that it keeps.
     #[inline]
     pub(crate) fn bytes(&self) -> usize {
-        self.words.bytes() + self.single_steps.as_ref().map_or(0, |steps| steps.bytes())
+        self.words.bytes()
+            + self.single_steps.as_ref().map_or(0, |steps| steps.bytes())
+            + self.cycle.as_ref().map_or(0, |cycle| cycle.bytes())
     }
 
     /// All the rows, end to end.

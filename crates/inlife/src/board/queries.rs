@@ -16,6 +16,26 @@ impl Board {
         })
     }
 
+    /// Whether fewer than `most` of its squares of 32×32 cells have a live cell.
+    pub(crate) fn has_fewer_squares_than(&self, most: usize) -> bool {
+        const WORDS_AT_ONCE: usize = 512;
+        let mut squares = 0;
+        for band in self.words.chunks(32 * self.stride().max(1)) {
+            for first in (0..self.stride()).step_by(WORDS_AT_ONCE) {
+                let mut any = [0; WORDS_AT_ONCE];
+                for row in band.chunks(self.stride()) {
+                    any.iter_mut().zip(&row[first..]).for_each(|(any, word)| *any |= word);
+                }
+                squares +=
+                    bytemuck::cast_slice::<_, u32>(&any).iter().filter(|&&half| half != 0).count();
+            }
+            if squares >= most {
+                return false;
+            }
+        }
+        true
+    }
+
     /// The columns and the rows that the live cells span, if there are any.
     pub fn bounding_box(&self) -> Option<(Range<usize>, Range<usize>)> {
         let alive = |word: &u64| *word != 0;

@@ -107,7 +107,7 @@ fn areas(patterns: &[&Pattern]) -> Vec<Rect> {
     let scenes = Vec::from_iter(patterns.iter().map(|it| it.scene().unwrap_or_default()));
     let unbounded = patterns.iter().zip(&scenes).filter(|(it, _)| frame(it).is_none());
     let at_origin = unbounded.map(|(_, it)| Rect::new(0, 0, it.width.clone(), it.height.clone()));
-    let common = at_origin.fold(Rect::default(), |all, it| all.union(&it)).grown(1);
+    let common = at_origin.fold(Rect::default(), |all, it| all.union(&it)).grown(1_u8);
     let around = |Rect { x, y, width, height }| Rect {
         x: x + centred(&common.width - width),
         y: y + centred(&common.height - height),

@@ -99,8 +99,9 @@ impl Rect {
     }
 
     /// The rectangle with `margin` more cells on each side.
-    pub fn grown(&self, margin: u32) -> Self {
-        let both = 2 * u64::from(margin);
+    pub fn grown(&self, margin: impl Into<u64>) -> Self {
+        let margin = margin.into();
+        let both = 2 * u128::from(margin);
         Self::new(&self.x - margin, &self.y - margin, &self.width + both, &self.height + both)
     }
 

@@ -62,6 +62,12 @@ impl Symmetry {
         [0, 1].map(|axis| x * self.0[0][axis] + y * self.0[1][axis])
     }
 
+    /// The symmetry of the square that undoes it.
+    pub(crate) fn inverse(self) -> Self {
+        let [[a, b], [c, d]] = self.0;
+        Self([[a, c], [b, d]])
+    }
+
     /// Whether it swaps the axes. A symmetry of the square does that first, and then mirrors.
     pub(crate) fn transposes(self) -> bool {
         self.0[0][0] == 0

@@ -3,11 +3,14 @@
 //! On the plane all of it works on the quadtree, so the cost follows the number of different
 //! squares, and not of cells. A new pattern keeps the notes and the generation of the first.
 
+use super::bounded::Bounded;
+use super::sparse::{Frame, Sparse};
 use super::{Pattern, World};
-use crate::geometry::{Point, Rect, SetOperation, Symmetry};
+use crate::geometry::{Point, Rect, SetOperation, Symmetry, offset};
 use crate::run::{Options, Reservation};
 use crate::{Error, Result};
 use num_bigint::{BigInt, BigUint};
+use std::borrow::Cow;
 
 impl Pattern {
     /// A copy that is some generations on.
@@ -21,7 +24,7 @@ impl Pattern {
             let mut later = self.try_clone()?;
             let start = later.bytes();
             later.run(generations, context)?;
-            if let World::Plane(plane) = &mut later.world {
+            if let World::Plane(plane) | World::Sparse(Sparse { plane, .. }) = &mut later.world {
                 plane.drop_caches(2 * start)?;
             }
             Ok(later)
@@ -50,6 +53,7 @@ impl Pattern {
         Ok(self.with_world(match &self.world {
             World::Plane(plane) => World::Plane(plane.shifted(&by)?),
             World::Bounded(bounded) => World::Bounded(bounded.shifted(&by)?),
+            World::Sparse(it) => World::Sparse(Sparse::new(it.plane.shifted(&by)?, it.frame)?),
         }))
     }
 
@@ -68,6 +72,7 @@ impl Pattern {
         Ok(self.with_world(match &self.world {
             World::Plane(plane) => World::Plane(plane.transformed(symmetry)?),
             World::Bounded(bounded) => World::Bounded(bounded.transformed(symmetry)?),
+            World::Sparse(sparse) => World::Sparse(sparse.transformed(symmetry)?),
         }))
     }
 
@@ -77,21 +82,25 @@ impl Pattern {
         Ok(self.with_world(match &self.world {
             World::Plane(plane) => World::Plane(plane.cropped(rect)?),
             World::Bounded(bounded) => World::Bounded(bounded.cropped(rect)?),
+            World::Sparse(it) => {
+                World::Sparse(Sparse::unchecked(it.plane.cropped(rect)?, it.frame))
+            }
         }))
     }
 
     /// Combines the live cells with those of `other`, in place. It is an error, which changes
-    /// nothing, if the two differ in their rules or their grids.
+    /// nothing, if the two differ in their rules or their grids. Two finite grids are laid on each
+    /// other, even if one has its corner at (0, 0) and the other its centre.
     pub fn combine(&mut self, operation: SetOperation, other: &Self) -> Result<()> {
         self.check_alike(other)?;
-        self.combine_cells(operation, other)
+        self.combine_cells(operation, &*self.aligned(other)?)
     }
 
     /// The same, as a new pattern with no notes.
     pub fn combined(&self, operation: SetOperation, other: &Self) -> Result<Self> {
         self.check_alike(other)?;
         let mut result = self.clone_cells()?;
-        result.combine_cells(operation, other)?;
+        result.combine_cells(operation, &*self.aligned(other)?)?;
         Ok(result)
     }
 
@@ -118,7 +127,8 @@ impl Pattern {
     /// Whether every live cell is alive in `other` too. Their rules and grids must be the same.
     pub fn is_subset(&self, other: &Self) -> Result<bool> {
         self.check_alike(other)?;
-        match self.as_plane().zip(other.as_plane()) {
+        let other = &*self.aligned(other)?;
+        match self.plane().zip(other.plane()) {
             Some((own, other)) => Ok(!own.leaves_any(SetOperation::Difference, other)?),
             None => Ok(self.difference(other)?.is_empty()),
         }
@@ -126,11 +136,36 @@ impl Pattern {
 
     /// What `==` gives, or an error if there is no memory to compare them.
     pub fn try_eq(&self, other: &Self) -> Result<bool> {
-        match self.as_plane().zip(other.as_plane()) {
-            _ if self.bounded_rule() != other.bounded_rule() => Ok(false),
+        if self.bounded_rule() != other.bounded_rule()
+            || self.has_live_background() != other.has_live_background()
+        {
+            return Ok(false);
+        }
+        let other = &*self.aligned(other)?;
+        match self.plane().zip(other.plane()) {
             Some((own, other)) => Ok(!own.leaves_any(SetOperation::SymmetricDifference, other)?),
             None => Ok(self.offset_to(other)? == Some(Point::default())),
         }
+    }
+
+    /// `other`, which has the same bounds, with its frame where this pattern's is.
+    fn aligned<'a>(&self, other: &'a Self) -> Result<Cow<'a, Self>> {
+        let Some((own, its)) = self.frame().zip(other.frame()).filter(|(own, its)| own != its)
+        else {
+            return Ok(Cow::Borrowed(other));
+        };
+        let frame =
+            other.bounds().and_then(|bounds| Frame::new(bounds, &own.corner(), other.is_grid()));
+        Ok(Cow::Owned(Self::new(match other.plane().zip(frame) {
+            Some((plane, frame)) => World::Sparse(Sparse::unchecked(
+                plane.shifted(&offset(&its.corner(), &own.corner()))?,
+                frame,
+            )),
+            None => {
+                let board = other.dense()?.expect("it is bounded").try_clone()?;
+                World::Bounded(Bounded { corner: own.corner(), ..board })
+            }
+        })))
     }
 
     fn with_world(&self, world: World) -> Self {

@@ -122,7 +122,8 @@ impl Pattern {
     /// The cells as a pattern file holds them.
     pub(crate) fn against_background(&self) -> Result<Cow<'_, Self>> {
         self.check_pattern_file_can_hold()?;
-        let Some(bounded) = self.bounded().filter(|it| it.literal && self.rule().has_b0()) else {
+        let is_literal = self.is_grid() && self.rule().has_b0();
+        let Some(bounded) = is_literal.then(|| self.dense()).transpose()?.flatten() else {
             return Ok(Cow::Borrowed(self));
         };
         let mut copy = Bounded { literal: false, ..bounded.try_clone()? };

@@ -1,5 +1,6 @@
 //! A board with a place in the plane's coordinates.
 
+use super::sparse::Frame;
 use crate::Result;
 use crate::board::Board;
 use crate::geometry::{Axis, Bounds, Point, Rect, offset};
@@ -45,6 +46,11 @@ impl Bounded {
         }
     }
 
+    /// Its frame, unless it could not be held on the plane.
+    pub fn frame(&self) -> Option<Frame> {
+        Frame::new(self.bounds(), &self.corner, self.literal)
+    }
+
     pub fn rect(&self) -> Rect {
         self.rect_of((0..self.board.width(), 0..self.board.height()))
     }
@@ -61,40 +67,6 @@ impl Bounded {
     pub fn place_of(&self, cell: Point) -> Option<(usize, usize)> {
         let [x, y] = offset(&self.corner, &cell).map(|at| usize::try_from(at).ok());
         x.zip(y).filter(|&(x, y)| x < self.board.width() && y < self.board.height())
-    }
-
-    /// The live cells just beyond the edges: where each lies from the corner, and the cell of the
-    /// board that it stands for.
-    pub fn live_halo(&self) -> impl Iterator<Item = ([i64; 2], (usize, usize))> {
-        let (board, endless) = (&self.board, self.endless);
-        let (width, height) = (board.width() as i64, board.height() as i64);
-        let rows = (-1..=width).flat_map(move |x| [[x, -1], [x, height]]);
-        let columns = (0..height).flat_map(move |y| [[-1, y], [width, y]]);
-        rows.chain(columns).filter_map(move |[x, y]| {
-            let is_on_grid = match endless {
-                Some(Axis::X) => (0..width).contains(&x),
-                Some(Axis::Y) => (0..height).contains(&y),
-                None => true,
-            };
-            let is_on_grid = is_on_grid && !board.words().is_empty();
-            let cell = is_on_grid
-                .then(|| board.edges().cell_at(x, y, board.width(), board.height()))??;
-            board.get(cell.0, cell.1).then_some(([x, y], cell))
-        })
-    }
-
-    /// Calls `visit` with each two live cells that touch across joined edges.
-    pub fn for_each_pair_across_edges(
-        &self,
-        mut visit: impl FnMut((usize, usize), (usize, usize)),
-    ) {
-        let near = |at: i64, side: usize| (at - 1).max(0) as usize..side.min((at + 2) as usize);
-        for ([x, y], far) in self.live_halo() {
-            for y in near(y, self.board.height()) {
-                let live = near(x, self.board.width()).filter(|&x| self.board.get(x, y));
-                live.for_each(|x| visit((x, y), far));
-            }
-        }
     }
 
     pub fn is_alive_at(&self, x: BigInt, y: BigInt) -> bool {

@@ -2,10 +2,11 @@
 
 use super::Pattern;
 use super::bounded::Bounded;
+use super::sparse::outside;
+use crate::Result;
 use crate::board::Board;
 use crate::geometry::{Axis, Point, Rect, SetOperation, Symmetry, centred, offset};
-use crate::plane::{FEW_CELLS, Plane};
-use crate::{Error, Result};
+use crate::plane::FEW_CELLS;
 use num_bigint::BigInt;
 use num_traits::ToPrimitive;
 
@@ -31,7 +32,7 @@ impl Bounded {
         let changed = if operation.keeps_first() { &cells } else { &whole };
         let Some(area) = changed.intersection(&whole) else { return Ok(()) };
         if operation.keeps_first()
-            && other.as_plane().is_some_and(|plane| plane.population() <= FEW_CELLS.into())
+            && other.plane().is_some_and(|plane| plane.population() <= FEW_CELLS.into())
         {
             for (x, y) in other.big_cells()? {
                 let Some((x, y)) = self.place_of([x, y]) else { continue };
@@ -54,7 +55,7 @@ impl Bounded {
         let frame = Rect { x: corner[0].clone(), y: corner[1].clone(), ..self.rect() };
         let cells = self.bounding_box().unwrap_or_default().moved(by);
         if !frame.contains(&cells) {
-            return Err(self.outside(&cells));
+            return Err(outside(self.bounds(), &self.rect(), &cells));
         }
         let source = frame.shifted(-&by[0], -&by[1]);
         Ok(Self { corner, ..self.holding(self.window(&source)?)? })
@@ -81,17 +82,6 @@ impl Bounded {
         let area = rect.intersection(&whole).unwrap_or(Rect::new(whole.x, whole.y, 0_u8, 0_u8));
         let part = Self { board: self.window(&area)?, corner: area.corner(), ..*self };
         self.holding(part.window(&self.rect())?)
-    }
-
-    /// This grid, with the live cells of `plane` in place of its own. They must lie on the board.
-    pub fn with_cells_of(&self, plane: &Plane) -> Result<Self> {
-        let (whole, cells) = (self.rect(), plane.bounding_box().unwrap_or_default());
-        let rect = match self.endless {
-            Some(Axis::X) => Rect { x: cells.x, width: cells.width, ..whole },
-            Some(Axis::Y) => Rect { y: cells.y, height: cells.height, ..whole },
-            None => whole,
-        };
-        Ok(Self { corner: rect.corner(), ..self.holding(plane.to_board(&rect, None)?)? })
     }
 
     /// A copy of the cells in `rect`, which may reach beyond the board, with dead edges.
@@ -124,23 +114,9 @@ impl Bounded {
             None => whole,
         };
         if !longer.contains(cells) {
-            return Err(self.outside(cells));
+            return Err(outside(self.bounds(), &self.rect(), cells));
         }
         *self = Self { corner: longer.corner(), ..self.holding(self.window(&longer)?)? };
         Ok(())
-    }
-
-    fn outside(&self, cells: &Rect) -> Error {
-        let (whole, [right, bottom]) = (self.rect(), self.rect().last());
-        let columns = format!("x from {} to {right}", whole.x);
-        let rows = format!("y from {} to {bottom}", whole.y);
-        let limits = match self.endless {
-            Some(Axis::X) => rows,
-            Some(Axis::Y) => columns,
-            None => format!("{columns} and {rows}"),
-        };
-        Error::Invalid(format!(
-            "live cells of {cells} would lie outside the grid, which has {limits}"
-        ))
     }
 }

@@ -1,6 +1,7 @@
 //! Reading a pattern's cells, one by one, as runs or as a board, and comparing them with another's.
 
 use super::bounded::Bounded;
+use super::sparse::Sparse;
 use super::{Pattern, World};
 use crate::board::Board;
 use crate::geometry::{Point, Rect, for_each_run, offset, word_at};
@@ -29,15 +30,15 @@ impl Pattern {
         self.cells_to_read()?.big_cells()
     }
 
-    fn cells_to_read(&self) -> Result<Cow<'_, Plane>> {
-        self.as_plane()
+    pub(super) fn cells_to_read(&self) -> Result<Cow<'_, Plane>> {
+        self.plane()
             .map_or_else(|| self.cells_as_plane(None).map(Cow::Owned), |it| Ok(Cow::Borrowed(it)))
     }
 
     /// A copy of the live cells on the plane: all of them, or those in `rect`.
-    pub(super) fn cells_as_plane(&self, rect: Option<&Rect>) -> Result<Plane> {
+    pub(crate) fn cells_as_plane(&self, rect: Option<&Rect>) -> Result<Plane> {
         match &self.world {
-            World::Plane(plane) => {
+            World::Plane(plane) | World::Sparse(Sparse { plane, .. }) => {
                 rect.map_or_else(|| plane.try_clone(), |rect| plane.cropped(rect))
             }
             World::Bounded(bounded) => {
@@ -56,6 +57,13 @@ impl Pattern {
     ) -> Result<()> {
         match &self.world {
             World::Plane(plane) => plane.for_each_run(visit),
+            World::Sparse(sparse) => {
+                let Some(cells) = sparse.plane.bounding_box() else { return Ok(()) };
+                let skipped = offset(&sparse.rect().corner(), &cells.corner());
+                let [left, top] =
+                    skipped.map(|at| at.to_u64().expect("the cells are in the frame"));
+                sparse.plane.for_each_run(|x, y, length| visit(left + x, top + y, length))
+            }
             World::Bounded(Bounded { board, .. }) => (0..board.height()).try_for_each(|y| {
                 let words = (0..).step_by(64).zip(board.row(y).iter().copied());
                 for_each_run(words, |x, length| visit(x, y as u64, length))
@@ -66,30 +74,33 @@ impl Pattern {
     /// A board of the cells in `rect`, with this rule and generation, and dead edges.
     pub fn to_board(&self, rect: &Rect) -> Result<Board> {
         match &self.world {
-            World::Plane(plane) => plane.to_board(rect, None),
+            World::Plane(plane) | World::Sparse(Sparse { plane, .. }) => plane.to_board(rect, None),
             World::Bounded(bounded) => bounded.window(rect),
         }
     }
 
     /// The cells in `rect`. They are not copied if that is the whole board.
     pub(crate) fn cells_in(&self, rect: &Rect) -> Result<Cow<'_, Board>> {
-        match self.bounded() {
-            Some(bounded) if bounded.rect() == *rect => Ok(Cow::Borrowed(&bounded.board)),
+        match &self.world {
+            World::Bounded(bounded) if bounded.rect() == *rect => Ok(Cow::Borrowed(&bounded.board)),
+            World::Sparse(sparse) if sparse.rect() == *rect => {
+                Ok(Cow::Owned(sparse.to_dense()?.board))
+            }
             _ => self.to_board(rect).map(Cow::Owned),
         }
     }
 
     /// How far the live cells of `other` lie from this pattern's, if they have the same shape.
     pub(crate) fn offset_to(&self, other: &Self) -> Result<Option<Point>> {
-        if let Some((own, other)) = self.as_plane().zip(other.as_plane()) {
+        if let Some((own, other)) = self.plane().zip(other.plane()) {
             return own.offset_to(other);
         }
         let [from, to] = [self, other].map(|it| it.bounding_box().unwrap_or_default());
         if (&from.width, &from.height) != (&to.width, &to.height) {
             return Ok(None);
         }
-        let [own, theirs] = [(self, &from), (other, &to)].map(|(it, live)| match it.as_board() {
-            Some(board) => Ok(Cow::Borrowed(board)),
+        let [own, theirs] = [(self, &from), (other, &to)].map(|(it, live)| match it.bounded() {
+            Some(bounded) => Ok(Cow::Borrowed(&bounded.board)),
             None => it.cells_in(live),
         });
         Ok(have_same_shape(&*own?, &*theirs?).then(|| offset(&from.corner(), &to.corner())))

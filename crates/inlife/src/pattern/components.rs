@@ -3,9 +3,10 @@
 //! The answer has a pattern for each group, so this is the one operation whose time follows the number of cells.
 
 use super::groups::{Run, RunGroups};
+use super::sparse::Sparse;
 use super::{Pattern, World};
 use crate::Result;
-use crate::geometry::{Point, Rect};
+use crate::geometry::{Point, Rect, offset};
 use crate::plane::{Plane, SharedShapes};
 use crate::run::{Context, Options, Reservation, budget, roughly};
 use num_bigint::BigInt;
@@ -48,12 +49,24 @@ impl Pattern {
             }
             groups.add(Run { x: x as i64, y: y as i64, length: length as i64, value: () })
         })?;
-        if let Some(bounded) = self.bounded() {
-            bounded.for_each_pair_across_edges(|one, other| {
-                groups.join_cells([one, other].map(|(x, y)| (x as i64, y as i64)));
-            });
+        if let Some(frame) = self.sparse_frame() {
+            let in_area = |cell: &Point| {
+                offset(&area.corner(), cell)
+                    .map(|at| i64::try_from(at).expect("it is in the area"))
+                    .into()
+            };
+            for (x, y) in frame.halo(&*self.cells_to_read()?, 1)?.big_cells()? {
+                let far = frame.cell_at([x.clone(), y.clone()]).expect("it is in the halo");
+                let near = (0..9).map(|at: i32| -> Point { [&x + at % 3 - 1, &y + at / 3 - 1] });
+                near.filter(|[x, y]| self.get(x.clone(), y.clone()))
+                    .for_each(|near| groups.join_cells([in_area(&near), in_area(&far)]));
+            }
         }
         let groups = groups.finish();
+        if groups.len() == 1 {
+            found.patterns.push(self.clone_cells()?);
+            return Ok(true);
+        }
         found.memory.grow_to((found.patterns.len() + groups.len()) * size_of::<Self>())?;
         found.patterns.reserve_exact(groups.len());
         for (index, group) in groups.enumerate() {
@@ -87,10 +100,13 @@ impl Pattern {
     fn with_runs(&self, runs: &[Run], corner: &Point, shapes: &mut SharedShapes) -> Result<Self> {
         let cells: Plane =
             shapes.plane_of(runs.iter().map(|run| [run.x, run.y, run.length]), corner)?;
-        Ok(Self::new(match &self.world {
-            World::Plane(plane) => World::Plane(plane.with_cells_of(cells)),
-            World::Bounded(bounded) => World::Bounded(bounded.with_cells_of(&cells)?),
-        }))
+        let mut pattern = Self::new(match self.sparse_frame() {
+            Some(frame) => World::Sparse(Sparse::unchecked(cells, frame)),
+            None => World::Plane(cells),
+        });
+        pattern.set_rule(self.rule());
+        pattern.set_generation(self.generation().clone());
+        Ok(pattern)
     }
 }
 

@@ -1,6 +1,7 @@
 //! Any part of a pattern as shades of grey, at any distance, for pictures and the viewer.
 
 use super::World;
+use super::sparse::Sparse;
 use crate::Result;
 use crate::board::Board;
 use crate::geometry::{Point, Rect, offset};
@@ -48,7 +49,9 @@ impl Pattern {
         let Window { x, y, zoom, width, height } = window;
         let cell = [x.clone(), y.clone()];
         let shares = match &self.world {
-            World::Plane(plane) => plane.density(cell, *zoom, (*width, *height)),
+            World::Plane(plane) | World::Sparse(Sparse { plane, .. }) => {
+                plane.density(cell, *zoom, (*width, *height))
+            }
             World::Bounded(it) => it.board.density(offset(&it.corner, &cell), window),
         };
         let shade = |share: f32| FAINTEST + (255.0 - FAINTEST) * share.sqrt();
@@ -67,8 +70,7 @@ impl Pattern {
 
     /// The pixels that `area` touches at this zoom, as a rectangle of pixels whose corner is a cell.
     pub(crate) fn pixels_over(&self, area: &Rect, zoom: u32) -> Rect {
-        let [x, y] =
-            self.as_plane().map_or(area.corner(), |it| it.pixel_corner(area.corner(), zoom));
+        let [x, y] = self.plane().map_or(area.corner(), |it| it.pixel_corner(area.corner(), zoom));
         // A strip's board moves as it runs, and its pixels with it.
         let slack = if self.as_plane().is_none() && self.frame().is_none() { 1u8 } else { 0 };
         let count = |skipped: BigInt, length: &BigUint| {

@@ -1,5 +1,6 @@
 //! Reading and changing a pattern's cells in place: one at a time, in bulk, or by the rectangle.
 
+use super::sparse::Sparse;
 use super::{Pattern, World};
 use crate::geometry::{Rect, SetOperation};
 use crate::plane::Plane;
@@ -23,7 +24,7 @@ impl Pattern {
     /// Whether the cell at `(x, y)` is alive. Outside a bounded grid none is.
     pub fn get(&self, x: impl Into<BigInt>, y: impl Into<BigInt>) -> bool {
         match &self.world {
-            World::Plane(plane) => plane.get(x, y),
+            World::Plane(plane) | World::Sparse(Sparse { plane, .. }) => plane.get(x, y),
             World::Bounded(bounded) => {
                 bounded.place_of([x.into(), y.into()]).is_some_and(|(x, y)| bounded.board.get(x, y))
             }
@@ -36,6 +37,7 @@ impl Pattern {
     pub fn set(&mut self, x: impl Into<BigInt>, y: impl Into<BigInt>, alive: bool) -> Result<()> {
         match &mut self.world {
             World::Plane(plane) => plane.set(x, y, alive)?,
+            World::Sparse(sparse) => sparse.set([x.into(), y.into()], alive)?,
             World::Bounded(bounded) => bounded.set([x.into(), y.into()], alive)?,
         }
         self.drawn_frame = None;
@@ -65,7 +67,9 @@ impl Pattern {
         let Some(rect) = rect else { return Ok(()) };
         let cells = match &self.world {
             // The cells that are there may be few enough to be cleared one by one.
-            World::Plane(plane) if !alive => plane.cropped(&rect)?,
+            World::Plane(plane) | World::Sparse(Sparse { plane, .. }) if !alive => {
+                plane.cropped(&rect)?
+            }
             _ => Plane::solid(&rect)?,
         };
         self.set_cells_of(&cells.into(), alive)
@@ -87,10 +91,10 @@ impl Pattern {
 
     /// Combines the live cells with those of `other`, whatever its rule and edges.
     pub(super) fn combine_cells(&mut self, operation: SetOperation, other: &Self) -> Result<()> {
-        match (&mut self.world, &other.world) {
-            (World::Plane(plane), World::Plane(other)) => plane.combine(operation, other)?,
-            (World::Plane(plane), _) => plane.combine(operation, &other.cells_as_plane(None)?)?,
-            (World::Bounded(bounded), _) => bounded.combine(operation, other)?,
+        match &mut self.world {
+            World::Plane(plane) => plane.combine(operation, &*other.cells_to_read()?)?,
+            World::Sparse(sparse) => sparse.combine(operation, &*other.cells_to_read()?)?,
+            World::Bounded(bounded) => bounded.combine(operation, other)?,
         }
         self.drawn_frame = None;
         Ok(())

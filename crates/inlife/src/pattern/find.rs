@@ -3,7 +3,6 @@
 use super::Pattern;
 use crate::Result;
 use crate::geometry::SetOperation;
-use crate::plane::Plane;
 use crate::run::Options;
 
 impl Pattern {
@@ -26,14 +25,13 @@ impl Pattern {
     pub fn find(&self, object: &Self, options: &Options) -> Result<Self> {
         options.run(self.bytes() + object.bytes(), |context| {
             let object = object.cells_as_plane(None)?;
-            let Some(bounded) = self.bounded() else {
-                let plane = self.as_plane().expect("it is not bounded");
-                return plane.find(&object, None, context).map(Self::from);
+            let cells = self.cells_to_read()?;
+            let Some(frame) = self.sparse_frame() else {
+                return cells.find(&object, None, context).map(Self::from);
             };
-            let (mut cells, [left, top]) = (self.cells_as_plane(None)?, &bounded.corner);
-            let halo = bounded.live_halo().map(|([x, y], _)| [left + x, top + y]);
-            cells.combine(SetOperation::Union, &Plane::from_cells(halo)?)?;
-            cells.find(&object, Some(&bounded.rect()), context).map(Self::from)
+            let mut all = frame.halo(&cells, 1)?;
+            all.combine(SetOperation::Union, &cells)?;
+            all.find(&object, Some(&frame.rect()), context).map(Self::from)
         })
     }
 }

@@ -2,6 +2,7 @@
 //!
 //! - [`bounded`] is a board with a place in the plane's coordinates, and [`strip`] lets one of its
 //!   sides be infinite.
+//! - [`sparse`] holds a bounded grid on the plane instead, and [`form`] chooses between the two.
 //! - [`background`] is what the cells mean under a rule with B0.
 //! - [`reshape`] moves a pattern from one kind of grid to another.
 //! - [`cells`] reads and compares its cells. [`draw`] gives them as shades, and [`canvas`] as the
@@ -19,13 +20,16 @@ mod components;
 mod draw;
 mod edit;
 mod find;
+mod form;
 pub(crate) mod groups;
 mod reshape;
 mod scale;
+mod sparse;
 mod strip;
 
 pub use canvas::Canvas;
 pub use draw::Window;
+pub(crate) use form::MOST_CELLS_ALWAYS_DENSE;
 pub use scale::Scale;
 
 use crate::Result;
@@ -36,6 +40,8 @@ use crate::rule::{BoundedRule, Rule};
 use crate::run::{Context, Options};
 use bounded::Bounded;
 use num_bigint::{BigInt, BigUint};
+use sparse::Sparse;
+use std::borrow::Cow;
 
 /// What a file says about its pattern.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
@@ -82,13 +88,14 @@ pub struct Pattern {
 enum World {
     Plane(Plane),
     Bounded(Bounded),
+    Sparse(Sparse),
 }
 
 /// Evaluates `$body` with `$cells` as the plane or the board, which have many methods in common.
 macro_rules! on_either {
     ($world:expr, |$cells:ident| $body:expr) => {
         match $world {
-            World::Plane($cells) => $body,
+            World::Plane($cells) | World::Sparse(Sparse { plane: $cells, .. }) => $body,
             World::Bounded(Bounded { board: $cells, .. }) => $body,
         }
     };
@@ -144,6 +151,7 @@ impl Pattern {
         Ok(Self::new(match &self.world {
             World::Plane(plane) => World::Plane(plane.try_clone()?),
             World::Bounded(bounded) => World::Bounded(bounded.try_clone()?),
+            World::Sparse(sparse) => World::Sparse(sparse.try_clone()?),
         }))
     }
 
@@ -164,12 +172,16 @@ impl Pattern {
 
     /// Changes the rule, and keeps the cells and the edges.
     pub fn set_rule(&mut self, rule: Rule) {
-        on_either!(&mut self.world, |cells| cells.set_rule(rule))
+        on_either!(self.world_mut(), |cells| cells.set_rule(rule))
     }
 
     /// The size and the edges of the grid; `None` on the plane.
     pub fn bounds(&self) -> Option<Bounds> {
-        self.bounded().map(Bounded::bounds)
+        match &self.world {
+            World::Plane(_) => None,
+            World::Bounded(bounded) => Some(bounded.bounds()),
+            World::Sparse(sparse) => Some(sparse.frame.bounds),
+        }
     }
 
     /// The rule together with the bounds, which prints as Golly spells it.
@@ -189,13 +201,13 @@ impl Pattern {
     }
 
     pub(crate) fn set_generation(&mut self, generation: BigUint) {
-        on_either!(&mut self.world, |cells| cells.set_generation(generation))
+        on_either!(self.world_mut(), |cells| cells.set_generation(generation))
     }
 
     /// The number of live cells.
     pub fn population(&self) -> BigUint {
         match &self.world {
-            World::Plane(plane) => plane.population(),
+            World::Plane(plane) | World::Sparse(Sparse { plane, .. }) => plane.population(),
             World::Bounded(bounded) => bounded.board.population().into(),
         }
     }
@@ -203,7 +215,7 @@ impl Pattern {
     /// Whether no cell is alive.
     pub fn is_empty(&self) -> bool {
         match &self.world {
-            World::Plane(plane) => plane.is_empty(),
+            World::Plane(plane) | World::Sparse(Sparse { plane, .. }) => plane.is_empty(),
             World::Bounded(bounded) => bounded.board.words().iter().all(|&word| word == 0),
         }
     }
@@ -211,7 +223,7 @@ impl Pattern {
     /// The smallest rectangle that holds the live cells, if there are any.
     pub fn bounding_box(&self) -> Option<Rect> {
         match &self.world {
-            World::Plane(plane) => plane.bounding_box(),
+            World::Plane(plane) | World::Sparse(Sparse { plane, .. }) => plane.bounding_box(),
             World::Bounded(bounded) => bounded.bounding_box(),
         }
     }
@@ -235,10 +247,7 @@ impl Pattern {
         self.drawn_frame = None;
         match &mut self.world {
             World::Plane(plane) => plane.run(generations.into(), context),
-            World::Bounded(bounded) => match bounded.endless {
-                Some(axis) => bounded.run_strip(axis, generations.into(), context),
-                None => bounded.run_board(generations.into(), context),
-            },
+            _ => self.run_bounded(generations.into(), context),
         }
     }
 
@@ -251,19 +260,38 @@ impl Pattern {
     pub fn as_plane(&self) -> Option<&Plane> {
         match &self.world {
             World::Plane(plane) => Some(plane),
+            _ => None,
+        }
+    }
+
+    /// The plane that holds the cells, which a sparse grid has too.
+    pub(crate) fn plane(&self) -> Option<&Plane> {
+        match &self.world {
+            World::Plane(plane) | World::Sparse(Sparse { plane, .. }) => Some(plane),
             World::Bounded(_) => None,
         }
     }
 
     /// The board that holds the cells, unless they are on the plane. Of a grid with an infinite
     /// side, it is a stretch that holds them all. [`Pattern::board_rect`] says where it lies.
+    ///
+    /// A large grid with few live cells is not held as a board, so one is made at the first call. If
+    /// there is no memory for that, the result is `None`.
     pub fn as_board(&self) -> Option<&Board> {
-        self.bounded().map(|bounded| &bounded.board)
+        match &self.world {
+            World::Plane(_) => None,
+            World::Bounded(bounded) => Some(&bounded.board),
+            World::Sparse(sparse) => sparse.board(),
+        }
     }
 
     /// The rectangle that [`Pattern::as_board`] covers.
     pub fn board_rect(&self) -> Option<Rect> {
-        self.bounded().map(Bounded::rect)
+        match &self.world {
+            World::Plane(_) => None,
+            World::Bounded(bounded) => Some(bounded.rect()),
+            World::Sparse(sparse) => Some(sparse.rect()),
+        }
     }
 
     /// The width and the height of the grid, if it has four sides.
@@ -282,18 +310,51 @@ impl Pattern {
         match &self.world {
             World::Plane(plane) => plane.get(x, y),
             World::Bounded(bounded) => bounded.is_alive_at(x, y),
+            World::Sparse(Sparse { plane, frame, .. }) => {
+                frame.cell_at([x, y]).is_some_and(|[x, y]| plane.get(x, y))
+            }
         }
     }
 
     /// Whether this is a grid, whose cells mean themselves under any rule.
     pub fn is_grid(&self) -> bool {
-        self.bounded().is_some_and(|bounded| bounded.literal)
+        match &self.world {
+            World::Plane(_) => false,
+            World::Bounded(bounded) => bounded.literal,
+            World::Sparse(sparse) => sparse.frame.literal,
+        }
     }
 
+    /// The board with its place, if that is how the cells are held.
     fn bounded(&self) -> Option<&Bounded> {
         match &self.world {
-            World::Plane(_) => None,
             World::Bounded(bounded) => Some(bounded),
+            _ => None,
         }
+    }
+
+    /// The same for any bounded grid, which is copied to a board if need be.
+    fn dense(&self) -> Result<Option<Cow<'_, Bounded>>> {
+        match &self.world {
+            World::Sparse(sparse) => Ok(Some(Cow::Owned(sparse.to_dense()?))),
+            _ => Ok(self.bounded().map(Cow::Borrowed)),
+        }
+    }
+
+    /// The frame of a bounded grid, unless it is empty or too far away to be held on the plane.
+    fn sparse_frame(&self) -> Option<sparse::Frame> {
+        match &self.world {
+            World::Plane(_) => None,
+            World::Bounded(bounded) => bounded.frame(),
+            World::Sparse(sparse) => Some(sparse.frame),
+        }
+    }
+
+    fn world_mut(&mut self) -> &mut World {
+        if let World::Sparse(sparse) = &mut self.world {
+            // That drops any board that was made from it.
+            sparse.plane_mut();
+        }
+        &mut self.world
     }
 }

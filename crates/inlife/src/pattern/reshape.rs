@@ -1,9 +1,11 @@
 //! Moving a pattern to another grid, or to the plane. No live cell is ever cut off.
 
 use super::bounded::Bounded;
+use super::form::{grid_of, is_much_larger};
+use super::sparse::Sparse;
 use super::{Pattern, World};
 use crate::board::Board;
-use crate::geometry::{Bounds, Edges, Extent, Rect, centred};
+use crate::geometry::{Bounds, Edges, Extent, Rect, centred, offset};
 use crate::plane::Plane;
 use crate::rule::BoundedRule;
 use crate::run::Scope;
@@ -77,8 +79,7 @@ impl Pattern {
             let why = format!("the pattern of {cells} reaches beyond the grid of {frame}");
             return Err(Error::Invalid(why));
         }
-        let board = plane.to_board(&frame, None)?;
-        Ok(Self::new(World::Bounded(Bounded::new(board, bounds, frame.corner())?)))
+        Ok(Self::new(grid_of(plane, bounds, &frame, false)?))
     }
 
     fn set_bounds(&mut self, bounds: Bounds) -> Result<()> {
@@ -91,10 +92,18 @@ impl Pattern {
             self.check_background_is_dead()?;
         }
         let same_size = |old: Bounds| (old.width, old.height) == (bounds.width, bounds.height);
-        if let World::Bounded(bounded) = &mut self.world
-            && same_size(bounded.bounds())
-        {
-            return bounded.board.set_edges(bounds.edges);
+        if self.bounds().is_some_and(same_size) {
+            match self.world_mut() {
+                World::Bounded(bounded) => bounded.board.set_edges(bounds.edges)?,
+                World::Sparse(Sparse { frame, .. }) => {
+                    bounds
+                        .size()
+                        .map_or(Ok(()), |(width, height)| bounds.edges.check(width, height))?;
+                    frame.bounds = bounds;
+                }
+                World::Plane(_) => unreachable!("it has bounds"),
+            }
+            return Ok(());
         }
         // A board keeps the space around its live cells if that fits too.
         let whole = self.board_rect().filter(|whole| frame(bounds, whole).is_ok());
@@ -107,18 +116,28 @@ impl Pattern {
         if bounds.height.is_some() {
             source.y += kept.y - centred(kept.height);
         }
-        let mut bounded = Bounded::new(self.to_board(&source)?, bounds, frame.corner())?;
-        if finite && self.is_grid() {
-            bounded = Bounded::grid(bounded.board);
-        }
-        (self.world, self.drawn_frame) = (World::Bounded(bounded), None);
+        let literal = finite && self.is_grid();
+        let frame = if literal { Rect::new(0, 0, frame.width, frame.height) } else { frame };
+        // A board that fills much of the new one is copied as it is, with no tree in between.
+        let world = match self.bounded().filter(|old| !is_much_larger(&frame, &old.rect())) {
+            Some(old) => World::Bounded(Bounded {
+                literal,
+                ..Bounded::new(old.window(&source)?, bounds, frame.corner())?
+            }),
+            None => {
+                let cells =
+                    self.cells_to_read()?.shifted(&offset(&source.corner(), &frame.corner()))?;
+                grid_of(cells, bounds, &frame, literal)?
+            }
+        };
+        (self.world, self.drawn_frame) = (world, None);
         Ok(())
     }
 
     fn unbound(&mut self) -> Result<()> {
         self.check_background_is_dead()?;
-        if let Some(Bounded { board, corner: [x, y], .. }) = self.bounded() {
-            self.world = World::Plane(Plane::from_board(board, x.clone(), y.clone())?);
+        if self.bounds().is_some() {
+            self.world = World::Plane(self.cells_as_plane(None)?);
         }
         Ok(())
     }

@@ -13,7 +13,14 @@ use num_bigint::{BigInt, BigUint};
 const LEAST_HALO: u64 = 64;
 
 impl Bounded {
-    pub fn run_strip(&mut self, axis: Axis, generations: BigUint, context: &Context) -> Result<()> {
+    pub fn run(&mut self, generations: BigUint, context: &Context) -> Result<()> {
+        match self.endless {
+            Some(axis) => self.run_strip(axis, generations, context),
+            None => self.run_board(generations, context),
+        }
+    }
+
+    fn run_strip(&mut self, axis: Axis, generations: BigUint, context: &Context) -> Result<()> {
         let (mut repeats, mut now) = (RepeatFinder::default(), 0);
         // Where the board lay when the finder saved it.
         let (along, mut saved_place) = (usize::from(axis == Axis::Y), BigInt::ZERO);

@@ -40,7 +40,7 @@ impl Plane {
         } else if roughly(&generations) > 2f64.powi(LOG2_LONGEST) {
             return Err(Error::TooBig(format!("a run is of at most 2^{LOG2_LONGEST} generations")));
         }
-        self.state().policy.start_run();
+        self.state().policy.start_run(roughly(&generations));
         let kernel = Kernel::new(&self.rule, context.backend);
         let mut run = Runner { plane: self, kernel, engine: context.engine, has_made_room: false };
         let outcome = context.drive(generations, |left, context| {
@@ -60,7 +60,7 @@ impl Plane {
     }
 
     /// A step of this many generations that starts at the present one.
-    fn step(&self, generations: u32) -> Step {
+    pub(super) fn step(&self, generations: u32) -> Step {
         let now = self.rule.background(&self.generation);
         let flips = self.rule.strobes() && generations % 2 == 1;
         Step { generations, background: [now, now != flips] }

@@ -109,12 +109,8 @@ impl Plane {
     fn with_cells(&self, tree: Arc<Tree>, origin: Point) -> Result<Self> {
         // A tree that is shared may already hold garbage, which must count towards a collection.
         let edited_nodes = if Arc::ptr_eq(&tree, &self.tree) { self.edited_nodes } else { 0 };
-        Ok(Self { edited_nodes, ..self.with_cells_of(Self::from_tree(tree, origin)?) })
-    }
-
-    /// A new plane's cells, with this one's rule and generation.
-    pub(crate) fn with_cells_of(&self, cells: Self) -> Self {
-        Self { rule: self.rule, generation: self.generation.clone(), ..cells }
+        let (rule, generation) = (self.rule, self.generation.clone());
+        Ok(Self { edited_nodes, rule, generation, ..Self::from_tree(tree, origin)? })
     }
 
     /// A rectangle that holds every cell that a plane can have.
@@ -155,6 +151,13 @@ impl Plane {
     /// The number of live cells.
     pub fn population(&self) -> BigUint {
         self.tiles.as_ref().map_or_else(|| self.tree.population(), |it| it.population().into())
+    }
+
+    /// About how many squares of 32×32 cells have a live cell.
+    pub(crate) fn squares(&self) -> f64 {
+        self.tiles
+            .as_ref()
+            .map_or_else(|| self.tree.counter().tally_of_root().leaves, |tiles| tiles.leaves())
     }
 
     /// The smallest rectangle that holds every live cell, if there is one.

@@ -89,6 +89,8 @@ pub enum Choice {
 #[derive(Default)]
 pub struct Policy {
     turn: Turn,
+    /// The generations in the present run.
+    run_length: f64,
     /// The seconds of all runs so far. Each `at` is a reading of it.
     elapsed: f64,
     /// Whether the pattern began dense, with hardly two leaves alike.
@@ -147,8 +149,12 @@ struct Trial {
 }
 
 impl Policy {
-    pub fn start_run(&mut self) {
-        self.turn = Turn::Undecided;
+    /// A run that is as long as the last one continues its turn, so that a caller who steps in a loop
+    /// gets the same trials as one long run would.
+    pub fn start_run(&mut self, generations: f64) {
+        if std::mem::replace(&mut self.run_length, generations) != generations {
+            self.turn = Turn::Undecided;
+        }
     }
 
     pub fn is_on_tiles(&self) -> bool {

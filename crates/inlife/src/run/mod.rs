@@ -25,8 +25,9 @@ pub use budget::{Reservation, Scope, with_memory_limit};
 pub use buffer::{Buffer, HUGE_PAGE};
 pub use context::{Context, at_most, roughly};
 pub use options::{Device, Engine, Options};
-pub use repeats::RepeatFinder;
+pub use repeats::{Cycle, PeriodFinder, RepeatFinder};
 pub use route::{
     ArrayFacts, ArrayRoute, BatchFacts, BoardFacts, CHUNK_BYTES, CHUNK_WORDS, FEWEST_INTERLEAVED,
     LARGEST_SHARING, RIBBON_CELLS, Route, TINY_CELLS, VISIT_WORK, boards_in_lanes, byte_work,
+    generations_in_lanes,
 };

@@ -193,12 +193,17 @@ impl ArrayRoute {
 /// How many boards of a packed batch share panels, a board to a lane; the rest each take a [`Route`].
 /// Each has so many `words`, and `count_within` counts those that run for at most some generations.
 pub fn boards_in_lanes(words: usize, lanes: usize, count_within: impl Fn(u64) -> usize) -> usize {
-    let short = count_within(LONGEST_SHARED.min(MOST_SHARED_WORK / words as u64));
+    let short = count_within(generations_in_lanes(words));
     match words {
         _ if words > LARGEST_SHARING => 0,
         SMALLEST_ALONE.. if short % lanes <= lanes / 2 => short - short % lanes,
         _ => short,
     }
+}
+
+/// The longest run for which boards of so many `words` share panels.
+pub fn generations_in_lanes(words: usize) -> u64 {
+    LONGEST_SHARED.min(MOST_SHARED_WORK / words as u64)
 }
 
 /// The work of packing, unpacking or stepping this many bytes of a caller's cells.

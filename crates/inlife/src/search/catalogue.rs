@@ -22,6 +22,9 @@ pub const PATHOLOGICAL: &str = "PATHOLOGICAL";
 const LONGEST_CODE: usize = 1280;
 const LARGEST_BOX: u32 = 40_000;
 
+/// The limit within which one engine of a growing pattern must show, alone, how it grows.
+const ENGINE_GENERATIONS: u64 = 1 << 16;
+
 pub struct Catalogue {
     pub shapes: Shapes,
     /// The objects in each shape that has been named.
@@ -116,7 +119,10 @@ impl Catalogue {
         let survey = law.survey(plane, &mut self.shapes, context)?;
         self.name_objects(&survey, context, count)?;
         for &(shape, _) in &survey.active {
-            match Settler::new(self.shapes.plane(shape)?, Limits::ENGINE)
+            // The period of each engine's population divides that of the whole.
+            let engine = self.shapes.plane(shape)?;
+            let usual = Limits::of(&engine.try_clone()?.into(), ENGINE_GENERATIONS);
+            match Settler::new(engine, Limits { period: law.period as u64, watching: 0, ..usual })
                 .finish(&mut self.shapes, context)?
             {
                 Ending::Growth(law) => count(&linear_code(&law)),
@@ -132,7 +138,7 @@ impl Catalogue {
 fn code(object: &Plane, track: &Track, context: &Context) -> Result<String> {
     let (mut phase, mut is_oversized) = (object.try_clone()?, true);
     for _ in 0..track.period {
-        let rect = phase.bounding_box().unwrap_or_default().grown(1);
+        let rect = phase.bounding_box().unwrap_or_default().grown(1_u8);
         if rect.width * rect.height <= LARGEST_BOX.into() {
             is_oversized = false;
             break;

@@ -67,8 +67,7 @@ impl Pattern {
                 Some(plane) => self.census_on_plane(plane, limit, &mut catalogue, context)?,
                 None => self.census_on_board(limit, &mut catalogue, context)?,
             };
-            let why =
-                format!("the pattern does not settle within {limit} generations, or it explodes");
+            let why = format!("the pattern does not settle within {limit} generations, explodes, or has a period of over {LONGEST_PERIOD}");
             census.ok_or(Error::Invalid(why))
         })
     }
@@ -152,7 +151,7 @@ fn count_clusters(
         side.filter(|_| bounds.edges != Edges::Dead).map_or(0, |side| side.min(UNROLLED))
     };
     let margins = [margin(bounds.width), margin(bounds.height)];
-    let board = envelope.as_board().expect("it is bounded");
+    let board = &*envelope.cells_in(&rect)?;
     let [all, alive] =
         [board, &middle.to_board(&rect)?].map(|it| unrolled(it, bounds.edges, margins));
     let (all, alive, mut clusters) = (all?, alive?, Clusters::default());

@@ -18,7 +18,8 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 /// The work that a soup may take.
-const LIMITS: Limits = Limits { generations: 1 << 16, cells: 1 << 17, watching: 1 << 23 };
+const LIMITS: Limits =
+    Limits { generations: 1 << 16, cells: 1 << 17, watching: 1 << 24, period: 0 };
 
 /// The most live cells in a slot, how many checks pass between counts of them, and the most suspended ships.
 const MOST_CELLS: u64 = LIMITS.cells / 4;
@@ -252,7 +253,7 @@ impl Worker {
             Ending::Growth(law) => catalogue.name_growth(&settler.plane, &law, context, &mut count),
             Ending::Unknown => {
                 count(irregular_code(settler.slope()));
-                if settler.has_exploded() {
+                if settler.has_exploded {
                     return Ok(());
                 }
                 let survey = Survey::of(

@@ -280,6 +280,10 @@ fn an_astronomical_pattern_is_never_expanded() {
     assert_eq!(field.cropped(&part).unwrap().population(), &all / 16_u8);
     let block = Pattern::from_cells([(0, 0), (1, 0), (0, 1), (1, 1)]).unwrap();
     assert_eq!(field.find(&block, &Options::default()).unwrap().population(), &all / 4_u8);
+    let apart = |dx| block.union(&block.shifted(dx, 40).unwrap()).unwrap();
+    let found =
+        [48, 49].map(|dx| field.find(&apart(dx), &Options::default()).unwrap().population());
+    assert!(found[0] > &all / 5_u8 && found[1] == 0_u8.into());
     let limited = Options { max_memory: Some(1 << 30), ..Options::default() };
     assert!(matches!(field.components(&limited), Err(Error::OutOfMemory { .. })));
     assert!(matches!(field.cells().map(drop), Err(Error::TooBig(_))));
@@ -376,6 +380,22 @@ fn boards_combine_and_crop_as_sets_do() {
 }
 
 #[test]
+fn a_grid_and_its_pattern_file_are_laid_on_each_other() {
+    let grid = Pattern::from(soup(21, 10, 14));
+    let file = read(&crate::texts::write(&grid, inlife::format::Format::Rle));
+    assert_ne!(file.board_rect(), grid.board_rect());
+    assert!(
+        file == grid
+            && grid.is_subset(&file).unwrap()
+            && file.difference(&grid).unwrap().is_empty()
+    );
+    assert_eq!(
+        cells(&grid.union(&file.components(&Options::default()).unwrap()[0]).unwrap()),
+        cells(&grid)
+    );
+}
+
+#[test]
 fn no_edit_puts_a_live_cell_outside_a_board() {
     let mut grid = Pattern::from(soup(20, 10, 12));
     let before = grid.clone();
@@ -435,6 +455,11 @@ fn mixing_rules_or_edges_says_how_to_convert() {
             .to_string()
             .contains("advance one")
     );
+
+    let mut even = strobing.after(1).unwrap().cropped(&Rect::default()).unwrap();
+    assert_ne!(even, strobing.cropped(&Rect::default()).unwrap());
+    even.advance(1).unwrap();
+    assert_eq!(even, strobing.cropped(&Rect::default()).unwrap());
 
     let mut lopsided = glider.clone();
     lopsided.set_rule(soups::random_rule(3));

@@ -25,5 +25,6 @@ mod rules;
 mod saved_files;
 mod search;
 mod soups;
+mod sparse;
 mod text_grids;
 mod texts;

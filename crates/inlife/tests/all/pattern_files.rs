@@ -204,7 +204,6 @@ fn bad_files_are_refused_with_the_place_and_the_cause() {
         ("9000000000000000000o!", "limit"),
         ("x = 5, y = 1, rule = B3/S23:T3,3\n5o!", "span 5x1, and do not fit on a grid of 3x3"),
         ("#CXRLE Pos=1,0\nx = 2, y = 1, rule = B3/S23:T3,3\n2o!", "beyond the grid of 3x3"),
-        ("x = 1, y = 1, rule = B3/S23:T1000000000,1000000000\no!", "memory limit"),
         ("x = 2, y = 1, rule = /2/3\nAB!", "1:22: rule \"/2/3\": this is a Generations rule"),
         ("x = 2, y = 1, rule = WireWorld\nAB!", "WireWorld"),
         ("x = 2, y = 1, rule = LifeInvestigator\nAB!", "LifeInvestigator"),

@@ -107,6 +107,10 @@ fn soups_that_grow_are_named_and_passed() {
         ..Options::default()
     };
     assert_eq!(search("C1", "B36/S23", 0..4, &other), replicators);
+    // This rule is at its sparsest when the generation is a power of two.
+    assert!(
+        search("C1", "B13/S024V", 0..2, &one).objects.keys().all(|code| code.starts_with("zz_"))
+    );
     let explosions = search("C1", "B2/S", 0..3, &one);
     assert!(
         explosions.objects.keys().all(|code| ["zz_EXPLOSIVE", "zz_QUADRATIC"].contains(&&**code)),

@@ -128,6 +128,15 @@ impl Heading {
         }
     }
 
+    /// Calls `read`, and forgets the comments that it added if it gives `None`.
+    pub fn tentatively<T>(&mut self, read: impl FnOnce(&mut Self) -> Option<T>) -> Option<T> {
+        let comments = self.excerpts.comments.len();
+        read(self).or_else(|| {
+            self.excerpts.comments.truncate(comments);
+            None
+        })
+    }
+
     /// Where the top left corner of the cells goes.
     pub fn corner(&self) -> Point {
         let size = self.size[0].zip(self.size[1]);

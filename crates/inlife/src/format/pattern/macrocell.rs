@@ -16,8 +16,9 @@ use crate::format::output::Output;
 use crate::format::source::{Source, after, comment_text, split_before};
 use crate::format::style::Format;
 use crate::geometry::Point;
+use crate::geometry::offset;
 use crate::pattern::Pattern;
-use crate::plane::{Node, NodeBuilder, Plane};
+use crate::plane::{Node, NodeBuilder};
 use crate::run::Buffer;
 use crate::{Error, Result};
 use num_traits::Zero;
@@ -114,14 +115,14 @@ fn read_quarters(source: Source, line: &str, heading: &Heading) -> Result<Node> 
 }
 
 pub(super) fn write(pattern: &Pattern, out: &mut Output) -> Result<()> {
-    let from_board;
-    let plane = match (pattern.as_plane(), pattern.as_board()) {
+    let moved;
+    let plane = match (pattern.as_plane(), pattern.board_rect()) {
         (Some(plane), _) => plane,
-        (None, board) => {
-            let frame = frame(pattern)?;
-            let plane = board.map(|board| Plane::from_board(board, frame.x, frame.y));
-            from_board = plane.transpose()?.unwrap_or_default();
-            &from_board
+        (None, own) => {
+            // A grid's corner is at (0, 0), and the file's centre is.
+            let by = offset(&own.unwrap_or_default().corner(), &frame(pattern)?.corner());
+            moved = pattern.cells_as_plane(None)?.shifted(&by)?;
+            &moved
         }
     };
     writeln!(out, "[M2] (inlife)\n#R {}", pattern.bounded_rule())?;

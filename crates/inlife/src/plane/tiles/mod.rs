@@ -17,6 +17,7 @@
 //! and is freed some time after they are all empty.
 
 mod cells;
+mod clipped;
 mod edit;
 pub mod field;
 mod layer;

@@ -21,8 +21,13 @@ impl Plane {
         Ok(!self.rule.has_b0() && Tiles::can_hold(&*self.as_tree()?))
     }
 
-    /// The population now, and after each of the next `generations`.
-    pub(crate) fn watch_population(&self, generations: u64, context: &Context) -> Result<Vec<i64>> {
+    /// The population now, and after each of the next `generations`; or `None` as soon as it is over `most`.
+    pub(crate) fn watch_population(
+        &self,
+        generations: u64,
+        most: u64,
+        context: &Context,
+    ) -> Result<Option<Vec<i64>>> {
         let mut series = Vec::with_capacity(generations as usize + 1);
         let mut layers: [(i64, Buffer<u16>); 2] = Default::default();
         self.watch(generations, context, |tiles, changed| {
@@ -36,9 +41,9 @@ impl Plane {
                 }
             });
             series.push(*total);
-            Ok(())
+            Ok(*total as u64 <= most)
         })?;
-        Ok(series)
+        Ok(Some(series).filter(|series| series.iter().all(|&count| count as u64 <= most)))
     }
 
     /// Visits in reading order the envelope of this generation and the next `generations`, with the cells
@@ -62,7 +67,8 @@ impl Plane {
             changed
                 .iter()
                 .filter_map(|&tile| layer.get(tile))
-                .try_for_each(|tile| paint(&mut envelope, tile))
+                .try_for_each(|tile| paint(&mut envelope, tile))?;
+            Ok(true)
         })?;
         let squares = envelope.into_squares();
         let _sorted = Reservation::new(squares.len() * size_of::<(Place, [LeafRows; 2])>())?;
@@ -82,12 +88,12 @@ impl Plane {
     }
 
     /// Runs a copy on tiles, and returns their anchor. In each generation `look` is given the tiles of
-    /// the present layer that may differ from what that layer last held.
+    /// the present layer that may differ from what that layer last held, and says whether to go on.
     fn watch(
         &self,
         generations: u64,
         context: &Context,
-        mut look: impl FnMut(&Tiles, &[usize]) -> Result<()>,
+        mut look: impl FnMut(&Tiles, &[usize]) -> Result<bool>,
     ) -> Result<Point> {
         let mut tiles = Tiles::new(&*self.as_tree()?, TileSize::of(context.backend))?;
         let (kernel, mut changed) = (Kernel::new(&self.rule, context.backend), Vec::new());
@@ -101,7 +107,9 @@ impl Plane {
             changed.clear();
             let visits = tiles.visits.iter().filter(|visit| visit.changed.any());
             changed.extend(visits.map(|visit| visit.tile as usize));
-            look(&tiles, &changed)?;
+            if !look(&tiles, &changed)? {
+                break;
+            }
         }
         Ok(tiles.anchor)
     }

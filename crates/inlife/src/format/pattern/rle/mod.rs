@@ -13,14 +13,16 @@ mod body;
 mod cells;
 mod write;
 
-use crate::Result;
 use crate::format::loaded::Loaded;
 use crate::format::source::{
     Source, after, comment_text, first_line, is_point, is_whole, split_before,
 };
 use crate::format::style::Format;
+use crate::pattern::MOST_CELLS_ALWAYS_DENSE;
 use crate::pattern::Pattern;
 use crate::plane::PlaneBuilder;
+use crate::run::with_memory_limit;
+use crate::{Error, Result};
 pub(super) use write::write;
 
 use super::heading::{Heading, Label};
@@ -125,6 +127,23 @@ pub(super) fn read(text: &str) -> Result<Loaded> {
 fn read_body<'a>(file: Source, text: &'a str, heading: &mut Heading) -> Result<(Pattern, &'a str)> {
     let corner = heading.corner();
     let bounds = heading.rule.and_then(|rule| rule.bounds);
+    let read_to_plane = |heading: &mut Heading| -> Result<_> {
+        let mut builder = PlaneBuilder::new();
+        let afterword = body::read(file, text, heading, &mut builder)?;
+        Ok((builder.finish(corner.clone())?, afterword))
+    };
+    // A short file on a large grid is likely to be sparse. If it is not, the memory limit soon shows it.
+    let area =
+        bounds.and_then(|it| it.size()).map_or(0.0, |(width, height)| width as f64 * height as f64);
+    if area > MOST_CELLS_ALWAYS_DENSE.max(64.0 * text.len() as f64)
+        && let Some(read) = heading.tentatively(|heading| {
+            let read = with_memory_limit(Some((area / 16.0) as usize), || read_to_plane(heading));
+            (!matches!(read, Err(Error::OutOfMemory { .. } | Error::TooBig(_)))).then_some(read)
+        })
+    {
+        let (cells, afterword) = read?;
+        return Ok((Pattern::placed(cells, bounds)?, afterword));
+    }
     if let Some(bounds) = bounds
         && let Some(mut cells) = GridCells::new(bounds, &corner)?
     {
@@ -135,9 +154,8 @@ fn read_body<'a>(file: Source, text: &'a str, heading: &mut Heading) -> Result<(
             return Ok((Pattern::on_grid(board, bounds)?, afterword));
         }
     }
-    let mut cells = PlaneBuilder::new();
-    let afterword = body::read(file, text, heading, &mut cells)?;
-    Ok((Pattern::placed(cells.finish(corner)?, bounds)?, afterword))
+    let (cells, afterword) = read_to_plane(heading)?;
+    Ok((Pattern::placed(cells, bounds)?, afterword))
 }
 
 /// Reads the likes of `x = 3, y = 3, rule = B3/S23`, and returns what else is on the line.

@@ -14,7 +14,8 @@ const LINE_LENGTH: usize = 70;
 
 pub fn write(pattern: &Pattern, out: &mut Output) -> Result<()> {
     // A grid is read straight onto its board, and takes at most about a byte a cell.
-    if pattern.size().is_none() {
+    let is_board = pattern.size().is_some() && pattern.plane().is_none();
+    if !is_board {
         check_size(pattern, "RLE", pattern.population() * 2_u8)?;
     }
     let Rect { x, y, width, height } = frame(pattern)?;
@@ -35,7 +36,7 @@ pub fn write(pattern: &Pattern, out: &mut Output) -> Result<()> {
 
     let mut body = BodyWriter { out, line_length: 0 };
     let (mut column, mut row) = (0, 0);
-    let longest = if pattern.size().is_some() { u64::MAX } else { LONGEST_RUN };
+    let longest = if is_board { u64::MAX } else { LONGEST_RUN };
     pattern.for_each_run(|x, y, length| {
         if length > longest {
             let why = format!("a run of {length} live cells could not be read back");

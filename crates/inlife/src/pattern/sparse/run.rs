@@ -1,0 +1,115 @@
+//! Advancing a sparse grid, a stage at a time.
+//!
+//! | the cells | a stage |
+//! |---|---|
+//! | cannot reach an edge | simply runs on the plane |
+//! | are near joined edges | adds a halo n cells deep, runs n generations on the plane, and cuts it off again |
+//! | are near dead edges | runs on tiles a generation at a time, and clears what crosses them |
+
+use super::Sparse;
+use crate::Result;
+use crate::geometry::{Edges, SetOperation};
+use crate::plane::Plane;
+use crate::run::{Context, RepeatFinder, at_most};
+use num_bigint::{BigInt, BigUint};
+
+/// The first stage, and the shortest that is worth its fixed costs.
+const SHORTEST_STAGE: u64 = 64;
+
+/// The longest stage near dead edges. Stages that are short find a repeat sooner.
+const LONGEST_CLIPPED: u64 = 4096;
+
+/// The next halo is deeper if this one had no more cells than this, or than a quarter of the grid's.
+const SMALL_HALO: u32 = 256;
+
+/// The cells are compared with earlier ones at most this often.
+const COMPARE_EVERY: u128 = 1024;
+
+/// What one stage of a run leaves for the next.
+#[derive(Default)]
+pub struct SparseRun {
+    /// The length that the next stage tries for.
+    length: u64,
+    /// The generations so far, and when the cells were last compared.
+    now: u128,
+    compared_at: u128,
+    /// Earlier cells, and when they were saved.
+    earlier: Option<(Plane, u128)>,
+}
+
+impl SparseRun {
+    /// Runs some of the generations that are `left`, and returns how many.
+    pub fn advance(
+        &mut self,
+        grid: &mut Sparse,
+        left: &BigUint,
+        context: &Context,
+    ) -> Result<BigUint> {
+        let Some(cells) = grid.plane.bounding_box() else {
+            return grid.plane_mut().run(left.clone(), context).map(|()| left.clone());
+        };
+        let wanted = at_most(left, self.length.max(SHORTEST_STAGE));
+        let (gap, are_dead) = (grid.frame.gap_to(&cells), grid.frame.bounds.edges == Edges::Dead);
+        let worthwhile = if are_dead { SHORTEST_STAGE } else { SHORTEST_STAGE.max(wanted / 4) };
+        let done = if gap >= wanted.min(worthwhile) {
+            let done = wanted.min(gap);
+            grid.plane_mut().run(done.into(), &context.first(done, left))?;
+            self.length = 2 * done;
+            done
+        } else if are_dead {
+            let (done, rect) = (wanted.min(LONGEST_CLIPPED), grid.frame.rect());
+            grid.plane_mut().run_clipped(done, &rect, &context.first(done, left))?;
+            self.length = 2 * done;
+            done
+        } else {
+            self.run_with_halo(grid, wanted, &context.first(wanted, left))?
+        };
+        self.now += u128::from(done);
+        Ok(self.skip(grid, &(left - done)).unwrap_or_default() + done)
+    }
+
+    fn run_with_halo(&mut self, grid: &mut Sparse, wanted: u64, context: &Context) -> Result<u64> {
+        let mut cells = grid.plane.try_clone()?;
+        let depth = grid.frame.deepest_halo(&cells, wanted)?;
+        let halo = grid.frame.halo(&cells, depth)?;
+        let is_small = halo.population() <= (cells.population() / 4_u8).max(SMALL_HALO.into());
+        cells.combine(SetOperation::Union, &halo)?;
+        cells.run(depth.into(), context)?;
+        *grid.plane_mut() = cells.cropped(&grid.frame.rect())?;
+        self.length = if is_small { 2 * depth } else { depth };
+        Ok(depth)
+    }
+
+    /// If the cells have been seen before, skips as many whole periods as are `left`, and gives their
+    /// generations. Without memory to compare them, it finds nothing.
+    fn skip(&mut self, grid: &mut Sparse, left: &BigUint) -> Option<BigUint> {
+        if self.now < self.compared_at + COMPARE_EVERY || *left < self.now.into() {
+            return None;
+        }
+        self.compared_at = self.now;
+        let background = |plane: &Plane| plane.rule().background(plane.generation());
+        if let Some((earlier, saved_at)) = &self.earlier
+            && background(earlier) == background(&grid.plane)
+            && let Some(moved) = earlier.offset_to(&grid.plane).ok()?
+            // Only along an infinite side does a pattern that has moved have the same future.
+            && moved.iter().zip(grid.frame.sides()).all(|(by, side)| side.is_none() || *by == BigInt::ZERO)
+        {
+            let period = self.now - saved_at;
+            let periods = left / period;
+            let mut plane =
+                grid.plane.shifted(&moved.map(|by| by * BigInt::from(periods.clone()))).ok()?;
+            plane.set_generation(plane.generation() + &periods * period);
+            (*grid.plane_mut(), self.earlier) = (plane, None);
+            return Some(periods * period);
+        }
+        if self
+            .earlier
+            .as_ref()
+            .is_none_or(|(_, saved_at)| RepeatFinder::is_due(self.now, *saved_at))
+        {
+            self.earlier = None;
+            self.earlier = Some((grid.plane.try_clone().ok()?, self.now));
+        }
+        None
+    }
+}
