@@ -83,12 +83,13 @@ impl Pattern {
                 return simply(py, || own.set(x, y, alive));
             }
         };
-        let needs_ends = || match rect.longer_side().bits() >= (OPEN_END_LOG2 - 1).into() {
-            true => {
-                Err(PyValueError::new_err("this slice has no end: give both ends of each axis"))
-            }
-            false => Ok(()),
-        };
+        let needs_ends =
+            || match rect.width.bits().max(rect.height.bits()) >= (OPEN_END_LOG2 - 1).into() {
+                true => {
+                    Err(PyValueError::new_err("this slice has no end: give both ends of each axis"))
+                }
+                false => Ok(()),
+            };
         if let Ok(source) = value.cast::<Self>() {
             return Self::edit_with(this, source, |own, source| own.paste(&rect, source));
         } else if value.len().is_err() {

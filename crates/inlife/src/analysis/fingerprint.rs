@@ -1,6 +1,7 @@
 //! A hash of a pattern's shape, wherever it lies on the plane or along a strip.
 
 use crate::Result;
+use crate::board::Board;
 use crate::pattern::Pattern;
 use foldhash::quality::FixedState;
 use std::hash::{BuildHasher, Hash, Hasher};
@@ -14,7 +15,7 @@ pub(super) fn fingerprint(pattern: &Pattern) -> Result<u64> {
     let mut hasher = FixedState::default().build_hasher();
     // A grid that may be held either way must get the same number in both.
     if let Some(board) = pattern.is_always_a_board().then(|| pattern.as_board()).flatten() {
-        return Ok(FixedState::default().hash_one(board.words()));
+        return Ok(board_fingerprint(board));
     }
     let population = pattern.population();
     if population > MOST_CELLS_HASHED.into() {
@@ -27,4 +28,8 @@ pub(super) fn fingerprint(pattern: &Pattern) -> Result<u64> {
         })?;
     }
     Ok(hasher.finish())
+}
+
+pub(super) fn board_fingerprint(board: &Board) -> u64 {
+    FixedState::default().hash_one(board.words())
 }

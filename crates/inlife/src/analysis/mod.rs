@@ -4,10 +4,12 @@ pub(crate) mod apgcode;
 mod ash;
 mod batch;
 mod check;
+mod classification;
 mod classify;
 mod fingerprint;
 mod growth;
 mod mistakes;
+mod repeat;
 mod settle;
 mod shapes;
 mod track;
@@ -20,7 +22,7 @@ pub(crate) use shapes::{Clusters, ShapeId, Shapes, is_alive};
 pub(crate) use track::{REACH, Track};
 
 pub use check::check;
-pub use classify::{Classification, Kind};
+pub use classification::{Classification, Kind};
 pub use mistakes::Mistake;
 pub use verdict::{Cause, Verdict, WrongCell};
 
