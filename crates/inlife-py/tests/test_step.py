@@ -1,7 +1,8 @@
 import doctest
+import tomllib
 from collections import deque
 from fractions import Fraction
-from importlib import metadata
+from pathlib import Path
 
 import inlife
 import numpy as np
@@ -120,7 +121,8 @@ def test_whatever_step_takes_through_dlpack_can_be_read():
 
 
 def test_the_package_requires_a_numpy_that_can_write_through_dlpack():
-    (numpy,) = (it for it in map(Requirement, metadata.requires("inlife")) if it.name == "numpy")
+    project = tomllib.loads((Path(__file__).parents[3] / "pyproject.toml").read_text())["project"]
+    (numpy,) = (it for it in map(Requirement, project["dependencies"]) if it.name == "numpy")
     assert list(numpy.specifier.filter(["2.1.0", "2.2.4", "2.2.5"])) == ["2.2.5"]
 
 

@@ -268,5 +268,5 @@ impl Document {
 
 /// A plane that has run can hold far more in HashLife's cache than in cells. A copy has no cache.
 fn without_caches(pattern: Pattern) -> Pattern {
-    if pattern.as_plane().is_some() { pattern.try_clone().unwrap_or(pattern) } else { pattern }
+    pattern.try_clone().unwrap_or(pattern)
 }

@@ -1,7 +1,6 @@
 //! Any part of a pattern as shades of grey, at any distance, for pictures and the viewer.
 
 use super::World;
-use super::sparse::Sparse;
 use crate::Result;
 use crate::board::Board;
 use crate::geometry::{Point, Rect, offset};
@@ -49,8 +48,14 @@ impl Pattern {
         let Window { x, y, zoom, width, height } = window;
         let cell = [x.clone(), y.clone()];
         let shares = match &self.world {
-            World::Plane(plane) | World::Sparse(Sparse { plane, .. }) => {
-                plane.density(cell, *zoom, (*width, *height))
+            World::Plane(plane) => plane.density(cell, *zoom, (*width, *height)),
+            World::Sparse(sparse) => {
+                // A pixel starts at the grid's corner, as on a board, unless there is no memory for that.
+                let corner = sparse.rect().corner();
+                let is_aligned = sparse.plane.pixel_corner(corner.clone(), *zoom) == corner;
+                let aligned =
+                    (!is_aligned).then(|| sparse.plane.with_origin(corner).ok()).flatten();
+                aligned.as_ref().unwrap_or(&sparse.plane).density(cell, *zoom, (*width, *height))
             }
             World::Bounded(it) => it.board.density(offset(&it.corner, &cell), window),
         };
@@ -70,7 +75,8 @@ impl Pattern {
 
     /// The pixels that `area` touches at this zoom, as a rectangle of pixels whose corner is a cell.
     pub(crate) fn pixels_over(&self, area: &Rect, zoom: u32) -> Rect {
-        let [x, y] = self.plane().map_or(area.corner(), |it| it.pixel_corner(area.corner(), zoom));
+        let [x, y] =
+            self.as_plane().map_or(area.corner(), |it| it.pixel_corner(area.corner(), zoom));
         // A strip's board moves as it runs, and its pixels with it.
         let slack = if self.as_plane().is_none() && self.frame().is_none() { 1u8 } else { 0 };
         let count = |skipped: BigInt, length: &BigUint| {

@@ -7,10 +7,10 @@
 use super::bounded::Bounded;
 use super::sparse::{Frame, Sparse, SparseRun};
 use super::{Pattern, World};
-use crate::Result;
 use crate::geometry::{Bounds, Rect};
 use crate::plane::Plane;
 use crate::run::{Context, Device, at_most, roughly};
+use crate::{Error, Result};
 use num_bigint::BigUint;
 
 /// A board becomes sparse below the first density, and a sparse grid becomes a board above the second.
@@ -77,9 +77,26 @@ impl Pattern {
         }
         let (mut sparse_run, mut done) = (SparseRun::default(), 0_u64);
         context.drive(generations, |left, context| {
-            self.change_form(context)?;
+            if done < LAST_LOOK {
+                self.change_form(context)?;
+            }
             let stage = match &mut self.world {
-                World::Sparse(sparse) => sparse_run.advance(sparse, left, context)?,
+                World::Sparse(sparse) => {
+                    let start = sparse.plane.generation().clone();
+                    match sparse_run.advance(sparse, left, context) {
+                        // A board may need less. It then runs to the end.
+                        Err(error @ Error::OutOfMemory { .. }) => {
+                            sparse_run = SparseRun::default();
+                            _ = sparse.plane_mut().drop_caches(0);
+                            let (stage, dense) =
+                                (sparse.plane.generation() - start, sparse.to_dense());
+                            (self.world, done) =
+                                (World::Bounded(dense.map_err(|_| error)?), LAST_LOOK);
+                            stage
+                        }
+                        outcome => outcome?,
+                    }
+                }
                 World::Bounded(bounded) => {
                     let length = at_most(left, done.max(FIRST_LOOK));
                     sparse_run = SparseRun::default();

@@ -119,9 +119,10 @@ pub struct Cycle {
 }
 
 impl Cycle {
-    /// The cycle of these cells, if there is memory for it and its period is slow to find.
+    /// The cycle of these cells, if there is memory for it and its period is slow to find: if that is long, or
+    /// the board is large.
     pub fn worth_keeping(words: &[u64], period: u64) -> Option<Self> {
-        (period > 8 * COMPARE_EVERY)
+        (period > 8 * COMPARE_EVERY || words.len() >= 1 << 11)
             .then(|| Buffer::copy_of(words).ok().map(|cells| Self { cells, period }))?
     }
 

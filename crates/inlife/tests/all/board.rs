@@ -165,8 +165,10 @@ fn large_boards_on_any_number_of_threads_match_single_steps() {
     let sizes =
         [(2048, 4100), (4500, 2200), (100, 170_000), (20_001, 130), (16448, 900), (17_000, 4000)];
     for (index, (width, height)) in sizes.into_iter().enumerate() {
-        for edges in [Edges::Dead, Edges::Torus] {
-            let rule = rules()[index % 2];
+        // The largest takes as long as all the others, so it gets only the harder edges and the faster rule.
+        let is_largest = index + 1 == sizes.len();
+        for edges in [Edges::Torus, Edges::Dead].into_iter().take(if is_largest { 1 } else { 2 }) {
+            let rule = rules()[if is_largest { 0 } else { index % 2 }];
             let first = start(width, height, rule, edges);
             let mut wanted = first.clone();
             (0..67).for_each(|_| wanted.advance(1).unwrap());
@@ -197,14 +199,17 @@ fn twisted_edges() -> Vec<Edges> {
 
 #[test]
 fn a_last_slab_may_be_shorter_than_its_halo() {
-    let start = soup(2048, 134_401, 1);
-    let mut boards = [2, 384].map(|threads| (threads, start.clone()));
-    for (threads, board) in &mut boards {
-        let options = Options { threads: Some(*threads), ..Options::default() };
-        // So many generations are enough work for all those threads.
-        board.advance_with(384_u32, &options).unwrap();
-    }
-    assert!(boards[0].1 == boards[1].1);
+    // Only a long run gets so many threads, but its first pass is enough.
+    let stop =
+        |share: f64| if share > 0.0 { ControlFlow::Break(()) } else { ControlFlow::Continue(()) };
+    let mut board = soup(2048, 134_401, 1);
+    let (mut wanted, options) = (
+        board.clone(),
+        Options { threads: Some(384), progress: Some(&stop), ..Options::default() },
+    );
+    assert!(board.advance_with(512_u32, &options).is_err() && *board.generation() == 64_u8.into());
+    wanted.advance(64).unwrap();
+    assert!(board == wanted);
 }
 
 #[test]

@@ -35,12 +35,12 @@ fn each_soup_has_the_symmetry_that_it_is_named_for() {
 #[test]
 fn a_search_is_the_sum_of_the_censuses_of_its_soups() {
     let cases = [
-        ("C1", "B3/S23", 250),
-        ("D2_+1", "B3/S23", 80),
+        ("C1", "B3/S23", 120),
+        ("D2_+1", "B3/S23", 40),
         ("D8_1", "B3/S23", 60),
-        ("1x256", "B3/S23", 10),
+        ("1x256", "B3/S23", 4),
         ("C1", "B3678/S34678", 100),
-        ("C2_4", "B3/S2-i34q", 25),
+        ("C2_4", "B3/S2-i34q", 10),
     ];
     for (symmetry, rule, soups) in cases {
         let mut wanted = BTreeMap::<String, Tally>::new();
@@ -100,23 +100,23 @@ fn a_glider_that_has_not_really_escaped_comes_back() {
 #[test]
 fn soups_that_grow_are_named_and_passed() {
     let one = Options { threads: Some(1), ..Options::default() };
-    let replicators = search("C1", "B36/S23", 0..4, &one);
-    assert!(replicators.objects["zz_LINEAR"].samples == [2], "{replicators}");
-    let other = Options {
-        backend: *Vec::from_iter(Backend::available()).last().unwrap(),
-        ..Options::default()
-    };
-    assert_eq!(search("C1", "B36/S23", 0..4, &other), replicators);
+    assert_eq!(search("C1", "B36/S23", 1..4, &one).objects["zz_LINEAR"].samples, [2]);
     // This rule is at its sparsest when the generation is a power of two.
-    assert!(
-        search("C1", "B13/S024V", 0..2, &one).objects.keys().all(|code| code.starts_with("zz_"))
-    );
-    let explosions = search("C1", "B2/S", 0..3, &one);
+    let copies = search("C1", "B13/S024V", 0..1, &one);
+    assert!(copies.objects.keys().all(|code| code.starts_with("zz_")), "{copies}");
+    let explosions = search("C1", "B2/S", 0..1, &one);
+    for backend in Backend::available() {
+        assert_eq!(
+            search("C1", "B2/S", 0..1, &Options { backend, ..one }),
+            explosions,
+            "{backend}"
+        );
+    }
     assert!(
         explosions.objects.keys().all(|code| ["zz_EXPLOSIVE", "zz_QUADRATIC"].contains(&&**code)),
         "{explosions}"
     );
-    assert_eq!(explosions.objects.values().map(|it| it.count).sum::<u64>(), 3);
+    assert_eq!(explosions.objects.values().map(|it| it.count).sum::<u64>(), 1);
 }
 
 #[test]

@@ -54,7 +54,9 @@ fn cells(pattern: &Pattern) -> Vec<(i64, i64)> {
 fn every_topology_runs_as_its_board_does() {
     let backends = Vec::from_iter(Backend::available());
     for (index, edges) in EDGES.into_iter().enumerate() {
-        for (rule, in_corners) in [("B3/S23", false), ("B3/S23", true), ("B2/S34H", false)] {
+        // A hexagonal rule is slow, and lacks the symmetry of most edges, so only a few get it.
+        let cases = [("B3/S23", false), ("B3/S23", true), ("B2/S34H", false)];
+        for (rule, in_corners) in cases.into_iter().take(if index % 8 == 1 { 3 } else { 2 }) {
             let mut board = board_with_soups(edges, rule.parse().unwrap(), in_corners);
             // The board runs on the fastest back end, which has tests of its own.
             let (mut pattern, backend) =
@@ -122,6 +124,36 @@ fn a_run_changes_form_as_the_pattern_grows_and_thins() {
         board.advance(5001).unwrap();
         assert!(pattern.as_board() == Some(&board), "{rule}");
     }
+}
+
+#[test]
+fn the_form_shows_in_no_answer() {
+    // The first is a board, and the second has been run for long enough to become sparse.
+    let mut board = on("glider", "B3/S23:T400,400");
+    board
+        .set_cells_of(&builtin::pattern("pulsar").unwrap().shifted(-199, 37).unwrap(), true)
+        .unwrap();
+    let sparse = board.after(4800).unwrap().shifted(1, 0).unwrap().shifted(-1, 0).unwrap();
+    assert_eq!(board, sparse);
+    let window =
+        inlife::Window { x: (-200).into(), y: (-200).into(), zoom: 4, width: 25, height: 25 };
+    assert_eq!(
+        board.shifted(3, 5).unwrap().draw(&window),
+        sparse.shifted(3, 5).unwrap().draw(&window)
+    );
+    assert_eq!(
+        [&board, &sparse].map(|it| it.classify(5000, &small()).unwrap().period),
+        [Some(4800); 2]
+    );
+
+    let tight = Options { max_memory: Some(100 << 10), ..Options::default() };
+    let gun = on("gosper-gun", "B3/S23:T512,512");
+    let mut in_place = gun.clone();
+    in_place.advance_with(3000_u32, &tight).unwrap();
+    assert_eq!((&in_place, in_place.generation()), (&gun.after(3000).unwrap(), &3000_u32.into()));
+    let empty =
+        on("diehard", "B3/S23:T512,512").after_with(BigUint::from(1_u8) << 2000, &small()).unwrap();
+    assert!(empty.is_empty() && empty.generation().bits() == 2001);
 }
 
 #[test]

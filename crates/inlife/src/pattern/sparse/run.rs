@@ -8,7 +8,7 @@
 
 use super::Sparse;
 use crate::Result;
-use crate::geometry::{Edges, SetOperation};
+use crate::geometry::{Edges, Point, SetOperation};
 use crate::plane::Plane;
 use crate::run::{Context, RepeatFinder, at_most};
 use num_bigint::{BigInt, BigUint};
@@ -46,7 +46,9 @@ impl SparseRun {
         context: &Context,
     ) -> Result<BigUint> {
         let Some(cells) = grid.plane.bounding_box() else {
-            return grid.plane_mut().run(left.clone(), context).map(|()| left.clone());
+            let generation = grid.plane.generation() + left;
+            grid.plane_mut().set_generation(generation);
+            return Ok(left.clone());
         };
         let wanted = at_most(left, self.length.max(SHORTEST_STAGE));
         let (gap, are_dead) = (grid.frame.gap_to(&cells), grid.frame.bounds.edges == Edges::Dead);
@@ -65,7 +67,13 @@ impl SparseRun {
             self.run_with_halo(grid, wanted, &context.first(wanted, left))?
         };
         self.now += u128::from(done);
-        Ok(self.skip(grid, &(left - done)).unwrap_or_default() + done)
+        let left = left - done;
+        let Some((period, moved)) = self.find_repeat(grid, &left) else { return Ok(done.into()) };
+        let periods = left / period;
+        let mut plane = grid.plane.shifted(&moved.map(|by| by * BigInt::from(periods.clone())))?;
+        plane.set_generation(plane.generation() + &periods * period);
+        (*grid.plane_mut(), self.earlier) = (plane, None);
+        Ok(periods * period + done)
     }
 
     fn run_with_halo(&mut self, grid: &mut Sparse, wanted: u64, context: &Context) -> Result<u64> {
@@ -80,9 +88,9 @@ impl SparseRun {
         Ok(depth)
     }
 
-    /// If the cells have been seen before, skips as many whole periods as are `left`, and gives their
-    /// generations. Without memory to compare them, it finds nothing.
-    fn skip(&mut self, grid: &mut Sparse, left: &BigUint) -> Option<BigUint> {
+    /// If the cells have been seen before, how long ago that was and how far they have moved. Without
+    /// memory to compare them, it finds nothing.
+    fn find_repeat(&mut self, grid: &Sparse, left: &BigUint) -> Option<(u128, Point)> {
         if self.now < self.compared_at + COMPARE_EVERY || *left < self.now.into() {
             return None;
         }
@@ -94,13 +102,7 @@ impl SparseRun {
             // Only along an infinite side does a pattern that has moved have the same future.
             && moved.iter().zip(grid.frame.sides()).all(|(by, side)| side.is_none() || *by == BigInt::ZERO)
         {
-            let period = self.now - saved_at;
-            let periods = left / period;
-            let mut plane =
-                grid.plane.shifted(&moved.map(|by| by * BigInt::from(periods.clone()))).ok()?;
-            plane.set_generation(plane.generation() + &periods * period);
-            (*grid.plane_mut(), self.earlier) = (plane, None);
-            return Some(periods * period);
+            return Some((self.now - saved_at, moved));
         }
         if self
             .earlier
