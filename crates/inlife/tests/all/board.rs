@@ -199,17 +199,14 @@ fn twisted_edges() -> Vec<Edges> {
 
 #[test]
 fn a_last_slab_may_be_shorter_than_its_halo() {
-    // Only a long run gets so many threads, but its first pass is enough.
-    let stop =
-        |share: f64| if share > 0.0 { ControlFlow::Break(()) } else { ControlFlow::Continue(()) };
-    let mut board = soup(2048, 134_401, 1);
-    let (mut wanted, options) = (
-        board.clone(),
-        Options { threads: Some(384), progress: Some(&stop), ..Options::default() },
-    );
-    assert!(board.advance_with(512_u32, &options).is_err() && *board.generation() == 64_u8.into());
-    wanted.advance(64).unwrap();
-    assert!(board == wanted);
+    let start = soup(2048, 134_401, 1);
+    let mut boards = [2, 384].map(|threads| (threads, start.clone()));
+    for (threads, board) in &mut boards {
+        let options = Options { threads: Some(*threads), ..Options::default() };
+        // So many generations are enough work for all those threads.
+        board.advance_with(384_u32, &options).unwrap();
+    }
+    assert!(boards[0].1 == boards[1].1);
 }
 
 #[test]
