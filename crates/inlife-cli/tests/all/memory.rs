@@ -5,8 +5,9 @@ use std::io::Read;
 use std::process::Stdio;
 use wait4::Wait4;
 
-/// What the program's code, stacks and small allocations may take beyond the limit.
-const ALLOWANCE_MIB: u64 = 16;
+/// What the program's code, stacks and small allocations may take beyond the limit. The manual promises
+/// 16 MiB for a release build. A debug build takes about 6 MiB more on the same jobs.
+const ALLOWANCE_MIB: u64 = if cfg!(debug_assertions) { 16 + 6 } else { 16 };
 
 /// Runs `inlife` within a limit, and says whether it succeeded. If not, the limit must be why.
 #[track_caller]
