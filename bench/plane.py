@@ -1,4 +1,4 @@
-"""The infinite plane, on one thread with default flags, beside bgolly and lifelib's HashLife.
+"""The infinite plane, on one thread beside bgolly and lifelib's HashLife, and its gain from all cores.
 
 inlife and bgolly are timed as whole processes; lifelib's time is that of advancing alone. All must
 give the same population. Needs `cargo build --release`, Debian's golly and python-lifelib.
@@ -57,7 +57,9 @@ def compare(path: Path, generations: int, algorithm: str, lifelib_too: bool = Fa
         other, its_population = with_lifelib(path, generations)
         assert its_population == population, path
     cells += [f"{other:.3f}", f"{other / ours:.1f}"] if lifelib_too else ["", ""]
-    print("|", " | ".join(map(str, cells)), "|", flush=True)
+    on_all_cores, _, text = measure(INLIFE, "info", path, "--json", "-g", generations)
+    assert json.loads(text)["population"] == population, path
+    print("|", " | ".join(map(str, cells)), f"| {ours / on_all_cores:.2f} |", flush=True)
     return min(golly, other) / ours
 
 
@@ -92,8 +94,8 @@ def main() -> None:
     parser.add_argument("--only", choices=["chaos", "isotropic", "order", "more"])
     arguments = parser.parse_args()
     more = [(Path(path), int(n)) for path, n in (word.rsplit(":", 1) for word in arguments.more)]
-    print("| pattern | generations | ours (s) | MiB | bgolly | MiB | ratio | lifelib | ratio |")
-    print("|---" * 9 + "|")
+    print("| pattern | generations | ours (s) | MiB | bgolly | MiB | ratio | lifelib | ratio | all cores |")
+    print("|---" * 10 + "|")
     with tempfile.TemporaryDirectory() as folder:
         for topic in (chaos, isotropic):
             if arguments.only in (None, topic.__name__):

@@ -8,11 +8,14 @@
 //! | [`context`] | progress, stopping, the clock, and the loop that drives every engine |
 //! | [`budget`], [`buffer`], `system` | the memory limit, and the arrays that count against it |
 //! | [`threads`] | the thread pool |
+//! | [`atomic`], [`concurrent`] | tables that many threads fill at once |
 //! | [`repeats`] | finding that a run has begun to repeat |
 //! | [`route`] | the choice of engine and of threads for bounded boards |
 
+pub mod atomic;
 pub mod budget;
 pub mod buffer;
+pub mod concurrent;
 pub mod context;
 pub mod options;
 pub mod repeats;

@@ -107,18 +107,13 @@ impl Context<'_> {
 
 /// Calls `work` on every item, on up to `threads` threads. The caller's is among them, and takes the
 /// first item. With one thread it allocates nothing.
-pub fn for_each<I: Iterator + Send>(threads: usize, items: I, work: impl Fn(I::Item) + Sync) {
-    #[cfg(feature = "threads")]
-    if threads > 1 {
-        let items = Mutex::new(items);
-        let next = || lock(&items).next();
-        // Taken first, so that a repeated job finds the same cells in the same core's cache.
-        let mut first = next();
-        let rest = || std::iter::from_fn(next).for_each(&work);
-        return pool::run(threads - 1, &mut || first.take().into_iter().for_each(&work), &rest);
+pub fn for_each<I: Iterator + Send>(threads: usize, mut items: I, work: impl Fn(I::Item) + Sync) {
+    if threads <= 1 {
+        return items.for_each(work);
     }
-    debug_assert!(threads <= 1);
-    items.for_each(work);
+    // Taken first, so that a repeated job finds the same cells in the same core's cache.
+    let first = items.next();
+    with_helpers(threads - 1, || first.into_iter().for_each(&work), items, &work);
 }
 
 /// The same, on one thread for each of `scratch`: the working memory that `work` needs.
@@ -131,6 +126,27 @@ pub fn for_each_with<T: Send, I: Iterator + Send>(
     for_each(scratch.len(), scratch.iter_mut(), |scratch| {
         std::iter::from_fn(|| lock(&items).next()).for_each(|item| work(scratch, item));
     });
+}
+
+/// Calls `lead` on this thread, while up to `helpers` others call `help` on the items. This thread
+/// then takes any items that are left.
+#[cfg_attr(not(feature = "threads"), expect(unused_variables))]
+pub fn with_helpers<T, I: Iterator + Send>(
+    helpers: usize,
+    lead: impl FnOnce() -> T,
+    items: I,
+    help: impl Fn(I::Item) + Sync,
+) -> T {
+    #[cfg(feature = "threads")]
+    if helpers > 0 {
+        let (items, mut lead, mut result) = (Mutex::new(items), Some(lead), None);
+        let rest = || std::iter::from_fn(|| lock(&items).next()).for_each(&help);
+        pool::run(helpers, &mut || result = lead.take().map(|lead| lead()), &rest);
+        return result.expect("the pool calls it once");
+    }
+    let result = lead();
+    items.for_each(help);
+    result
 }
 
 /// Locks a mutex, even a poisoned one: the panic that poisoned it is on its way to the caller.

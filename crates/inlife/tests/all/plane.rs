@@ -139,6 +139,69 @@ fn engines_agree_on_soups_that_settle_and_are_hit_by_their_own_gliders() {
     }
 }
 
+/// Each of its later leaps is long enough for threads.
+fn busy_start(rule: &str) -> (Plane, u64) {
+    let mut start = soup(800, 600, 5);
+    start.set_rule(rule.parse().unwrap());
+    (start, 1003)
+}
+
+fn hashlife_on(threads: usize) -> Options<'static> {
+    Options { threads: Some(threads), ..on(Engine::HashLife) }
+}
+
+#[test]
+fn hashlife_gives_the_same_cells_on_any_number_of_threads() {
+    for rule in ["B3/S23", "B013/S2"] {
+        let (start, generations) = busy_start(rule);
+        let generations = if rule == "B3/S23" { generations } else { 301 };
+        let expected = after(&start, generations, &on(Engine::Tiles));
+        for threads in [2, 3, 40] {
+            let later = after(&start, generations, &hashlife_on(threads));
+            assert!(contents(&later) == contents(&expected), "{rule} on {threads}");
+        }
+    }
+}
+
+#[test]
+fn hashlife_on_threads_goes_on_after_being_stopped_and_within_a_memory_limit() {
+    let (start, generations) = busy_start("B3/S23");
+    let expected = contents(&after(&start, generations, &on(Engine::Tiles)));
+    let (polls, caller) = (Mutex::new(0), std::thread::current().id());
+    let stop_now_and_then = |_| {
+        assert_eq!(std::thread::current().id(), caller);
+        let mut polls = polls.lock().unwrap();
+        *polls += 1;
+        if *polls % 50 == 0 { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+    };
+    let options = Options { progress: Some(&stop_now_and_then), ..hashlife_on(4) };
+    let (mut plane, mut stops) = (start.clone(), 0);
+    while let Err(error) = plane.advance_with(generations - plane.generation(), &options) {
+        assert!(matches!(error, Error::Interrupted));
+        stops += 1;
+    }
+    assert!(stops > 2 && contents(&plane) == expected, "{stops}");
+    let tight = Options { max_memory: Some(16 << 20), ..hashlife_on(4) };
+    assert!(contents(&after(&start, generations, &tight)) == expected);
+}
+
+#[test]
+fn a_panic_in_the_progress_callback_ends_hashlifes_threads() {
+    let (mut plane, generations) = busy_start("B3/S23");
+    let polls = std::sync::atomic::AtomicUsize::new(0);
+    let progress = |_| {
+        assert!(polls.fetch_add(1, std::sync::atomic::Ordering::Relaxed) < 600);
+        ControlFlow::Continue(())
+    };
+    let options = Options { progress: Some(&progress), ..hashlife_on(4) };
+    let run = std::panic::AssertUnwindSafe(|| plane.advance_with(4 * generations, &options));
+    assert!(std::panic::catch_unwind(run).is_err());
+    let reached = u64::try_from(plane.generation()).unwrap();
+    plane.advance_with(200_u8, &hashlife_on(4)).unwrap();
+    let expected = after(&busy_start("B3/S23").0, reached + 200, &on(Engine::Tiles));
+    assert!(contents(&plane) == contents(&expected));
+}
+
 #[test]
 fn threads_do_not_change_the_result() {
     let start = soup(1500, 1400, 3);

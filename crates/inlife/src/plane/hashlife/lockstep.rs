@@ -3,9 +3,11 @@
 //! Vector `y` holds row `y` of every block, so no lanes ever move. The rows pass through the L1
 //! cache, and each generation leaves out the two that can no longer reach the middle.
 
+use super::tables::SharedLeaf;
 use crate::kernel::{Circuit, Cpu, Row, Vector, Wires};
 use crate::plane::block::Step;
 use crate::plane::leaf::Leaf;
+use crate::run::atomic::Atomic;
 
 /// The west half of each row.
 const WEST: u64 = u32::MAX as u64;
@@ -21,14 +23,14 @@ impl<C: Cpu> Lockstep<C> {
 
     /// Puts each block together from its four leaves, in reading order. There is one for each lane.
     #[inline(always)]
-    pub fn join(&mut self, blocks: &[[&Leaf; 4]]) {
+    pub fn join(&mut self, blocks: &[[&SharedLeaf; 4]]) {
         let west_half = self.0[0].constant(WEST);
         for (half, rows) in self.0.as_chunks_mut::<32>().0.iter_mut().enumerate() {
             for (pair, rows) in rows.as_chunks_mut::<2>().0.iter_mut().enumerate() {
                 let (mut west, mut east) = (west_half, west_half);
                 for (lane, leaves) in blocks[..C::LANES].iter().enumerate() {
-                    west.lanes[lane] = leaves[2 * half].two_rows(pair);
-                    east.lanes[lane] = leaves[2 * half + 1].two_rows(pair);
+                    west.lanes[lane] = leaves[2 * half][pair % 4][pair / 4].get();
+                    east.lanes[lane] = leaves[2 * half + 1][pair % 4][pair / 4].get();
                 }
                 *rows = [west_half.select(west, east << 32), west_half.select(west >> 32, east)];
             }

@@ -1,16 +1,30 @@
 //! HashLife: a run as a series of [leaps](leap), each as long as memory allows.
+//!
+//! | module | job |
+//! |---|---|
+//! | [`leap`] | one leap, from start to end |
+//! | [`futures`] | the recursion, which each thread runs |
+//! | [`blocks`], [`lockstep`] | its lowest level, which steps cells |
+//! | [`memo`], [`tables`] | what the threads share |
+//! | [`team`] | how they hand each other work, and pause |
 
+mod blocks;
+mod futures;
 mod leap;
 mod lockstep;
 mod memo;
+mod tables;
+mod team;
+#[cfg(test)]
+#[path = "../../../tests/unit/shared_tables.rs"]
+mod tests;
 
 use super::block::Step;
 use super::tree::{EMPTY, Tree};
 use crate::kernel::Kernel;
 use crate::run::Context;
 use crate::{Error, Result};
-use leap::{LONGEST_LEAP, Leap, Scratch};
-use memo::Memo;
+use leap::{LONGEST_LEAP, Leaper, Length};
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
@@ -24,10 +38,17 @@ const SHORT_LEAPS_AFTER_FAILURE: u32 = 8;
 const STALE_NODES: usize = 1 << 17;
 const STALE_LEAPS: usize = 256;
 
+/// An estimate of the time that one future takes.
+const FUTURE_SECONDS: f64 = 150e-9;
+
+/// Threads are woken only for a leap that works out more futures than this.
+const FUTURES_FOR_THREADS: usize = 1 << 13;
+
 /// What HashLife keeps from one run to the next.
 pub struct HashLife {
-    memo: Memo,
-    scratch: Scratch,
+    leaper: Leaper,
+    /// Whether the last leap was enough work for threads.
+    is_busy: bool,
     /// The next leap is of at most 2^this generations.
     pub longest_leap: u32,
     /// How many leaps must be made before a longer one is tried again.
@@ -48,15 +69,15 @@ pub struct Attempt {
 
 impl Default for HashLife {
     fn default() -> Self {
-        let (scratch, short_leaps, is_cold, nodes, most_nodes_added) = Default::default();
-        let (memo, longest_leap) = (Memo::new(), STEP_LEVEL);
-        Self { memo, scratch, longest_leap, short_leaps, is_cold, nodes, most_nodes_added }
+        let (leaper, is_busy, short_leaps, is_cold, nodes, most_nodes_added) = Default::default();
+        let longest_leap = STEP_LEVEL;
+        Self { leaper, is_busy, longest_leap, short_leaps, is_cold, nodes, most_nodes_added }
     }
 }
 
 impl HashLife {
     pub fn bytes(&self) -> usize {
-        self.memo.bytes()
+        self.leaper.memo.bytes()
     }
 
     /// Drops the memo, as it must before the tree's nodes get other ids.
@@ -96,20 +117,32 @@ impl HashLife {
             self.collect_garbage(tree)?;
         }
         debug_assert!(tree.root != [EMPTY; 4]);
-        let (stopwatch, mut estimate, mut is_late) = (context.stopwatch(), 0.0, false);
-        let poll = &mut |futures: usize| {
-            estimate += futures as f64 * leap::FUTURE_SECONDS;
-            is_late = most_seconds.is_finite() && stopwatch(estimate) > most_seconds;
-            if is_late { Err(Error::Interrupted) } else { context.poll() }
+        let stopwatch = context.stopwatch();
+        let (mut futures, mut is_late) = (0, false);
+        let outcome = loop {
+            // A leap that proves long starts again with threads, and finds its work so far in the memo.
+            let threads = if self.is_busy { context.threads_for(usize::MAX) } else { 1 };
+            let (known, mut wants_threads) = (self.leaper.memo.count, false);
+            let poll = &mut |more: usize| {
+                futures += more;
+                let seconds = || stopwatch(futures as f64 * FUTURE_SECONDS);
+                is_late = most_seconds.is_finite() && seconds() > most_seconds;
+                wants_threads =
+                    !self.is_busy && futures > FUTURES_FOR_THREADS && context.threads_for(2) > 1;
+                if is_late || wants_threads { Err(Error::Interrupted) } else { context.poll() }
+            };
+            let outcome = self.leaper.leap(tree, Length { step, doublings }, kernel, threads, poll);
+            self.is_busy = wants_threads || self.leaper.memo.count > known + FUTURES_FOR_THREADS;
+            if is_late || !wants_threads {
+                break outcome;
+            }
         };
-        let Self { memo, scratch, .. } = self;
-        let outcome = Leap { tree, memo, scratch, kernel, step, doublings, poll, work: 0 }.run();
         let added = tree.nodes() - std::mem::replace(&mut self.nodes, tree.nodes());
         self.most_nodes_added = self.most_nodes_added.max(added);
 
         let log2_length = step.generations.next_power_of_two().ilog2() + doublings;
         let mut generations = BigUint::ZERO;
-        match outcome.map_err(|error| *error) {
+        match outcome {
             Ok(()) => {
                 (self.short_leaps, self.is_cold) = (self.short_leaps.saturating_sub(1), false);
                 let longer = log2_length + u32::from(self.short_leaps == 0);
@@ -127,7 +160,7 @@ impl HashLife {
             }
             Err(error) => return Err(error),
         }
-        Ok(Attempt { generations, seconds: stopwatch(estimate + leap::FUTURE_SECONDS) })
+        Ok(Attempt { generations, seconds: stopwatch((futures + 1) as f64 * FUTURE_SECONDS) })
     }
 }
 

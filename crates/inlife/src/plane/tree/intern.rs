@@ -3,11 +3,12 @@
 //! Values lie in the order of their arrival. An index finds them by the top bits of their hash, and
 //! keeps those bits: a search seldom touches a wrong value, and growing reads no value at all.
 
-use crate::kernel::prefetch;
+use super::shared::add_slots;
 use crate::plane::leaf::Leaf;
 use crate::run::Buffer;
+use crate::run::atomic::Atomics;
 use crate::{Error, Result};
-use bytemuck::Pod;
+use bytemuck::{Pod, Zeroable};
 
 /// A value that can be hashed in a few cycles.
 pub trait Key: Pod + Eq {
@@ -53,19 +54,37 @@ impl Key for Leaf {
 
 /// Where the search for `hash` starts in a table of `length` places.
 #[inline(always)]
-fn home(hash: u32, length: usize) -> usize {
+pub fn home(hash: u32, length: usize) -> usize {
     ((u64::from(hash) * length as u64) >> 32) as usize
 }
 
 /// The most values that a set holds, which leaves a number's top bit free.
 const MOST_VALUES: usize = 1 << 30;
 
-/// Values and their numbers. Number 0 is the value that is all zeros, and is never found.
+/// A place in an index. It is free if its number is 0.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C, align(8))]
+pub struct Slot {
+    pub hash: u32,
+    pub number: u32,
+}
+
+/// An empty index of twice this length.
+pub fn doubled_index(length: usize) -> Result<Buffer<Slot>> {
+    if length / 2 >= MOST_VALUES {
+        // To the engines, this is as if the memory had run out.
+        return Err(Error::out_of_memory(length.saturating_mul(2 * size_of::<Slot>()), None));
+    }
+    Buffer::zeroed(2 * length)
+}
+
+/// Values and their numbers. The value that is all zeros is never found. It has number 0, and any
+/// that [threads](super::shared) have left unused.
 pub struct Interned<T> {
-    values: Buffer<T>,
-    count: usize,
-    /// Hashes and numbers, at most half full. Its length is a power of two.
-    index: Buffer<[u32; 2]>,
+    pub(super) values: Buffer<T>,
+    pub(super) count: usize,
+    /// At most half full. Its length is a power of two.
+    pub(super) index: Buffer<Slot>,
 }
 
 impl<T: Key> Interned<T> {
@@ -80,15 +99,19 @@ impl<T: Key> Interned<T> {
 
     /// The set of the values' images, with the same numbers. No two may have the same image.
     pub fn mapped(&self, image: impl Fn(&T) -> T) -> Result<Self> {
-        let (values, index) = (Buffer::zeroed(self.count)?, Buffer::zeroed(self.index.len())?);
-        let mut images = Self { values, count: 1, index };
-        let mut add = images.adder(self.count - 1)?;
-        for value in &self.values[1..self.count] {
-            let image = image(value);
-            add(&image, image.hash());
-        }
-        drop(add);
-        Ok(images)
+        let (mut values, mut index) =
+            (Buffer::zeroed(self.count)?, Buffer::zeroed(self.index.len())?);
+        let used = values
+            .iter_mut()
+            .zip(&*self.values)
+            .zip(0..)
+            .filter(|((_, old), _)| **old != T::zeroed());
+        let slots = used.map(|((new, old), number)| {
+            *new = image(old);
+            Slot { hash: new.hash(), number }
+        });
+        add_slots(&Atomics::new(&mut index), slots, true);
+        Ok(Self { values, count: self.count, index })
     }
 
     pub fn count(&self) -> usize {
@@ -100,53 +123,24 @@ impl<T: Key> Interned<T> {
         &self.values[number as usize]
     }
 
-    /// The values, by number.
+    /// The number of a value, which is added if it is new.
     #[inline(always)]
-    pub fn values(&self) -> &[T] {
-        &self.values
-    }
-
-    /// Prefetches the slots where searches for these hashes start.
-    #[inline(always)]
-    pub fn prefetch_slots(&self, hashes: impl Iterator<Item = u32>) {
-        let index = &*self.index;
-        hashes.for_each(|hash| prefetch(index.as_ptr().wrapping_add(home(hash, index.len())), 1));
-    }
-
-    /// Prefetches the values that those searches will look at first.
-    #[inline(always)]
-    pub fn prefetch_values(&self, hashes: impl Iterator<Item = u32>) {
-        let (index, values) = (&*self.index, self.values.as_ptr());
-        for hash in hashes {
-            let [known, number] = index[home(hash, index.len())];
-            prefetch(values.wrapping_add(if known == hash { number as usize } else { 0 }), 1);
-        }
-    }
-
-    /// A function from a value and its hash to its number, which adds it if it is new. It may be called
-    /// `most` times.
-    #[inline(always)]
-    pub fn adder(&mut self, most: usize) -> Result<impl FnMut(&T, u32) -> u32> {
-        while 2 * (self.count + most) > self.index.len() {
+    pub fn add(&mut self, value: &T) -> Result<u32> {
+        if 2 * self.count >= self.index.len() {
             self.double_index()?;
         }
-        self.values.extend_to(self.count + most)?;
-        let (index, values, count) = (&mut *self.index, &mut *self.values, &mut self.count);
-        Ok(
-            #[inline(always)]
-            move |value: &T, hash| {
-                let mut at = home(hash, index.len());
-                while let [known, number @ (1..)] = index[at] {
-                    if known == hash && values[number as usize] == *value {
-                        return number;
-                    }
-                    at = (at + 1) & (index.len() - 1);
-                }
-                (index[at], values[*count]) = ([hash, *count as u32], *value);
-                *count += 1;
-                index[at][1]
-            },
-        )
+        let (index, hash) = (&mut *self.index, value.hash());
+        let mut at = home(hash, index.len());
+        while let Slot { hash: known, number: number @ 1.. } = index[at] {
+            if known == hash && self.values[number as usize] == *value {
+                return Ok(number);
+            }
+            at = (at + 1) & (index.len() - 1);
+        }
+        self.values.extend_to(self.count + 1)?;
+        (index[at], self.values[self.count]) = (Slot { hash, number: self.count as u32 }, *value);
+        self.count += 1;
+        Ok(index[at].number)
     }
 
     pub fn bytes(&self) -> usize {
@@ -155,19 +149,8 @@ impl<T: Key> Interned<T> {
 
     #[cold]
     fn double_index(&mut self) -> Result<()> {
-        if self.index.len() / 2 >= MOST_VALUES {
-            // To the engines, this is as if the memory had run out.
-            return Err(Error::out_of_memory(self.index.bytes().saturating_mul(2), None));
-        }
-        let mut larger = Buffer::<[u32; 2]>::zeroed(2 * self.index.len())?;
-        let index = &mut *larger;
-        for &slot in self.index.iter().filter(|slot| slot[1] != 0) {
-            let mut at = home(slot[0], index.len());
-            while index[at][1] != 0 {
-                at = (at + 1) & (index.len() - 1);
-            }
-            index[at] = slot;
-        }
+        let mut larger = doubled_index(self.index.len())?;
+        add_slots(&Atomics::new(&mut larger), self.index.iter().copied(), true);
         self.index = larger;
         Ok(())
     }
@@ -188,7 +171,7 @@ impl<V: Pod, K: Key> Map<V, K> {
     /// The index of the key's value, which is added if it is new.
     #[inline]
     pub fn index_of(&mut self, key: K) -> Result<usize> {
-        let number = self.keys.adder(1)?(&key, key.hash()) as usize;
+        let number = self.keys.add(&key)? as usize;
         self.values.extend_to(number).map(|()| number - 1)
     }
 

@@ -10,6 +10,7 @@ mod crop;
 pub mod intern;
 pub mod leaf_map;
 mod query;
+pub mod shared;
 mod shifted;
 pub mod template;
 mod transform;
@@ -19,7 +20,7 @@ use crate::geometry::Point;
 use crate::run::Reservation;
 use crate::{Error, Result};
 use foldhash::HashMap;
-use intern::{Interned, Key};
+use intern::Interned;
 use num_bigint::BigInt;
 use std::sync::Mutex;
 
@@ -111,6 +112,12 @@ fn quarters_around(quad: Quad) -> [Quad; 4] {
     std::array::from_fn(|at| std::array::from_fn(|i| if i == 3 - at { quad[at] } else { EMPTY }))
 }
 
+/// The middle of a quad of quads, each of which has the `quarters` that this gives.
+#[inline(always)]
+pub fn middle(quad: Quad, quarters: impl Fn(Id) -> Quad) -> Quad {
+    std::array::from_fn(|at| quarters(quad[at])[3 - at])
+}
+
 impl Tree {
     pub fn new() -> Self {
         let (leaves, quads, tallies) = (Interned::new(), Interned::new(), Mutex::default());
@@ -134,25 +141,11 @@ impl Tree {
     }
 
     pub fn add_leaf(&mut self, leaf: &Leaf) -> Result<Id> {
-        Ok(self.leaf_adder(1)?(leaf, leaf.hash()))
-    }
-
-    /// A function that gives the ids of up to `most` leaves, from each and its hash.
-    #[inline(always)]
-    pub fn leaf_adder(&mut self, most: usize) -> Result<impl FnMut(&Leaf, u32) -> Id> {
-        let mut add = self.leaves.adder(most)?;
-        Ok(move |leaf: &Leaf, hash| if leaf.is_empty() { EMPTY } else { add(leaf, hash) | LEAF })
+        if leaf.is_empty() { Ok(EMPTY) } else { Ok(self.leaves.add(leaf)? | LEAF) }
     }
 
     pub fn add_quad(&mut self, quad: Quad) -> Result<Id> {
-        Ok(self.quad_adder(1)?(quad, quad.hash()))
-    }
-
-    /// A function that gives the ids of up to `most` quads, from each and its hash.
-    #[inline(always)]
-    pub fn quad_adder(&mut self, most: usize) -> Result<impl FnMut(Quad, u32) -> Id> {
-        let mut add = self.quads.adder(most)?;
-        Ok(move |quad: Quad, hash| if quad == [EMPTY; 4] { EMPTY } else { add(&quad, hash) })
+        if quad == [EMPTY; 4] { Ok(EMPTY) } else { self.quads.add(&quad) }
     }
 
     /// What it takes of the memory limit.
@@ -191,17 +184,11 @@ impl Tree {
         quarters_around(self.root_at(((id & !PADDED) >> 2) - 1))[id as usize % 4]
     }
 
-    /// The middle of a quad of quads.
-    #[inline]
-    pub fn middle(&self, quad: Quad) -> Quad {
-        std::array::from_fn(|at| self.quad(quad[at])[3 - at])
-    }
-
     /// Makes `root`, whose quarters are of this level, the pattern, less any empty border.
     pub fn set_root(&mut self, mut root: Quad, mut level: u32) -> Result<()> {
         let hugs_origin = |at: usize, id| (0..4).all(|i| i == 3 - at || self.quad(id)[i] == EMPTY);
         while level > LEAF_LEVEL && (0..4).all(|at| hugs_origin(at, root[at])) {
-            (root, level) = (self.middle(root), level - 1);
+            (root, level) = (middle(root, |id| *self.quad(id)), level - 1);
         }
         if level > TOP_LEVEL {
             return Err(too_far());
