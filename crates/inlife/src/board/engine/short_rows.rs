@@ -4,8 +4,7 @@
 
 use super::halo::{SideHalo, Sides};
 use crate::geometry::last_word_mask;
-use crate::kernel::{Backend, Circuit, Cpu, Kernel, Row, Stored, Vector, Wires, with_kernel};
-use bytemuck::cast_slice_mut;
+use crate::kernel::{Backend, Circuit, Cpu, Kernel, Row, Vector, Wires, with_kernel};
 use fearless_simd::prelude::*;
 
 /// Whether rows of this width are short.
@@ -137,27 +136,48 @@ impl<'a, C: Cpu, const OPEN: bool> ShortRows<'a, C, OPEN> {
 
     /// Steps rows that share a vector. Those above and below are the same words, moved along by a row.
     #[inline(always)]
-    fn step_together<K: Circuit>(&self, circuit: &K, words: &mut [u64]) {
-        let (cpu, [above, below], count) =
-            (self.first.cpu, self.outer_rows(words), self.count as isize);
-        let (whole, rest) = words.split_at_mut(words.len() / C::LANES * C::LANES);
-        let (whole, last) = (cast_slice_mut::<_, Stored<C>>(whole), Vector::load_or(rest, below));
-        let mut middle =
-            self.row(0, if whole.is_empty() { last } else { Vector::load(cpu, &whole[0]) });
-        let mut above = Self::slide::<K>([self.row(-count, above), middle], C::LANES - self.stride);
-        for index in 0..whole.len() {
-            let cells =
-                if index + 1 < whole.len() { Vector::load(cpu, &whole[index + 1]) } else { last };
-            let later = self.row((index as isize + 1) * count, cells);
-            let below = Self::slide::<K>([middle, later], self.stride);
-            whole[index] = self.next(circuit, [above, middle, below]).stored();
-            // If a vector holds two rows, this is `below` again.
-            (above, middle) = (Self::slide::<K>([middle, later], C::LANES - self.stride), later);
+    fn step_together(&self, circuit: &impl Circuit, mut words: &mut [u64]) {
+        let (cpu, stride, [above, below]) = (self.first.cpu, self.stride, self.outer_rows(words));
+        let (mut cells, mut y) = (Vector::load_or(words, below), 0);
+        let mut north = above.slide(cells, C::LANES - stride);
+        // On Zen 3, loads are much faster than slides.
+        while let Some(two_vectors) = words.get_mut(..2 * C::LANES) {
+            let from = |word: usize| &two_vectors[word..];
+            let rows = [north, cells, Vector::from_slice(cpu, from(stride))];
+            north = Vector::from_slice(cpu, from(C::LANES - stride));
+            cells = Vector::from_slice(cpu, from(C::LANES));
+            self.next_together(circuit, y, rows).store(two_vectors);
+            (words, y) = (&mut words[C::LANES..], y + self.count as isize);
         }
-        if !rest.is_empty() {
-            let below = Self::slide::<K>([middle, middle], self.stride);
-            self.next(circuit, [above, middle, below]).store_what_fits(rest);
+        while !words.is_empty() {
+            let (own, rest) = words.split_at_mut(words.len().min(C::LANES));
+            let later = Vector::load_or(rest, below);
+            let rows = [north, cells, cells.slide(later, stride)];
+            self.next_together(circuit, y, rows).store_what_fits(own);
+            (north, cells) = (cells.slide(later, C::LANES - stride), later);
+            (words, y) = (rest, y + self.count as isize);
         }
+    }
+
+    /// The next generation of `cells`, whose first row is row `y`.
+    #[inline(always)]
+    fn next_together<K: Circuit>(
+        &self,
+        circuit: &K,
+        y: isize,
+        [north, cells, south]: [Vector<C>; 3],
+    ) -> Vector<C> {
+        if !K::ADDS || OPEN && self.halo.is_some_and(|halo| !halo.sides.is_empty()) {
+            return self.next(
+                circuit,
+                [self.row(y - 1, north), self.row(y, cells), self.row(y + 1, south)],
+            );
+        }
+        // A circuit that only adds can be given columns for rows. Then one sum serves for all three.
+        let column = Row::new(north, cells, south);
+        let (ones, twos) = (self.row(y, column.ones), self.row(y, column.twos));
+        let west = K::row(cells, [ones.west, twos.west]);
+        self.next(circuit, [west, column, K::row(cells, [ones.east, twos.east])])
     }
 
     /// The next generation of the middle one of three rows.
@@ -196,12 +216,5 @@ impl<'a, C: Cpu, const OPEN: bool> ShortRows<'a, C, OPEN> {
         let west = cells << 1 | before.shift_down(first.select(last_bit, cells.constant(63)));
         let east = cells >> 1 | after.shift_up(last.select(last_bit, cells.constant(63)));
         Row::new(west, cells, east)
-    }
-
-    /// The words of two vectors from lane `by` of the first on, with their neighbours.
-    #[inline(always)]
-    fn slide<K: Circuit>([first, second]: [Row<Vector<C>>; 2], by: usize) -> Row<Vector<C>> {
-        let ([a, b], [c, d]) = (K::summary(first), K::summary(second));
-        K::row(first.cells.slide(second.cells, by), [a.slide(c, by), b.slide(d, by)])
     }
 }
