@@ -20,6 +20,7 @@
 //! | a file | [`format::load`], which gives a [`Pattern`]: either of those, with its notes |
 //! | parts to build with, or cells to edit | [`Pattern`], which also shifts, turns, crops, combines and searches |
 //! | a frame buffer | [`Pattern::draw_into`], on a [`Canvas`] of your own pixels |
+//! | a Life function of your own to test | [`test()`] |
 //!
 //! x grows to the right and y downward. [`Rule`] and [`Edges`] say what happens; [`Options`] says
 //! only how it is computed. Nothing here prints, exits or touches signals.
@@ -57,9 +58,10 @@ mod rule;
 mod run;
 #[cfg(feature = "search")]
 mod search;
+pub mod tester;
 mod words;
 
-pub use analysis::{Cause, Classification, Kind, Mistake, Verdict, WrongCell, check};
+pub use analysis::{Cause, Classification, Kind, Mistake, Sides, Verdict, WrongCell, check};
 pub use array::{Array, Cell, Encoding, Grid, GridRow, step, step_with};
 pub use board::Board;
 pub use board::gpu::gpu_adapter;
@@ -79,10 +81,14 @@ pub use run::options::{Device, Engine, Options};
 pub use run::system::safe_memory;
 #[cfg(feature = "search")]
 pub use search::{Census, Haul, SoupSymmetry, Tally, soup};
+pub use tester::test;
+#[doc(hidden)]
+pub use words::printable;
 
 /// The Rust in the README and the manual runs as tests.
 #[cfg(doctest)]
 #[doc = include_str!("../../../README.md")]
 #[doc = include_str!("../../../docs/in-place.md")]
 #[doc = include_str!("../../../docs/pictures.md")]
+#[doc = include_str!("../../../docs/testing.md")]
 struct Manual;

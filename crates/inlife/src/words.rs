@@ -8,6 +8,15 @@ pub fn quoted(text: &str) -> String {
     }
 }
 
+/// `text` with its control characters spelt out, so that a terminal does not obey them.
+pub fn printable(text: &str) -> String {
+    let spelt = |c: char| match c.is_control() && c != '\t' {
+        true => c.escape_default().to_string(),
+        false => c.to_string(),
+    };
+    text.chars().map(spelt).collect()
+}
+
 /// Gives a type its list of `NAMES`, and a `FromStr` that reads them in any letter case.
 macro_rules! names {
     ($type:ty { $($name:literal: $value:expr),* $(,)? }) => {

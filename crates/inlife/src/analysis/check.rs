@@ -1,8 +1,10 @@
 //! Checking what someone else's Life program made of a pattern.
 //!
 //! The given cells are compared with the right ones, on the plane unless both are boards of one size.
-//! If they differ, they are compared with the result of each classic mistake.
+//! If they differ, they are compared with the result of each classic mistake, which is named if it
+//! alone gives them.
 
+use super::mistakes::Suspects;
 use super::verdict::{LONGEST_SIDE_DRAWN, MOST_CELLS_LISTED};
 use super::{Cause, Mistake, Verdict, WrongCell, later, mistakes};
 use crate::Result;
@@ -181,28 +183,51 @@ impl Case<'_> {
 
     fn find_mistakes(&self, verdict: &mut Verdict) -> Result<()> {
         let Self { before, generations, context, .. } = self;
-        let Verdict { mistakes: found, remarks, .. } = verdict;
+        let (mut suspects, remarks) = (Suspects::default(), &mut verdict.remarks);
         let edges = before.bounds().map_or(Edges::Dead, |bounds| bounds.edges);
+        let mut only_common = false;
         if let Some(frame) = self.frame_of_a_plain_program() {
             let steps = at_most(generations, u64::MAX);
-            if &frame.width * &frame.height * steps.max(1) > mistakes::MOST_STEPS.into() {
+            let work = &frame.width * &frame.height * steps.max(1);
+            if work > mistakes::MOST_STEPS.into() {
                 remarks.push("Mistakes in counting are looked for only in smaller runs.".into());
             } else {
+                only_common = work > mistakes::MOST_STEPS_FOR_ALL.into();
                 let mut board = before.to_board(&frame)?;
                 board.set_edges(edges)?;
                 let is_match = |result| self.matches(&Pattern::board_at(result, frame.corner()));
-                *found = mistakes::in_counting(&board, steps, context, is_match)?;
+                suspects.try_forms(&board, steps, only_common, context, is_match)?;
+                if steps == 1 && self.given.frame().as_ref() == Some(&frame) {
+                    suspects.try_rules(&board, &self.given.to_board(&frame)?)?;
+                }
             }
         }
         if before.size().is_some() && edges == Edges::Dead {
             match mistakes::wrap(before, generations, context)? {
-                Some(torus) => found.extend(self.matches(&torus)?.then_some(Mistake::Wrapped)),
+                Some(torus) if self.matches(&torus)? => suspects.add(Mistake::Wrapped),
+                Some(_) => {}
                 None => remarks.push("Wrapped edges are tried only in shorter runs.".into()),
             }
         }
-        found.extend(self.matches(before)?.then_some(Mistake::Unchanged));
-        found.sort();
-        found.dedup();
+        if self.matches(before)? {
+            suspects.add(Mistake::Unchanged);
+        }
+        match suspects.culprit(Some(verdict.wrong_count).filter(|&count| count > 0)) {
+            Some(Mistake::CountReset) if suspects.include(Mistake::CountNotReset) => {
+                remarks.push("A count that is never reset would give the same cells.".into());
+                verdict.mistakes.push(Mistake::CountReset);
+            }
+            Some(mistake) => verdict.mistakes.push(mistake),
+            None if !suspects.are_none() => remarks.push(
+                "This board does not tell the possible mistakes apart: try a larger, random one."
+                    .into(),
+            ),
+            None if only_common => {
+                remarks
+                    .push("Only the commonest mistakes are looked for in so large a run.".into());
+            }
+            None => {}
+        }
         Ok(())
     }
 

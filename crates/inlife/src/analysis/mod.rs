@@ -8,7 +8,7 @@ mod classification;
 mod classify;
 mod fingerprint;
 mod growth;
-mod mistakes;
+pub(crate) mod mistakes;
 mod repeat;
 mod settle;
 mod shapes;
@@ -23,7 +23,7 @@ pub(crate) use track::{REACH, Track};
 
 pub use check::check;
 pub use classification::{Classification, Kind};
-pub use mistakes::Mistake;
+pub use mistakes::{Mistake, Sides};
 pub use verdict::{Cause, Verdict, WrongCell};
 
 use crate::Result;

@@ -100,9 +100,39 @@ impl Verdict {
         &self.wrong_cells
     }
 
-    /// Each classic mistake that gives exactly the wrong result.
+    /// The classic mistake that gives exactly the wrong result, if the board tells it from the
+    /// others. There is at most one.
     pub fn mistakes(&self) -> &[Mistake] {
         &self.mistakes
+    }
+
+    /// Draws the three boards side by side, if they are small.
+    pub(crate) fn write_picture(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        if let Some([earlier, expected, found]) = &self.picture {
+            let width = earlier.width().max(8);
+            writeln!(f, "\n{:width$}   {:width$}   found", "from", "expected")?;
+            for y in 0..earlier.height() {
+                let row = |board: &Board| {
+                    let cell = |x| if board.get(x, y) { 'O' } else { '.' };
+                    String::from_iter((0..board.width()).map(cell))
+                };
+                writeln!(f, "{:width$}   {:width$}   {}", row(earlier), row(expected), row(found))?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Lists the wrong cells.
+    pub(crate) fn write_cells(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        if !self.wrong_cells.is_empty() {
+            writeln!(f)?;
+        }
+        self.wrong_cells.iter().try_for_each(|cell| self.write_cell(f, cell))?;
+        match self.wrong_count - self.wrong_cells.len() as u64 {
+            0 => {}
+            more => writeln!(f, "and {more} more")?,
+        }
+        Ok(())
     }
 
     fn write_cell(&self, f: &mut fmt::Formatter, cell: &WrongCell) -> fmt::Result {
@@ -129,30 +159,11 @@ impl fmt::Display for Verdict {
             count => writeln!(f, "AFTER is wrong in {count} cell{}.", plural(count)),
         }?;
         self.remarks.iter().try_for_each(|remark| writeln!(f, "{remark}"))?;
-        if let Some([earlier, expected, found]) = &self.picture {
-            let width = earlier.width().max(8);
-            writeln!(f, "\n{:width$}   {:width$}   found", "from", "expected")?;
-            for y in 0..earlier.height() {
-                let row = |board: &Board| {
-                    let cell = |x| if board.get(x, y) { 'O' } else { '.' };
-                    String::from_iter((0..board.width()).map(cell))
-                };
-                writeln!(f, "{:width$}   {:width$}   {}", row(earlier), row(expected), row(found))?;
-            }
-        }
-        if !self.wrong_cells.is_empty() {
-            writeln!(f)?;
-        }
-        self.wrong_cells.iter().try_for_each(|cell| self.write_cell(f, cell))?;
-        match self.wrong_count - self.wrong_cells.len() as u64 {
-            0 => {}
-            more => writeln!(f, "and {more} more")?,
-        }
-        if !self.mistakes.is_empty() {
-            let which = if self.mistakes.len() == 1 { "This mistake" } else { "Each of these" };
-            writeln!(f, "\n{which} gives exactly AFTER:")?;
-        }
-        self.mistakes.iter().try_for_each(|mistake| writeln!(f, "- {mistake}"))
+        self.write_picture(f)?;
+        self.write_cells(f)?;
+        self.mistakes
+            .iter()
+            .try_for_each(|it| writeln!(f, "\nThis mistake gives exactly AFTER:\n- {it}"))
     }
 }
 

@@ -10,8 +10,19 @@ fn verdict(before: &str, after: &str, generations: u8) -> Verdict {
     check(&read(before), &read(after), generations, &Options::default()).unwrap()
 }
 
+pub const SLIPS: [(&str, Mistake); 8] = [
+    ("overwrite", Mistake::Overwritten),
+    ("no mask", Mistake::Unmasked),
+    ("modulo", Mistake::Wrapped),
+    ("index -1", Mistake::Wrapped),
+    ("itself", Mistake::CountedItself),
+    ("reset", Mistake::CountReset),
+    ("no diagonals", Mistake::FourNeighbours),
+    ("no north-east", Mistake::Neighbours { missed: 64, repeated: 0 }),
+];
+
 /// The usual solution with two bits a cell, but for `slip`.
-fn solve(board: &mut Grid, slip: &str) {
+pub fn solve(board: &mut Grid, slip: &str) {
     let (rows, columns) = (board.len() as i32, board[0].len() as i32);
     for (row, column) in (0..rows).flat_map(|row| (0..columns).map(move |column| (row, column))) {
         let mut count = 0;
@@ -21,7 +32,10 @@ fn solve(board: &mut Grid, slip: &str) {
                 count = 0;
             }
             for mut j in column - 1..=column + 1 {
-                if own_row && j == column && slip != "itself" {
+                if own_row && j == column && slip != "itself"
+                    || slip == "no diagonals" && !own_row && j != column
+                    || slip == "no north-east" && (i, j) == (row - 1, column + 1)
+                {
                     continue;
                 }
                 if slip == "modulo" || slip == "index -1" && i < rows && j < columns {
@@ -44,15 +58,8 @@ fn solve(board: &mut Grid, slip: &str) {
 fn each_classic_mistake_is_named() {
     let row = |row: Vec<bool>| Vec::from_iter(row.into_iter().map(i32::from));
     let before: Grid = cells(&soup(70, 12, 1)).into_iter().map(row).collect();
-    for (slip, mistake) in [
-        ("none", None),
-        ("overwrite", Some(Mistake::Overwritten)),
-        ("no mask", Some(Mistake::Unmasked)),
-        ("modulo", Some(Mistake::Wrapped)),
-        ("index -1", Some(Mistake::Wrapped)),
-        ("itself", Some(Mistake::CountedItself)),
-        ("reset", Some(Mistake::CountReset)),
-    ] {
+    let wrong = SLIPS.map(|(slip, mistake)| (slip, Some(mistake)));
+    for (slip, mistake) in wrong.into_iter().chain([("none", None)]) {
         let mut after = before.clone();
         for generations in 1..=2 {
             solve(&mut after, slip);
@@ -61,6 +68,34 @@ fn each_classic_mistake_is_named() {
             assert_eq!(verdict.mistakes(), Vec::from_iter(mistake), "{slip}");
         }
     }
+}
+
+#[test]
+fn a_small_board_is_not_blamed_on_another_mistake() {
+    let row = |row: Vec<bool>| Vec::from_iter(row.into_iter().map(i32::from));
+    for (slip, mistake) in SLIPS {
+        for seed in 0..120 {
+            let (width, height) = (2 + seed as usize % 4, 1 + seed as usize % 5);
+            let before: Grid = cells(&soup(width, height, seed)).into_iter().map(row).collect();
+            let mut after = before.clone();
+            solve(&mut after, slip);
+            let verdict = verdict(&format!("{before:?}"), &format!("{after:?}"), 1);
+            let is_true = |&it| it == mistake || it == Mistake::Unchanged && before == after;
+            assert!(verdict.mistakes().iter().all(is_true), "{slip}: {verdict}");
+        }
+    }
+    let verdict = verdict("11\n10", "11\n10", 1);
+    assert!(verdict.mistakes().is_empty() && verdict.to_string().contains("does not tell"));
+}
+
+#[test]
+fn a_large_board_shows_a_wrong_rule() {
+    let before = Pattern::from(soup(40, 30, 1));
+    let mut after = before.clone();
+    after.set_rule("B36/S23".parse().unwrap());
+    after.advance(1).unwrap();
+    let wrong_rule = Mistake::WrongRule { birth: 1 << 3 | 1 << 6, survival: 1 << 2 | 1 << 3 };
+    assert_eq!(long_verdict(&before, &after, 1).mistakes(), [wrong_rule]);
 }
 
 #[test]

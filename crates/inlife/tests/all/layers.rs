@@ -4,7 +4,7 @@ use std::fs;
 use std::path::Path;
 
 /// Any layer may use the root's `Error` and `Result`.
-const LAYERS: [&str; 15] = [
+const LAYERS: [&str; 16] = [
     "words",
     "error",
     "geometry",
@@ -20,6 +20,7 @@ const LAYERS: [&str; 15] = [
     "search",
     "format",
     "builtin",
+    "tester",
 ];
 
 fn check(path: &Path, allowed: &[&str]) {

@@ -26,5 +26,6 @@ mod saved_files;
 mod search;
 mod soups;
 mod sparse;
+mod tester;
 mod text_grids;
 mod texts;
