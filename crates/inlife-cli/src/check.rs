@@ -42,11 +42,15 @@ pub fn main(args: Args, options: &Options) -> Result<ExitCode> {
     let verdict = progress::watch(options, |options| {
         inlife::check(&before, &after, args.generations, options)
     })?;
-    // The exit status is the answer, even if nobody reads the report to its end.
-    match std::io::stdout().write_all(verdict.to_string().as_bytes()) {
+    answer(&verdict.to_string(), verdict.is_right())
+}
+
+/// Prints `report`. The exit status is the answer, even if nobody reads the report to its end.
+pub fn answer(report: &str, is_right: bool) -> Result<ExitCode> {
+    match std::io::stdout().write_all(report.as_bytes()) {
         Err(cause) if cause.kind() != std::io::ErrorKind::BrokenPipe => {
             Err(cause).in_file("<stdout>")
         }
-        _ => Ok(ExitCode::from(u8::from(!verdict.is_right()))),
+        _ => Ok(ExitCode::from(u8::from(!is_right))),
     }
 }

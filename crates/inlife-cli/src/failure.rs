@@ -7,6 +7,8 @@ use std::io::{self, Write};
 use std::path::Path;
 use std::process::ExitCode;
 
+pub use inlife::printable;
+
 pub type Result<T = (), E = Failure> = std::result::Result<T, E>;
 
 /// An error, and the file that it is about.
@@ -100,13 +102,4 @@ impl From<clap::Error> for Failure {
         let lines = wanted.map(|text| Vec::from_iter(text.split_whitespace()).join(" "));
         Self::new(Vec::from_iter(lines).join("; "))
     }
-}
-
-/// `text` with its control characters spelt out, so that a terminal does not obey them.
-pub fn printable(text: &str) -> String {
-    let spelt = |c: char| match c.is_control() && c != '\t' {
-        true => c.escape_default().to_string(),
-        false => c.to_string(),
-    };
-    text.chars().map(spelt).collect()
 }

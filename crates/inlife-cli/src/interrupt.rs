@@ -105,8 +105,9 @@ pub fn defer_for_terminal() -> Deferred {
     STOP.defer()
 }
 
-/// The viewer changes the terminal's modes, so it must tidy up after SIGHUP and SIGQUIT too.
-pub fn defer_for_viewer() -> io::Result<[Deferred; 2]> {
+/// For what must be tidied up after SIGHUP and SIGQUIT too: the terminal's modes, or programs that
+/// run in process groups of their own.
+pub fn defer_all() -> io::Result<[Deferred; 2]> {
     #[cfg(unix)]
     STOP.catch(signal_hook::consts::SIGQUIT)?;
     Ok([STOP.defer(), HANG_UP.defer()])

@@ -3,6 +3,8 @@
 mod census;
 mod check;
 mod classify;
+mod completions;
+mod examples;
 mod fact;
 mod failure;
 mod framing;
@@ -19,47 +21,55 @@ mod random;
 mod run;
 mod search;
 mod series;
+mod test;
 mod view;
 
 use clap::{CommandFactory, Parser};
 use failure::Result;
-use std::io::Write;
 use std::process::ExitCode;
 
 /// Conway's Game of Life, advanced exactly, in place, and fast
 #[derive(Parser)]
-#[command(name = "inlife", version, after_help = EXAMPLES)]
+#[command(name = "inlife", version, after_help = examples::ALL)]
 enum Command {
     /// Advance a grid or a pattern, and write the result
+    #[command(after_help = examples::RUN)]
     Run(Box<run::Args>),
     /// Print the rule, generation, population and bounding box
+    #[command(after_help = examples::INFO)]
     Info(info::Args),
     /// Run a pattern until it settles, and count the objects that it leaves
+    #[command(after_help = examples::CENSUS)]
     Census(census::Args),
     /// Run random soups, as apgsearch does, and count the objects that they leave
+    #[command(after_help = examples::SEARCH)]
     Search(search::Args),
     /// Write one soup of a search
+    #[command(after_help = examples::SOUP)]
     Soup(search::SoupArgs),
     /// Write a board of random cells
+    #[command(after_help = examples::RANDOM)]
     Random(random::Args),
     /// Say whether AFTER is what BEFORE becomes, and if not, where and why
+    #[command(after_help = examples::CHECK)]
     Check(check::Args),
+    /// Test your own Life program on many boards, and name its mistake
+    #[command(override_usage = "inlife test [OPTIONS] -- <PROGRAM> [ARGS]...")]
+    #[command(after_help = examples::TEST)]
+    Test(test::Args),
     /// Watch, draw and edit a pattern in the terminal; ? lists the keys
+    #[command(after_help = examples::VIEW)]
     View(view::Args),
     /// List the built-in patterns, whose names can be given as INPUT
+    #[command(after_help = examples::LIST)]
     List,
     /// Print a script that completes commands in a shell
+    #[command(after_help = examples::COMPLETIONS)]
     Completions {
         /// The shell that will read the script
         shell: clap_complete::Shell,
     },
 }
-
-const EXAMPLES: &str = "\
-Examples:
-  echo '[[0,1,0],[0,0,1],[1,1,1],[0,0,0]]' | inlife run
-  inlife run gun.rle -g 1e9 -o later.mc
-  inlife random 4096x4096 -o soup.npy";
 
 fn main() -> ExitCode {
     parse_and_run().unwrap_or_else(|failure| failure.report())
@@ -77,14 +87,10 @@ fn parse_and_run() -> Result<ExitCode> {
         Command::Soup(args) => search::soup(args)?,
         Command::Random(args) => args.memory.run(|options| random::main(args, options))?,
         Command::Check(args) => return args.resources.run(|options| check::main(args, options)),
+        Command::Test(args) => return test::main(args),
         Command::View(args) => args.resources.run(|options| view::main(args, options))?,
         Command::List => list::main()?,
-        Command::Completions { shell } => {
-            // The generator panics if it cannot write, as when a pipe is closed.
-            let mut script = Vec::new();
-            clap_complete::generate(shell, &mut Command::command(), "inlife", &mut script);
-            std::io::stdout().write_all(&script)?;
-        }
+        Command::Completions { shell } => completions::main(shell, Command::command())?,
     }
     Ok(ExitCode::SUCCESS)
 }

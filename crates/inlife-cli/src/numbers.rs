@@ -1,6 +1,7 @@
 //! Numbers as they are typed in flags.
 
 use inlife::BigUint;
+use std::time::Duration;
 
 /// A run is at most 2 to this power generations long.
 pub const MOST_GENERATIONS_LOG2: u32 = 1000;
@@ -62,6 +63,12 @@ pub fn soups(text: &str) -> Parsed<u64> {
 pub fn frame_rate(text: &str) -> Parsed<f64> {
     let rate = text.parse().ok().filter(|rate| (0.01..=50.0).contains(rate));
     rate.ok_or("expected a number from 0.01 to 50".into())
+}
+
+/// A time limit, such as `5` or `0.5`.
+pub fn seconds(text: &str) -> Parsed<Duration> {
+    let seconds = text.parse().ok().filter(|seconds| (0.001..=86_400.0).contains(seconds));
+    seconds.map(Duration::from_secs_f64).ok_or("expected from 0.001 to 86400 seconds".into())
 }
 
 /// `640x480`.

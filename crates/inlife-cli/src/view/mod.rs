@@ -110,7 +110,7 @@ pub fn main(args: Args, options: &Options) -> Result {
     } else {
         args.input.load(&args.world, options).map(|loaded| (loaded.pattern, loaded.style))?
     };
-    let _tidy = interrupt::defer_for_viewer()?;
+    let _tidy = interrupt::defer_all()?;
     let events = Events::listen()?;
     let screen = Screen::open()?;
     let mut camera = Camera::new(screen.pixels());
