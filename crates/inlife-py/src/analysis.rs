@@ -52,7 +52,7 @@ pub struct Verdict {
     /// The first wrong cells, in reading order.
     #[pyo3(get)]
     wrong_cells: Vec<WrongCell>,
-    /// Each classic mistake that gives exactly the wrong result.
+    /// The classic mistake that gives exactly the wrong result, if the board tells it from the others.
     #[pyo3(get)]
     mistakes: Vec<String>,
 }

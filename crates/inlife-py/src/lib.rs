@@ -12,6 +12,7 @@ mod pictures;
 mod running;
 mod search;
 mod step;
+mod tester;
 
 #[pyo3::pymodule]
 mod _core {
@@ -29,6 +30,8 @@ mod _core {
     use super::search::{SearchResult, search, soup};
     #[pymodule_export]
     use super::step::{fill_populations, gpu_adapter, step};
+    #[pymodule_export]
+    use super::tester::test_runner;
 
     /// An instruction set that cannot be had is refused here, once for every function.
     #[pymodule_init]

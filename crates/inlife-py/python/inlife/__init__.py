@@ -28,12 +28,14 @@ from ._core import (
     step,
 )
 from ._pictures import Image, animation, contact_sheet
+from ._testing import Report, test
 
 __all__ = [
     "BoundingBox",
     "Classification",
     "Image",
     "Pattern",
+    "Report",
     "SearchResult",
     "Verdict",
     "WrongCell",
@@ -52,6 +54,7 @@ __all__ = [
     "search",
     "soup",
     "step",
+    "test",
 ]
 
 

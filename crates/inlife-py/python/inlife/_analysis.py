@@ -1,5 +1,8 @@
 """Period-finding and the solution checker, for lists and arrays."""
 
+# Evaluated, `ArrayLike` would fill the screen in `help`.
+from __future__ import annotations
+
 from typing import Any
 
 import numpy as np

@@ -1,5 +1,8 @@
 """The functions that return new arrays, and the NumPy conversions that the native half asks for."""
 
+# Evaluated, `ArrayLike` would fill the screen in `help`.
+from __future__ import annotations
+
 import contextlib
 import itertools
 import math

@@ -1,5 +1,5 @@
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from os import PathLike
 from typing import Any, ClassVar, SupportsIndex, final, overload
 
@@ -26,6 +26,7 @@ __all__ = [
     "search",
     "soup",
     "step",
+    "test_runner",
 ]
 
 __version__: str
@@ -78,6 +79,9 @@ def fill_populations(
 def draw_contact_sheet(
     patterns: Sequence[Pattern], columns: int | None, scale: int | str | None
 ) -> bytes: ...
+def test_runner(
+    run: Callable[[list[list[int]]], tuple[str, object, str]],
+) -> tuple[list[list[int]] | None, list[str], str, bool]: ...
 def gpu_adapter() -> str: ...
 def builtin_patterns() -> dict[str, str]: ...
 def classify_batch(

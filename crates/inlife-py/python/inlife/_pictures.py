@@ -1,5 +1,8 @@
 """Animations and contact sheets, as objects that a notebook shows."""
 
+# Evaluated, `ArrayLike` would fill the screen in `help`.
+from __future__ import annotations
+
 import base64
 import itertools
 import struct

@@ -6,6 +6,9 @@ Nothing moves faster than a cell a generation. So a chunk with a halo `n` cells 
 generations alone, and its middle is still right. A run is a few such rounds.
 """
 
+# Evaluated, `ArrayLike` would fill the screen in `help`.
+from __future__ import annotations
+
 import math
 from typing import Any
 
