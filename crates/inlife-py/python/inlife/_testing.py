@@ -135,6 +135,7 @@ def _items(values: object, place: str) -> list[Any] | tuple[Any, ...]:
 
 def _integer(cell: Any, y: int, x: int) -> int:
     """The cell as an integer. `True` and `1.0` count as 1, since they are equal to it."""
-    if isinstance(cell, int | numbers.Real | np.bool_) and abs(cell) < 2**63 and cell == int(cell):
+    is_number = issubclass(type(cell), int | numbers.Real | np.bool_)
+    if is_number and abs(cell) < 2**63 and cell == int(cell):
         return int(cell)
     raise _NotRows(f"row {y}, column {x} is {reprlib.repr(cell)}, and not 0 or 1")

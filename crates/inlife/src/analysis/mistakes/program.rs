@@ -167,18 +167,20 @@ impl Program {
         [x, y]: [usize; 2],
     ) -> Result<i32, OutOfRange> {
         let Reading { dying, born, surviving, .. } = self.reading;
-        let weights = [0, 1, 0, 0, 0, dying, born, surviving].map(i32::from);
-        let weight = |(x, y): (usize, usize)| weights[usize::from(cells[y * frame.width + x])];
+        let weights = [0, 1, 0, 0, 0, dying, born, surviving];
+        let value = |cell: u8| i32::from(weights[usize::from(cell & 7)]);
+        let weight = |(x, y): (usize, usize)| value(cells[y * frame.width + x]);
         // Most cells are too far from an edge for any mistake there to matter.
         let is_inside = |at: usize, length: usize| at >= 2 && at + 2 < length;
         let is_plain =
             self.reset != Reset::EachRowOfSquare && !matches!(self.axes, Axes::Lengths { .. });
         if is_plain && is_inside(x, frame.width) && is_inside(y, frame.height) {
-            let mut count = 0;
-            for at in 0..9 {
-                count += i32::from(self.square.0[at]) * weight((x + at % 3 - 1, y + at / 3 - 1));
-            }
-            return Ok(count);
+            let row = |dy: usize| {
+                let (cells, times) = (&cells[(y + dy - 1) * frame.width + x - 1..], &self.square.0);
+                let term = |dx: usize| i32::from(times[3 * dy + dx]) * value(cells[dx]);
+                term(0) + term(1) + term(2)
+            };
+            return Ok(row(0) + row(1) + row(2));
         }
         let (centre, mut count) = ([x as i64, y as i64], 0);
         let last_dy = i64::from(y + 1 < frame.height);
