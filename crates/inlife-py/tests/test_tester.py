@@ -142,6 +142,8 @@ def test_a_right_solution_passes(function):
         (NEW_BOARD, ["[[0] * n for _ in range(m)]", "board[:]"], ["overwritten"]),
         (NEW_BOARD, ["[[0] * n for _ in range(m)]", "[[0] * n] * m"], ["shared by all rows"]),
         (NEW_BOARD, ["max(i - 1, 0)", "i - 1", "max(j - 1, 0)", "j - 1"], ["slice"]),
+        (NEW_BOARD, ["max(j - 1, 0)", "max(j - 1, 1)"], ["left column are not counted"]),
+        (NEW_BOARD, [":i + 2", ":min(i + 2, m - 1)"], ["bottom row are not counted"]),
         (NEW_BOARD, ["= new", "= map(list, zip(*new))"], ["swapped"]),
         (NEW_BOARD, ["board[:] = new", "board = new"], ["unchanged"]),
         (NEW_BOARD, ["board[:] = new", "return new"], ["new board returned"]),

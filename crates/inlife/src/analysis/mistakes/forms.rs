@@ -155,8 +155,8 @@ fn at_edges() -> Vec<(Mistake, Change)> {
         (Mistake::NegativeSlice, Change::Border(Border::Sliced)),
     ];
     for sides in SIDES {
-        for border in [Border::Excluded(sides), Border::Unreached(sides)] {
-            forms.push((Mistake::BoundOfNeighbours(sides), Change::Border(border)));
+        for border in [Border::Excluded, Border::ExcludedFromSum, Border::Unreached] {
+            forms.push((Mistake::BoundOfNeighbours(sides), Change::Border(border(sides))));
         }
         for fate in [Skipped::Kept, Skipped::Cleared, Skipped::Unshifted] {
             forms.push((Mistake::BoundOfCells(sides), Change::Skipped(sides, fate)));

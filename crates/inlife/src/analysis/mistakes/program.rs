@@ -66,6 +66,8 @@ pub(super) enum Border {
     Right,
     /// The outermost cells on these sides are never counted.
     Excluded(Sides),
+    /// The same, in a program that sums the whole square and then subtracts the cell.
+    ExcludedFromSum(Sides),
     /// They are counted only by each other.
     Unreached(Sides),
     /// An index beyond these sides comes in at the far one.
@@ -191,8 +193,9 @@ impl Program {
                 count += i32::from(times) * place.map_or(0, weight);
             }
         }
-        // A program that sums a slice then subtracts the cell, even if the slice left it out.
-        if self.border == Border::Sliced && self.neighbour(frame, centre, [0, 0])?.is_none() {
+        // A program that sums the square then subtracts the cell, even if the sum left it out.
+        let subtracts = matches!(self.border, Border::Sliced | Border::ExcludedFromSum(_));
+        if subtracts && self.neighbour(frame, centre, [0, 0])?.is_none() {
             count -= weight((x, y));
         }
         Ok(count)
@@ -212,7 +215,11 @@ impl Program {
         }
         let is_in_slice = |centre, at, length| centre > 0 || at == length - 1;
         match self.border {
-            Border::Excluded(sides) if sides.hold([x, y], size) => return Ok(None),
+            Border::Excluded(sides) | Border::ExcludedFromSum(sides)
+                if sides.hold([x, y], size) =>
+            {
+                return Ok(None);
+            }
             Border::Unreached(Sides { top, bottom, left, right }) => {
                 let (top, bottom) = (top && dy < 0, bottom && dy > 0);
                 let (left, right) = (left && dx < 0, right && dx > 0);
