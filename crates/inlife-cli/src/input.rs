@@ -29,7 +29,7 @@ pub struct Reading {
     #[arg(value_parser = NonEmptyStringValueParser::new())]
     alive: Option<String>,
 
-    /// Read this format, without guessing; life106 then needs no first line
+    /// Read this format (any but gif), without guessing; life106 then needs no first line
     #[arg(long, value_name = "FORMAT", help_heading = "Reading")]
     #[arg(ignore_case = true, value_parser = one_of(Format::NAMES))]
     from: Option<Format>,

@@ -18,11 +18,17 @@ use std::path::Path;
 
 /// Each pattern's name, what it is, and its cells as RLE.
 #[rustfmt::skip]
-const PATTERNS: [(&str, &str, &str); 24] = [
+const PATTERNS: [(&str, &str, &str); 30] = [
     ("block", "The most common still life", "2o$2o!"),
     ("beehive", "A still life of 6 cells", "b2o$o2bo$b2o!"),
     ("loaf", "A still life of 7 cells", "b2o$o2bo$bobo$2bo!"),
     ("boat", "A still life of 5 cells", "2o$obo$bo!"),
+    ("tub", "A still life of 4 cells", "bo$obo$bo!"),
+    ("ship", "A still life of 6 cells", "2o$obo$b2o!"),
+    ("barge", "A still life of 6 cells", "bo$obo$bobo$2bo!"),
+    ("long-boat", "A still life of 7 cells", "2o$obo$bobo$2bo!"),
+    ("pond", "A still life of 8 cells", "b2o$o2bo$o2bo$b2o!"),
+    ("mango", "A still life of 8 cells", "b2o$o2bo$bo2bo$2b2o!"),
     ("eater", "A still life that swallows gliders", "2o$obo$2bo$2b2o!"),
     ("blinker", "The smallest oscillator, of period 2", "3o!"),
     ("toad", "An oscillator of period 2", "b3o$3o!"),
@@ -56,7 +62,7 @@ const PATTERNS: [(&str, &str, &str); 24] = [
 ];
 
 /// So many of those, from the first, are still lifes, oscillators and spaceships.
-const PERIODIC: usize = 17;
+const PERIODIC: usize = 23;
 
 /// Longer names by which some are known.
 const ALIASES: [(&str, &str); 6] = [

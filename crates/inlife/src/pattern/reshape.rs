@@ -56,7 +56,8 @@ impl Pattern {
     }
 
     fn enter_drawn_frame(&mut self, edges: Edges) -> Result<()> {
-        let why = "a pattern from the plane needs a size to have edges";
+        let why =
+            "a pattern from the plane needs a size to have edges (--size, or size= in Python)";
         let frame = self.drawn_frame.as_ref().ok_or_else(|| Error::Invalid(why.into()))?;
         let mut board = self.to_board(frame)?;
         board.set_edges(edges)?;

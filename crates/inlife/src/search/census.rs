@@ -67,7 +67,7 @@ impl Pattern {
                 Some(plane) => self.census_on_plane(plane, limit, &mut catalogue, context)?,
                 None => self.census_on_board(limit, &mut catalogue, context)?,
             };
-            let why = format!("the pattern does not settle within {limit} generations, explodes, or has a period of over {LONGEST_PERIOD}");
+            let why = format!("the pattern does not settle within {limit} generations: raise the limit, unless it explodes or has a period of over {LONGEST_PERIOD}");
             census.ok_or(Error::Invalid(why))
         })
     }
