@@ -17,7 +17,8 @@ fn quad(number: u32) -> Quad {
 
 #[test]
 fn threads_that_add_the_same_quads_while_the_tables_grow_get_the_same_ids() {
-    const COUNT: u32 = 40_000;
+    // The index then grows large enough for its rehashing to be shared.
+    const COUNT: u32 = 300_000;
     let (mut tree, mut memo) = (Tree::new(), Memo::default());
     let team = Team::new(Tables::new(&mut tree, &mut memo, 1, false).unwrap(), THREADS);
     let finished = AtomicUsize::new(0);
@@ -71,6 +72,19 @@ fn a_reader_never_sees_half_of_a_write_to_the_memo() {
     };
     thread::scope(|scope| (0..THREADS as u32).for_each(|it| drop(scope.spawn(move || churn(it)))));
     assert!(hits.into_inner() > 1000);
+}
+
+#[test]
+fn of_threads_that_race_for_a_quad_one_gets_the_claim() {
+    let mut memo = Memo::default();
+    // With so many buckets, no claim is pushed out.
+    let (memo, claims) = (memo.share((1 << 18) - 1, false).unwrap(), AtomicUsize::new(0));
+    let claim_all = || {
+        let won = (0..10_000).map(quad).filter(|it| memo.try_claim(*it, memo::hash(it, 1)).is_ok());
+        claims.fetch_add(won.count(), Relaxed);
+    };
+    thread::scope(|scope| (0..THREADS).for_each(|_| drop(scope.spawn(claim_all))));
+    assert_eq!(claims.into_inner(), 10_000);
 }
 
 #[test]

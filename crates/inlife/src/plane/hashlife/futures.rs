@@ -182,8 +182,8 @@ impl Worker<'_, '_> {
         }
     }
 
-    /// Answers the unknown queries, but for any that other threads have claimed. It leaves those in
-    /// the list, and gives the last.
+    /// Answers the unknown queries, except those that other threads have claimed. It leaves those in
+    /// the list, and returns the last of them.
     #[inline(always)]
     fn work_through(
         &mut self,
@@ -202,7 +202,7 @@ impl Worker<'_, '_> {
         let (mut next, mut end, mut put_off) = (0, unknown.len(), 0);
         while next < unknown.len() {
             end = if next < end { end } else { unknown.len() };
-            let offers = end - next >= FEWEST_TO_SHARE && self.member.sees_idle_member();
+            let offers = end - next >= FEWEST_TO_SHARE && self.member.is_asked_for(level);
             if offers {
                 let half = next.midpoint(end)..end;
                 end = half.start;

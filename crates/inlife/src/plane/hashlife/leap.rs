@@ -49,6 +49,10 @@ pub struct Leaper {
 }
 
 impl Leaper {
+    pub fn bytes(&self) -> usize {
+        self.memo.bytes() + self.reservation.bytes()
+    }
+
     /// Moves the tree's root on, or leaves it as it was. What it has worked out stays in the memo.
     pub fn leap(
         &mut self,
@@ -61,8 +65,10 @@ impl Leaper {
         // The middle must hold all that the pattern can grow into.
         let level = tree.level.max(length.doublings + STEP_LEVEL) + 2;
         let root = tree.padded_root(level)?;
-        // The other threads' lists may take a sixteenth of the memory that is left.
-        let threads = threads.min(1 + budget::room() / 16 / (level as usize * LEVEL_BYTES));
+        // The threads' lists may grow by a sixteenth of the memory that is left.
+        let for_lists = budget::room() / 16 + self.reservation.bytes();
+        let threads =
+            threads.min((for_lists / LEVEL_BYTES + LEVELS_NOT_COUNTED) / level as usize).max(1);
         let levels = (threads * level as usize).saturating_sub(LEVELS_NOT_COUNTED);
         self.reservation.grow_to(levels * LEVEL_BYTES)?;
         self.scratch.resize_with(self.scratch.len().max(threads), Scratch::default);
@@ -93,7 +99,7 @@ fn run(
     let help = |(index, scratch)| {
         Worker { member: team.join(1 + index, None), scratch, kernel, length }.help_to_the_end();
     };
-    // With no error, a helper has panicked, and this is not reached.
+    // The leader has no error only if a helper panicked, and `with_helpers` raises that panic first.
     threads::with_helpers(others.len(), lead, others.iter_mut().enumerate(), help)
         .map_err(|error| error.unwrap_or(Error::Interrupted))
 }

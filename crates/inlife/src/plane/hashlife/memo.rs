@@ -26,6 +26,9 @@ pub type Tag = u32;
 /// In place of a future that is not known. No node's id has this bit.
 const UNKNOWN: Id = 1 << 30;
 
+/// The same, if some thread is working it out. The lower bits say in which leap.
+const CLAIMED: Id = UNKNOWN | 1 << 31;
+
 #[inline(always)]
 pub fn is_known(future: Id) -> bool {
     future & UNKNOWN == 0
@@ -106,7 +109,7 @@ impl Memo {
         let mut memo = SharedMemo {
             places: Places::new(&mut self.count, capacity(self.buckets.len())),
             buckets: Atomics::new(&mut self.buckets),
-            claim: !(UNKNOWN - 1) | self.epoch,
+            claim: CLAIMED | self.epoch,
             unsplit: Pieces::default(),
             is_alone,
         };

@@ -44,6 +44,9 @@ const FUTURE_SECONDS: f64 = 150e-9;
 /// Threads are woken only for a leap that works out more futures than this.
 const FUTURES_FOR_THREADS: usize = 1 << 13;
 
+/// Few patterns have work for more threads than this, and idle ones slow the rest.
+const MOST_THREADS: usize = 64;
+
 /// What HashLife keeps from one run to the next.
 pub struct HashLife {
     leaper: Leaper,
@@ -77,7 +80,7 @@ impl Default for HashLife {
 
 impl HashLife {
     pub fn bytes(&self) -> usize {
-        self.leaper.memo.bytes()
+        self.leaper.bytes()
     }
 
     /// Drops the memo, as it must before the tree's nodes get other ids.
@@ -121,7 +124,7 @@ impl HashLife {
         let (mut futures, mut is_late) = (0, false);
         let outcome = loop {
             // A leap that proves long starts again with threads, and finds its work so far in the memo.
-            let threads = if self.is_busy { context.threads_for(usize::MAX) } else { 1 };
+            let threads = if self.is_busy { context.threads_for(MOST_THREADS) } else { 1 };
             let (known, mut wants_threads) = (self.leaper.memo.count, false);
             let poll = &mut |more: usize| {
                 futures += more;

@@ -61,14 +61,15 @@ impl<'a> Tables<'a> {
         [&self.leaves.places, &self.quads.places, &self.memo.places][table as usize]
     }
 
-    /// The first step of growing. Even if it fails, the other two must follow.
+    /// The first step of growing: it allocates, and copies a table that has outgrown its address space.
+    /// Even if it fails, the other two must follow.
     pub fn start_growth(&mut self) -> Result<()> {
         self.leaves.start_growth()?;
         self.quads.start_growth()?;
         self.memo.start_growth()
     }
 
-    /// The second step, which takes nearly all of the time, and which any number of threads share.
+    /// The second step, which takes most of the time, and which any number of threads share.
     pub fn rehash(&self) {
         self.leaves.rehash();
         self.quads.rehash();

@@ -4,7 +4,7 @@
 //! has its answer. Each member holds a read lock on the tables from start to end, so no look-up takes
 //! a lock. It lets go only at a *checkpoint* at which the tables are found to be full.
 //!
-//! A member that sees another idle *offers* some of its quads. An offer is only a hint of what will be
+//! An idle member keeps *asking* for work, and one that sees the request *offers* some of its quads. An offer is only a hint of what will be
 //! needed: the futures come back through the memo, and if nobody takes it, nothing is lost.
 
 use super::tables::Tables;
@@ -12,17 +12,22 @@ use crate::plane::tree::Quad;
 use crate::run::concurrent::{Padded, back_off};
 use crate::run::threads::lock;
 use crate::{Error, Result};
-use std::sync::atomic::{AtomicBool, AtomicU32, AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
 use std::sync::{Mutex, PoisonError, RwLock, RwLockReadGuard};
 use std::time::Duration;
 
 /// How many futures the leader works out between two polls.
 const POLL_INTERVAL: usize = 64;
 
-/// An idle member sleeps after so many looks for work, which take about a millisecond.
-const LOOKS_BEFORE_SLEEP: u32 = 4096;
-const LOOKS_BETWEEN_SLEEPS: u32 = 128;
-const SLEEP: Duration = Duration::from_micros(100);
+/// An idle member sleeps after so many looks for work, which take some tenths of a millisecond. It then
+/// looks a few times between ever longer sleeps.
+const LOOKS_BEFORE_SLEEP: u32 = 1024;
+const LOOKS_BETWEEN_SLEEPS: u32 = 64;
+const SHORTEST_SLEEP: Duration = Duration::from_micros(50);
+const LONGEST_SLEEP: Duration = Duration::from_millis(2);
+
+/// One look reads no more offers than this, so that it costs no more in a larger team.
+const OFFERS_IN_A_LOOK: usize = 16;
 
 /// The leap has ended. If that is early, the leader has the reason.
 pub struct Stopped;
@@ -34,7 +39,8 @@ pub struct Team<'a> {
     tables: Padded<RwLock<Tables<'a>>>,
     is_growing: AtomicBool,
     is_stopped: AtomicBool,
-    idle: Padded<AtomicUsize>,
+    /// Some member can take work below this level. Each offer resets it, and those still idle ask again.
+    request: Padded<AtomicU32>,
     /// One for each member, unless the leader is alone.
     offers: Vec<Padded<Offer>>,
 }
@@ -48,10 +54,10 @@ struct Offer {
 
 impl<'a> Team<'a> {
     pub fn new(tables: Tables<'a>, members: usize) -> Self {
-        let (is_growing, is_stopped, idle) = Default::default();
+        let (is_growing, is_stopped, request) = Default::default();
         let offers =
             (0..if members > 1 { members } else { 0 }).map(|_| Padded::default()).collect();
-        Self { tables: Padded(tables.into()), is_growing, is_stopped, idle, offers }
+        Self { tables: Padded(tables.into()), is_growing, is_stopped, request, offers }
     }
 
     /// Member 0 is the leader, and has the `poll`.
@@ -79,7 +85,7 @@ impl<'a> Team<'a> {
 pub struct Member<'t, 'a> {
     team: &'t Team<'a>,
     number: usize,
-    /// `None` only before the first checkpoint, during one, and after one that failed.
+    /// `None` only before the first checkpoint, during one or a sleep, and after one that failed.
     tables: Option<RwLockReadGuard<'t, Tables<'a>>>,
     poll: Option<Poll<'t>>,
     /// How many futures it has worked out since the last poll.
@@ -129,7 +135,8 @@ impl<'a> Member<'_, 'a> {
             drop(tables);
             match self.poll {
                 Some(_) => team.grow().map_err(&mut fail)?,
-                None => back_off(&mut tries),
+                None if tries < LOOKS_BEFORE_SLEEP => back_off(&mut tries),
+                None => std::thread::sleep(SHORTEST_SLEEP),
             }
         }
     }
@@ -141,8 +148,8 @@ impl<'a> Member<'_, 'a> {
     }
 
     #[inline(always)]
-    pub fn sees_idle_member(&self) -> bool {
-        self.team.idle.load(Relaxed) > 0
+    pub fn is_asked_for(&self, level: u32) -> bool {
+        level < self.team.request.load(Relaxed)
     }
 
     /// Offers quads whose quarters are of this level, in place of its last offer.
@@ -152,6 +159,7 @@ impl<'a> Member<'_, 'a> {
         list.clear();
         list.extend(quads);
         offer.level.store(level, Relaxed);
+        self.team.request.store(0, Relaxed);
     }
 
     pub fn withdraw_offer(&self) {
@@ -166,31 +174,31 @@ impl<'a> Member<'_, 'a> {
         below: u32,
         quads: &mut Vec<Quad>,
     ) -> Result<Option<u32>, Stopped> {
-        let (idle, mut looks) = (&self.team.idle, 0);
-        idle.fetch_add(1, Relaxed);
-        let level = loop {
+        let (request, mut looks, mut sleep) = (&self.team.request, 0, SHORTEST_SLEEP);
+        loop {
             self.synchronise()?;
             if is_over(self.tables()) {
-                break None;
-            } else if let Some(level) = self.take_offer(below, quads) {
-                break Some(level);
+                return Ok(None);
+            } else if let Some(level) = self.take_offer(looks, below, quads) {
+                return Ok(Some(level));
+            } else if request.load(Relaxed) < below {
+                request.fetch_max(below, Relaxed);
             }
             back_off(&mut looks);
             if looks >= LOOKS_BEFORE_SLEEP && looks % LOOKS_BETWEEN_SLEEPS == 0 {
-                // While it sleeps, nobody should split a batch for it. The leader must still poll.
-                idle.fetch_sub(1, Relaxed);
-                std::thread::sleep(SLEEP);
-                idle.fetch_add(1, Relaxed);
-                self.work += 1;
+                // Growth must not wait for it to wake. Counting some work makes the leader poll.
+                (self.tables, self.work) = (None, self.work + 1);
+                std::thread::sleep(sleep);
+                sleep = LONGEST_SLEEP.min(2 * sleep);
             }
-        };
-        idle.fetch_sub(1, Relaxed);
-        Ok(level)
+        }
     }
 
-    /// Takes the offer of the highest level, which is likely to be the most work.
-    fn take_offer(&self, below: u32, quads: &mut Vec<Quad>) -> Option<u32> {
-        let levels = self.team.offers.iter().map(|offer| (offer.level.load(Relaxed), offer));
+    /// Takes the highest of the offers that this `look` reads, which is likely to be the most work.
+    fn take_offer(&self, look: u32, below: u32, quads: &mut Vec<Quad>) -> Option<u32> {
+        let mut groups = self.team.offers.chunks(OFFERS_IN_A_LOOK);
+        let group = groups.nth((self.number + look as usize) % groups.len())?;
+        let levels = group.iter().map(|offer| (offer.level.load(Relaxed), offer));
         let suitable = levels.filter(|(level, _)| (1..below).contains(level));
         let (level, offer) = suitable.max_by_key(|(level, _)| *level)?;
         let mut list = offer.quads.try_lock().ok()?;

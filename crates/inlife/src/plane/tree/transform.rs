@@ -1,7 +1,7 @@
 //! Rotating and reflecting a tree.
 //!
-//! Different squares have different images. So if the image of each node is added in the order of
-//! their ids, it gets the same id, and a quad only needs its quarters put in another order.
+//! Different squares have different images. So the image of each node can keep its id, and a quad only
+//! needs its quarters put in another order.
 
 use super::{Quad, Tree};
 use crate::Result;
