@@ -51,6 +51,9 @@ struct Bucket {
 /// A bucket as threads share it. The last word has the version.
 type Words = [AtomicU64; 8];
 
+/// The lowest bit of the version, in that word.
+const ODD: u64 = if cfg!(target_endian = "little") { 1 << 32 } else { 1 };
+
 impl Bucket {
     #[inline(always)]
     fn holds(&self, entry: usize, quad: Quad) -> bool {
@@ -234,12 +237,11 @@ impl<'a> Reader<'a> {
         let words = self.bucket(hash);
         let last = words[7].load(Acquire);
         let bucket = read(words, last);
+        let future = bucket.get(quad);
         fence(Acquire);
-        let is_whole = (words[7].get() == last) & (bucket.version & 1 == 0);
-        if !is_whole && quad != [EMPTY; 4] {
-            return UNKNOWN;
-        }
-        select_unpredictable(quad == [EMPTY; 4], EMPTY, bucket.get(quad))
+        let future =
+            select_unpredictable((words[7].get() ^ last) | (last & ODD) == 0, future, UNKNOWN);
+        select_unpredictable(quad == [EMPTY; 4], EMPTY, future)
     }
 }
 
@@ -253,10 +255,10 @@ fn read(words: &Words, last: u64) -> Bucket {
 /// Changes a bucket while its version is odd.
 #[inline(always)]
 fn write<R>(words: &Words, change: impl FnOnce(&mut Bucket) -> R) -> R {
-    let (odd, mut tries): (u64, _) = (cast([0_u32, 1]), 0);
+    let mut tries = 0;
     let last = loop {
-        let last = words[7].get() & !odd;
-        match words[7].compare_exchange_weak(last, last | odd, Acquire, Relaxed) {
+        let last = words[7].get() & !ODD;
+        match words[7].compare_exchange_weak(last, last | ODD, Acquire, Relaxed) {
             Ok(_) => break last,
             Err(_) => back_off(&mut tries),
         }
