@@ -14,7 +14,7 @@ use crate::{Error, Result};
 use num_bigint::BigUint;
 
 /// A board becomes sparse below the first density, and a sparse grid becomes a board above the second.
-const SPARSE_BELOW: f64 = 1.0 / 16.0;
+const SPARSE_BELOW: f64 = 1.0 / 10.0;
 const DENSE_ABOVE: f64 = 1.0 / 6.0;
 
 /// A smaller grid always runs as a board, whose generation takes about a microsecond.

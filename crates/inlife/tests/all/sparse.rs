@@ -6,6 +6,8 @@ use inlife::{
     Axis, Backend, BigUint, Board, BoundedRule, Bounds, Edges, Extent, Kind, Options, Pattern,
     Rect, Rule, Symmetry, builtin,
 };
+use std::ops::ControlFlow;
+use std::sync::atomic::{AtomicU32, Ordering};
 
 const EDGES: [Edges; 10] = [
     Edges::Dead,
@@ -170,6 +172,24 @@ fn strips_and_cylinders_run_as_long_boards_do() {
             assert!(found == wanted, "{name} on {strip}");
         }
     }
+}
+
+#[test]
+fn a_run_that_is_stopped_within_a_stage_keeps_no_halo() {
+    let start = on("gosper-gun", "B3/S23:T0,5000").shifted(0, 2400).unwrap();
+    let mut stopped = start.try_clone().unwrap();
+    for polls_before_stop in [3, 8, 13, 21, 40] {
+        let polls = AtomicU32::new(0);
+        let progress = |_| match polls.fetch_add(1, Ordering::Relaxed) < polls_before_stop {
+            true => ControlFlow::Continue(()),
+            false => ControlFlow::Break(()),
+        };
+        let options = Options { progress: Some(&progress), ..small() };
+        assert!(stopped.advance_with(1_000_000_u32, &options).is_err());
+        let expected = start.after_with(stopped.generation().clone(), &small()).unwrap();
+        assert!(cells(&stopped) == cells(&expected), "{polls_before_stop}");
+    }
+    assert!(*stopped.generation() > 400_u32.into());
 }
 
 #[test]

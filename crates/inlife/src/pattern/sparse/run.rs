@@ -8,7 +8,7 @@
 
 use super::Sparse;
 use crate::Result;
-use crate::geometry::{Edges, Point, SetOperation};
+use crate::geometry::{Edges, Point, Rect, SetOperation};
 use crate::plane::Plane;
 use crate::run::{Context, RepeatFinder, at_most};
 use num_bigint::{BigInt, BigUint};
@@ -64,7 +64,7 @@ impl SparseRun {
             self.length = 2 * done;
             done
         } else {
-            self.run_with_halo(grid, wanted, &context.first(wanted, left))?
+            self.run_with_halo(grid, &cells, wanted, &context.first(wanted, left))?
         };
         self.now += u128::from(done);
         let left = left - done;
@@ -76,16 +76,30 @@ impl SparseRun {
         Ok(periods * period + done)
     }
 
-    fn run_with_halo(&mut self, grid: &mut Sparse, wanted: u64, context: &Context) -> Result<u64> {
-        let mut cells = grid.plane.try_clone()?;
-        let depth = grid.frame.deepest_halo(&cells, wanted)?;
-        let halo = grid.frame.halo(&cells, depth)?;
-        let is_small = halo.population() <= (cells.population() / 4_u8).max(SMALL_HALO.into());
-        cells.combine(SetOperation::Union, &halo)?;
-        cells.run(depth.into(), context)?;
-        *grid.plane_mut() = cells.cropped(&grid.frame.rect())?;
+    /// Runs the grid, whose live cells have these `bounds`, for up to the `wanted` generations. The halo
+    /// is added and cut off in place, so that HashLife's cache serves the next stage too.
+    fn run_with_halo(
+        &mut self,
+        grid: &mut Sparse,
+        bounds: &Rect,
+        wanted: u64,
+        context: &Context,
+    ) -> Result<u64> {
+        let before = grid.plane.try_clone()?;
+        let depth = grid.frame.deepest_halo(&before, wanted)?;
+        let halo = grid.frame.halo(&before, depth)?;
+        let is_small = halo.population() <= (before.population() / 4_u8).max(SMALL_HALO.into());
         self.length = if is_small { 2 * depth } else { depth };
-        Ok(depth)
+        let inside = grid.frame.stretch(&bounds.grown(depth));
+        let mut outside = Plane::solid(&inside.grown(2 * depth))?;
+        outside.combine(SetOperation::Difference, &Plane::solid(&inside)?)?;
+        let plane = grid.plane_mut();
+        let mut run = || {
+            plane.combine(SetOperation::Union, &halo)?;
+            plane.run(depth.into(), context)?;
+            plane.combine(SetOperation::Difference, &outside)
+        };
+        run().map(|()| depth).inspect_err(|_| *grid.plane_mut() = before)
     }
 
     /// If the cells have been seen before, how long ago that was and how far they have moved. Without
