@@ -4,6 +4,7 @@ use inlife::{Backend, BigInt, BigUint, Board, Device, Edges, Engine, Error, Opti
 use inlife::{Plane, Rect, Rule};
 use std::ops::ControlFlow;
 use std::sync::Mutex;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 const ENGINES: [Engine; 3] = [Engine::Tiles, Engine::HashLife, Engine::Auto];
 const GLIDER: &str = ".o./..o/ooo";
@@ -165,37 +166,34 @@ fn hashlife_gives_the_same_cells_on_any_number_of_threads() {
 
 #[test]
 fn hashlife_on_threads_goes_on_after_being_stopped_and_within_a_memory_limit() {
-    let (start, generations) = (busy_start("B3/S23").0, 4000);
-    let expected = contents(&after(&start, generations, &on(Engine::Tiles)));
-    let (polls, caller) = (Mutex::new(0), std::thread::current().id());
-    let stop_now_and_then = |_| {
+    let (start, _) = busy_start("B3/S23");
+    let expected = contents(&after(&start, 4096, &on(Engine::Tiles)));
+    // After a leap as long as its last, the next has threads from its start.
+    let mut plane = after(&start, 2048, &hashlife_on(4));
+    let (polls, caller) = (AtomicUsize::new(0), std::thread::current().id());
+    let stop_soon = |_| {
         assert_eq!(std::thread::current().id(), caller);
-        let mut polls = polls.lock().unwrap();
-        *polls += 1;
-        // Threads join a leap after about 100 polls. Later calls must not wait for what they left undone.
-        if *polls % 170 == 0 && *polls < 600 {
-            ControlFlow::Break(())
-        } else {
-            ControlFlow::Continue(())
+        match polls.fetch_add(1, Relaxed) {
+            ..10 => ControlFlow::Continue(()),
+            _ => ControlFlow::Break(()),
         }
     };
-    let options = Options { progress: Some(&stop_now_and_then), ..hashlife_on(4) };
-    let (mut plane, mut stops) = (start.clone(), 0);
-    while let Err(error) = plane.advance_with(generations - plane.generation(), &options) {
-        assert!(matches!(error, Error::Interrupted));
-        stops += 1;
-    }
-    assert!(stops > 1 && contents(&plane) == expected, "{stops}");
+    let stopped =
+        plane.advance_with(2048_u32, &Options { progress: Some(&stop_soon), ..hashlife_on(4) });
+    assert!(matches!(stopped, Err(Error::Interrupted)));
+    // The same leap must not wait for the squares that the stopped threads had claimed.
+    plane.advance_with(4096_u32 - plane.generation(), &hashlife_on(4)).unwrap();
+    assert!(contents(&plane) == expected);
     let tight = Options { max_memory: Some(16 << 20), ..hashlife_on(4) };
-    assert!(contents(&after(&start, generations, &tight)) == expected);
+    assert!(contents(&after(&start, 4096, &tight)) == expected);
 }
 
 #[test]
 fn a_panic_in_the_progress_callback_ends_hashlifes_threads() {
     let (mut plane, generations) = busy_start("B3/S23");
-    let polls = std::sync::atomic::AtomicUsize::new(0);
+    let polls = AtomicUsize::new(0);
     let progress = |_| {
-        assert!(polls.fetch_add(1, std::sync::atomic::Ordering::Relaxed) < 600);
+        assert!(polls.fetch_add(1, Relaxed) < 600);
         ControlFlow::Continue(())
     };
     let options = Options { progress: Some(&progress), ..hashlife_on(4) };
