@@ -35,11 +35,8 @@ pub fn displacement(from: &Pattern, to: &Pattern) -> Result<Option<Point>> {
     } else if from.is_always_a_board() {
         return Ok((from.as_board() == to.as_board()).then(Point::default));
     }
-    // A shape that has moved nearer to an edge has a different future.
-    let sides = from.bounds().map_or([None; 2], |bounds| [bounds.width, bounds.height]);
-    let keeps_its_distance =
-        |moved: &Point| moved.iter().zip(sides).all(|(by, side)| side.is_none() || by.bits() == 0);
-    Ok(from.offset_to(to)?.filter(keeps_its_distance))
+    let has_same_future = |moved: &Point| from.bounds().is_none_or(|it| it.is_endless_along(moved));
+    Ok(from.offset_to(to)?.filter(has_same_future))
 }
 
 /// The first generation of a small board that comes again, and its least period, if that is soon.

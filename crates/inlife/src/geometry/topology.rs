@@ -2,9 +2,11 @@
 //!
 //! [`Bounds`] is a whole topology: [`Edges`], and a size. Where it is an `Option`, `None` is the plane.
 
+use super::rect::{Point, Rect, centred};
 use super::symmetry::Symmetry;
 use crate::words::names;
 use crate::{Error, Result};
+use num_traits::Zero;
 
 /// A direction on the board: x grows to the right and y downward.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -55,7 +57,7 @@ impl Symmetry {
 
 impl Axis {
     /// The axis that this one is turned onto.
-    pub(crate) fn transformed(self, symmetry: Symmetry) -> Self {
+    fn transformed(self, symmetry: Symmetry) -> Self {
         if symmetry.transposes() == (self == Self::X) { Self::Y } else { Self::X }
     }
 }
@@ -104,7 +106,7 @@ impl Edges {
 
     /// The edges of a board after it has been turned. A sphere's, and a Klein bottle's slide, have no
     /// mirror image among these, and stay as they are.
-    pub(crate) fn transformed(self, symmetry: Symmetry) -> Self {
+    fn transformed(self, symmetry: Symmetry) -> Self {
         let [mirrors_x, mirrors_y] = symmetry.mirrors();
         match self {
             Self::ShiftedTorus { along, by } => Self::ShiftedTorus {
@@ -153,6 +155,42 @@ impl Bounds {
 
     pub(crate) fn is_plane(&self) -> bool {
         self.width.or(self.height).is_none()
+    }
+
+    /// Fails if a grid of this size cannot have these edges.
+    pub(crate) fn check(&self) -> Result<()> {
+        self.size().map_or(Ok(()), |(width, height)| self.edges.check(width, height))
+    }
+
+    /// The bounds of the grid after it has been turned.
+    pub(crate) fn transformed(self, symmetry: Symmetry) -> Self {
+        let Self { edges, width, height } = self;
+        let (width, height) = if symmetry.transposes() { (height, width) } else { (width, height) };
+        Self { edges: edges.transformed(symmetry), width, height }
+    }
+
+    /// The top left cell of Golly's grid, which is centred on (0, 0). Along an infinite side it is 0.
+    pub(crate) fn centred_corner(&self) -> Point {
+        [self.width, self.height].map(|side| centred(side.unwrap_or(0)))
+    }
+
+    /// Part of a grid with this top left cell: all of each finite side, and along an infinite one
+    /// the span of `cells`.
+    pub(crate) fn stretch(&self, [left, top]: Point, cells: &Rect) -> Rect {
+        let mut rect = cells.clone();
+        if let Some(width) = self.width {
+            (rect.x, rect.width) = (left, width.into());
+        }
+        if let Some(height) = self.height {
+            (rect.y, rect.height) = (top, height.into());
+        }
+        rect
+    }
+
+    /// Whether a move goes only along infinite sides. After any other, a shape is nearer to an edge
+    /// and has a different future.
+    pub(crate) fn is_endless_along(&self, [dx, dy]: &Point) -> bool {
+        (self.width.is_none() || dx.is_zero()) && (self.height.is_none() || dy.is_zero())
     }
 
     /// The kind of grid, in a word.

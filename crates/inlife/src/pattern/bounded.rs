@@ -4,7 +4,6 @@ use super::sparse::Frame;
 use crate::Result;
 use crate::board::Board;
 use crate::geometry::{Axis, Bounds, Point, Rect, offset};
-use num_bigint::BigInt;
 use std::ops::Range;
 
 #[derive(Clone, Debug)]
@@ -19,15 +18,15 @@ pub(super) struct Bounded {
 }
 
 impl Bounded {
-    /// The cells of `board` as Golly's grid of these bounds.
-    pub fn new(mut board: Board, bounds: Bounds, corner: Point) -> Result<Self> {
+    /// The cells of `board` as a grid of these bounds.
+    pub fn new(mut board: Board, bounds: Bounds, corner: Point, literal: bool) -> Result<Self> {
         board.set_edges(bounds.edges)?;
         let endless = match (bounds.width, bounds.height) {
             (None, _) => Some(Axis::X),
             (_, None) => Some(Axis::Y),
             _ => None,
         };
-        Ok(Self { board, corner, endless, literal: false })
+        Ok(Self { board, corner, endless, literal })
     }
 
     pub fn grid(board: Board) -> Self {
@@ -59,7 +58,7 @@ impl Bounded {
         self.board.bounding_box().map(|span| self.rect_of(span))
     }
 
-    pub fn rect_of(&self, (columns, rows): (Range<usize>, Range<usize>)) -> Rect {
+    fn rect_of(&self, (columns, rows): (Range<usize>, Range<usize>)) -> Rect {
         Rect::new(columns.start, rows.start, columns.len(), rows.len()).moved(&self.corner)
     }
 
@@ -67,18 +66,5 @@ impl Bounded {
     pub fn place_of(&self, cell: Point) -> Option<(usize, usize)> {
         let [x, y] = offset(&self.corner, &cell).map(|at| usize::try_from(at).ok());
         x.zip(y).filter(|&(x, y)| x < self.board.width() && y < self.board.height())
-    }
-
-    pub fn is_alive_at(&self, x: BigInt, y: BigInt) -> bool {
-        let Self { board, corner, endless, .. } = self;
-        let within = |at: BigInt, side: usize, axis| {
-            let halo = i64::from(*endless != Some(axis));
-            i64::try_from(at).ok().filter(|at| (-halo..side as i64 + halo).contains(at))
-        };
-        let x = within(x - &corner[0], board.width(), Axis::X);
-        let y = within(y - &corner[1], board.height(), Axis::Y);
-        let cell =
-            x.zip(y).and_then(|(x, y)| board.edges().cell_at(x, y, board.width(), board.height()));
-        cell.is_some_and(|(x, y)| board.get(x, y))
     }
 }

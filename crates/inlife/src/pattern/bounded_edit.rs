@@ -5,7 +5,7 @@ use super::bounded::Bounded;
 use super::sparse::outside;
 use crate::Result;
 use crate::board::Board;
-use crate::geometry::{Axis, Point, Rect, SetOperation, Symmetry, centred, offset};
+use crate::geometry::{Point, Rect, SetOperation, Symmetry, offset};
 use crate::plane::FEW_CELLS;
 use num_bigint::BigInt;
 use num_traits::ToPrimitive;
@@ -48,40 +48,28 @@ impl Bounded {
 
     pub fn shifted(&self, by: &Point) -> Result<Self> {
         // Along an infinite side the board itself moves.
-        let mut corner = self.corner.clone();
-        if let Some(axis) = self.endless {
-            corner[axis as usize] += &by[axis as usize];
-        }
-        let frame = Rect { x: corner[0].clone(), y: corner[1].clone(), ..self.rect() };
+        let frame = self.bounds().stretch(self.corner.clone(), &self.rect().moved(by));
         let cells = self.bounding_box().unwrap_or_default().moved(by);
         if !frame.contains(&cells) {
             return Err(outside(self.bounds(), &self.rect(), &cells));
         }
-        let source = frame.shifted(-&by[0], -&by[1]);
-        Ok(Self { corner, ..self.holding(self.window(&source)?)? })
+        let corner = frame.corner();
+        self.holding(self.window(&frame.shifted(-&by[0], -&by[1]))?, corner)
     }
 
     pub fn transformed(&self, symmetry: Symmetry) -> Result<Self> {
-        let mut board = self.board.transformed(symmetry)?;
-        board.set_edges(self.board.edges().transformed(symmetry))?;
-        let mut corner = match self.literal {
-            true => self.corner.clone(),
-            false => [centred(board.width()), centred(board.height())],
-        };
+        let bounds = self.bounds().transformed(symmetry);
+        let corner = if self.literal { self.corner.clone() } else { bounds.centred_corner() };
         // An infinite side has no frame to turn in, so it turns about 0.
-        let endless = self.endless.map(|axis| axis.transformed(symmetry));
-        if let Some(axis) = endless {
-            corner[axis as usize] =
-                self.rect().transformed(symmetry).corner()[axis as usize].clone();
-        }
-        Ok(Self { board, corner, endless, literal: self.literal })
+        let frame = bounds.stretch(corner, &self.rect().transformed(symmetry));
+        Self::new(self.board.transformed(symmetry)?, bounds, frame.corner(), self.literal)
     }
 
     pub fn cropped(&self, rect: &Rect) -> Result<Self> {
         let whole = self.rect();
         let area = rect.intersection(&whole).unwrap_or(Rect::new(whole.x, whole.y, 0_u8, 0_u8));
         let part = Self { board: self.window(&area)?, corner: area.corner(), ..*self };
-        self.holding(part.window(&self.rect())?)
+        self.holding(part.window(&self.rect())?, self.corner.clone())
     }
 
     /// A copy of the cells in `rect`, which may reach beyond the board, with dead edges.
@@ -91,12 +79,9 @@ impl Bounded {
         self.board.window(offset(&self.corner, &rect.corner()).map(far), size.into())
     }
 
-    /// This grid, with other cells.
-    fn holding(&self, mut board: Board) -> Result<Self> {
-        board.set_rule(self.board.rule());
-        board.set_generation(self.board.generation().clone());
-        board.set_edges(self.board.edges())?;
-        Ok(Self { board, corner: self.corner.clone(), ..*self })
+    /// This grid with other cells, whose top left one lies at `corner`.
+    fn holding(&self, board: Board, corner: Point) -> Result<Self> {
+        Self::new(board, self.bounds(), corner, self.literal)
     }
 
     /// Lengthens a strip's board until it holds `cells`. Fails if they are beyond a finite side.
@@ -108,15 +93,11 @@ impl Bounded {
         let needed = self.bounding_box().unwrap_or_default().union(cells);
         // The spare length lets a row of single edits copy the board only now and then.
         let spare = needed.grown(needed.longer_side().to_u32().map_or(0, |side| side / 8));
-        let longer = match self.endless {
-            Some(Axis::X) => Rect { x: spare.x, width: spare.width, ..whole },
-            Some(Axis::Y) => Rect { y: spare.y, height: spare.height, ..whole },
-            None => whole,
-        };
+        let longer = self.bounds().stretch(whole.corner(), &spare);
         if !longer.contains(cells) {
-            return Err(outside(self.bounds(), &self.rect(), cells));
+            return Err(outside(self.bounds(), &whole, cells));
         }
-        *self = Self { corner: longer.corner(), ..self.holding(self.window(&longer)?)? };
+        *self = self.holding(self.window(&longer)?, longer.corner())?;
         Ok(())
     }
 }

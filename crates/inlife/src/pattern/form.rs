@@ -46,15 +46,13 @@ pub(super) fn is_much_larger(new: &Rect, old: &Rect) -> bool {
 
 /// The cells of `plane` as a grid of these bounds, which covers `rect` and holds them all.
 pub(super) fn grid_of(plane: Plane, bounds: Bounds, rect: &Rect, literal: bool) -> Result<World> {
-    bounds.size().map_or(Ok(()), |(width, height)| bounds.edges.check(width, height))?;
+    bounds.check()?;
     let is_sparse = cells_of(rect) > MOST_CELLS_ALWAYS_DENSE
         && plane.squares() < SPARSE_BELOW * squares_of(rect);
     match Frame::new(bounds, &rect.corner(), literal).filter(|_| is_sparse) {
         Some(frame) => Ok(World::Sparse(Sparse::unchecked(plane, frame))),
-        None => Ok(World::Bounded(Bounded {
-            literal,
-            ..Bounded::new(plane.to_board(rect, None)?, bounds, rect.corner())?
-        })),
+        None => Bounded::new(plane.to_board(rect, None)?, bounds, rect.corner(), literal)
+            .map(World::Bounded),
     }
 }
 

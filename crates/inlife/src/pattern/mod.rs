@@ -307,12 +307,9 @@ impl Pattern {
     /// Whether the cell at `(x, y)` is alive. The cells just outside a board are those that its
     /// edges lead to.
     pub(crate) fn is_alive_at(&self, x: BigInt, y: BigInt) -> bool {
-        match &self.world {
-            World::Plane(plane) => plane.get(x, y),
-            World::Bounded(bounded) => bounded.is_alive_at(x, y),
-            World::Sparse(Sparse { plane, frame, .. }) => {
-                frame.cell_at([x, y]).is_some_and(|[x, y]| plane.get(x, y))
-            }
+        match self.sparse_frame() {
+            Some(frame) => frame.cell_at([x, y]).is_some_and(|[x, y]| self.get(x, y)),
+            None => self.get(x, y),
         }
     }
 

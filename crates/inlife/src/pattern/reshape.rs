@@ -2,7 +2,6 @@
 
 use super::bounded::Bounded;
 use super::form::{grid_of, is_much_larger};
-use super::sparse::Sparse;
 use super::{Pattern, World};
 use crate::board::Board;
 use crate::geometry::{Bounds, Edges, Extent, Rect, centred, offset};
@@ -10,7 +9,6 @@ use crate::plane::Plane;
 use crate::rule::BoundedRule;
 use crate::run::Scope;
 use crate::{Error, Result};
-use num_bigint::{BigInt, BigUint};
 
 impl Pattern {
     /// Changes the edges, the size or both; `None` keeps what the pattern has. With a new size the
@@ -67,8 +65,7 @@ impl Pattern {
 
     /// The cells of `board` as a grid of these bounds, which is centred as Golly's are.
     pub(crate) fn on_grid(board: Board, bounds: Bounds) -> Result<Self> {
-        let corner = [centred(board.width()), centred(board.height())];
-        Ok(Self::new(World::Bounded(Bounded::new(board, bounds, corner)?)))
+        Ok(Self::new(World::Bounded(Bounded::new(board, bounds, bounds.centred_corner(), false)?)))
     }
 
     /// The cells of `plane`, where they lie, on such a grid if there are bounds.
@@ -94,14 +91,10 @@ impl Pattern {
         }
         let same_size = |old: Bounds| (old.width, old.height) == (bounds.width, bounds.height);
         if self.bounds().is_some_and(same_size) {
+            bounds.check()?;
             match self.world_mut() {
                 World::Bounded(bounded) => bounded.board.set_edges(bounds.edges)?,
-                World::Sparse(Sparse { frame, .. }) => {
-                    bounds
-                        .size()
-                        .map_or(Ok(()), |(width, height)| bounds.edges.check(width, height))?;
-                    frame.bounds = bounds;
-                }
+                World::Sparse(sparse) => sparse.frame.bounds = bounds,
                 World::Plane(_) => unreachable!("it has bounds"),
             }
             return Ok(());
@@ -121,10 +114,9 @@ impl Pattern {
         let frame = if literal { Rect::new(0, 0, frame.width, frame.height) } else { frame };
         // A board that fills much of the new one is copied as it is, with no tree in between.
         let world = match self.bounded().filter(|old| !is_much_larger(&frame, &old.rect())) {
-            Some(old) => World::Bounded(Bounded {
-                literal,
-                ..Bounded::new(old.window(&source)?, bounds, frame.corner())?
-            }),
+            Some(old) => {
+                World::Bounded(Bounded::new(old.window(&source)?, bounds, frame.corner(), literal)?)
+            }
             None => {
                 let cells =
                     self.cells_to_read()?.shifted(&offset(&source.corner(), &frame.corner()))?;
@@ -159,13 +151,8 @@ impl Pattern {
 /// Where Golly's grid of these bounds lies, or along an infinite side where `cells` do. Fails if
 /// they are larger than the grid.
 fn frame(bounds: Bounds, cells: &Rect) -> Result<Rect> {
-    let span = |side: Option<usize>, start: &BigInt, length: &BigUint| match side {
-        Some(side) => (centred(side), side.into()),
-        None => (start.clone(), length.clone()),
-    };
-    let (x, width) = span(bounds.width, &cells.x, &cells.width);
-    let (y, height) = span(bounds.height, &cells.y, &cells.height);
-    if cells.width > width || cells.height > height {
+    let frame = bounds.stretch(bounds.centred_corner(), cells);
+    if cells.width > frame.width || cells.height > frame.height {
         let side = |side: Option<usize>| side.map_or("infinite".into(), |side| side.to_string());
         return Err(Error::Invalid(format!(
             "the live cells span {}x{}, and do not fit on a grid of {}x{}",
@@ -175,5 +162,5 @@ fn frame(bounds: Bounds, cells: &Rect) -> Result<Rect> {
             side(bounds.height)
         )));
     }
-    Ok(Rect { x, y, width, height })
+    Ok(frame)
 }

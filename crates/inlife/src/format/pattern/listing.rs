@@ -1,6 +1,6 @@
 //! What the formats that spell out every live cell have in common.
 
-use crate::geometry::{Rect, centred};
+use crate::geometry::Rect;
 use crate::pattern::Pattern;
 use crate::{Error, Result};
 use num_bigint::BigUint;
@@ -11,16 +11,14 @@ const MOST_BYTES: u64 = 8 << 30;
 /// The rectangle that a file describes, in Golly's coordinates: all of a board, and the bounding
 /// box on the plane.
 pub(super) fn frame(pattern: &Pattern) -> Result<Rect> {
-    let (Some(bounds), Some(mut frame)) = (pattern.bounds(), pattern.board_rect()) else {
-        let frame = pattern.bounding_box().unwrap_or_default();
-        if frame.longer_side().bits() > 63 {
-            let why = "the pattern spans 2^63 cells or more: write macrocell (.mc)";
-            return Err(Error::TooBig(why.into()));
-        }
-        return Ok(frame);
-    };
-    frame.x = bounds.width.map_or(frame.x, centred);
-    frame.y = bounds.height.map_or(frame.y, centred);
+    if let Some((bounds, board)) = pattern.bounds().zip(pattern.board_rect()) {
+        return Ok(bounds.stretch(bounds.centred_corner(), &board));
+    }
+    let frame = pattern.bounding_box().unwrap_or_default();
+    if frame.longer_side().bits() > 63 {
+        let why = "the pattern spans 2^63 cells or more: write macrocell (.mc)";
+        return Err(Error::TooBig(why.into()));
+    }
     Ok(frame)
 }
 

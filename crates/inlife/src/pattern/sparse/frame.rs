@@ -1,6 +1,6 @@
 //! Where a bounded grid lies on the plane, and the copies of its cells that lie beyond its edges.
 
-use crate::geometry::{Axis, Bounds, Edges, Point, Rect, SetOperation, Symmetry, centred};
+use crate::geometry::{Axis, Bounds, Edges, Point, Rect, SetOperation, Symmetry, offset};
 use crate::plane::{Place, Plane};
 use crate::rule::Rule;
 use crate::{Error, Result};
@@ -38,16 +38,7 @@ impl Frame {
         })
     }
 
-    /// The frame of one of Golly's grids.
-    pub fn centred(bounds: Bounds) -> Option<Self> {
-        Self::new(
-            bounds,
-            &[bounds.width, bounds.height].map(|side| centred(side.unwrap_or(0))),
-            false,
-        )
-    }
-
-    pub fn sides(&self) -> [Option<i64>; 2] {
+    fn sides(&self) -> [Option<i64>; 2] {
         [self.bounds.width, self.bounds.height].map(|side| side.map(|side| side as i64))
     }
 
@@ -61,14 +52,7 @@ impl Frame {
 
     /// All of each finite side, and along an infinite one the span of `cells`.
     pub fn stretch(&self, cells: &Rect) -> Rect {
-        let mut rect = cells.clone();
-        if let Some(width) = self.bounds.width {
-            (rect.x, rect.width) = (self.corner[0].into(), width.into());
-        }
-        if let Some(height) = self.bounds.height {
-            (rect.y, rect.height) = (self.corner[1].into(), height.into());
-        }
-        rect
+        self.bounds.stretch(self.corner.map(BigInt::from), cells)
     }
 
     pub fn check_holds(&self, cells: &Rect) -> Result<()> {
@@ -90,20 +74,16 @@ impl Frame {
 
     /// The frame after a turn within itself, and how far a turn about (0, 0) leaves its cells from it.
     pub fn transformed(&self, symmetry: Symmetry) -> (Self, Point) {
-        let Bounds { edges, width, height } = self.bounds;
-        let (width, height) = if symmetry.transposes() { (height, width) } else { (width, height) };
-        let bounds = Bounds { edges: edges.transformed(symmetry), width, height };
-        let frame = if self.literal {
-            Self { bounds, ..*self }
-        } else {
-            Self::centred(bounds).expect("it has the same sides")
+        let bounds = self.bounds.transformed(symmetry);
+        let frame = match self.literal {
+            true => Self { bounds, ..*self },
+            false => Self::new(bounds, &bounds.centred_corner(), false).expect("it is as large"),
         };
         let turned = self.stretch(&Rect::new(0, 0, 1_u8, 1_u8)).transformed(symmetry);
-        (frame, crate::geometry::offset(&turned.corner(), &frame.stretch(&turned).corner()))
+        (frame, offset(&turned.corner(), &frame.stretch(&turned).corner()))
     }
 
-    /// The cell that stands at a place just outside, as its column and row. Along an infinite side
-    /// they count from 0.
+    /// The cell of the grid that stands at a place in it or just outside, if the edges lead to one.
     pub fn cell_at(&self, place: Point) -> Option<Point> {
         let Some((width, height)) = self.bounds.size() else {
             let wraps = self.bounds.edges != Edges::Dead;

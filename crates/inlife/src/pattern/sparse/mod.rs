@@ -54,9 +54,8 @@ impl Sparse {
 
     pub fn to_dense(&self) -> Result<Bounded> {
         let rect = self.rect();
-        let bounded =
-            Bounded::new(self.plane.to_board(&rect, None)?, self.frame.bounds, rect.corner())?;
-        Ok(Bounded { literal: self.frame.literal, ..bounded })
+        let board = self.plane.to_board(&rect, None)?;
+        Bounded::new(board, self.frame.bounds, rect.corner(), self.frame.literal)
     }
 
     pub fn board(&self) -> Option<&Board> {

@@ -113,8 +113,7 @@ impl SparseRun {
         if let Some((earlier, saved_at)) = &self.earlier
             && background(earlier) == background(&grid.plane)
             && let Some(moved) = earlier.offset_to(&grid.plane).ok()?
-            // Only along an infinite side does a pattern that has moved have the same future.
-            && moved.iter().zip(grid.frame.sides()).all(|(by, side)| side.is_none() || *by == BigInt::ZERO)
+            && grid.frame.bounds.is_endless_along(&moved)
         {
             return Some((self.now - saved_at, moved));
         }

@@ -3,7 +3,7 @@
 
 use crate::Result;
 use crate::board::Board;
-use crate::geometry::{Bounds, Point, centred, last_word_mask, offset, paint_word};
+use crate::geometry::{Bounds, Point, last_word_mask, offset, paint_word};
 use crate::plane::PlaneBuilder;
 use num_traits::ToPrimitive;
 
@@ -37,7 +37,7 @@ impl GridCells {
     /// For cells whose `(0, 0)` lies at `corner` on the plane. `None` if a side is infinite.
     pub fn new(bounds: Bounds, corner: &Point) -> Result<Option<Self>> {
         let Some((width, height)) = bounds.size() else { return Ok(None) };
-        let [x, y] = offset(&[centred(width), centred(height)], corner);
+        let [x, y] = offset(&bounds.centred_corner(), corner);
         let Some(origin) = x.to_i64().zip(y.to_i64()) else { return Ok(None) };
         Ok(Some(Self { board: Board::new(width, height)?, origin, has_strays: false }))
     }
