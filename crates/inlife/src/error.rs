@@ -81,10 +81,10 @@ impl Error {
         Self::OutOfMemory { purpose: String::new(), bytes, limit }
     }
 
-    /// The error itself, if it was wrapped to pass through a reader or a writer.
+    /// The error itself, if it was wrapped to pass through readers or writers.
     pub(crate) fn out_of_io(self) -> Self {
         let Self::Io(cause) = self else { return self };
-        cause.downcast().unwrap_or_else(Self::Io)
+        cause.downcast().map_or_else(Self::Io, Self::out_of_io)
     }
 
     /// Says what the memory was for, if this is an [`Error::OutOfMemory`].

@@ -112,7 +112,7 @@ pub(crate) fn decode(code: &str) -> Option<Result<Pattern>> {
 }
 
 fn cells(bands: &str) -> Result<Pattern> {
-    let mut cells = PlaneBuilder::new();
+    let mut cells = PlaneBuilder::default();
     let (mut x, mut top) = (0, 0);
     let mut digits = bands.chars().map(|c| c.to_digit(36).map(i64::from).ok_or(c));
     let unexpected = |c| Error::Invalid(format!("expected a letter or a digit, found {c:?}"));

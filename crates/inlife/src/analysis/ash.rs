@@ -141,7 +141,7 @@ impl Survey {
 
     /// The cells of the clusters that did not repeat, where they lie.
     pub fn active_cells(&self, shapes: &Shapes) -> Result<Plane> {
-        let mut cells = PlaneBuilder::new();
+        let mut cells = PlaneBuilder::default();
         for &(shape, [left, top]) in &self.active {
             shapes
                 .plane(shape)?
@@ -153,7 +153,7 @@ impl Survey {
 
     /// The objects at some time, each as it would be alone.
     fn objects_at(&self, time: i64, shapes: &Shapes, context: &Context) -> Result<Plane> {
-        let (mut cells, mut phases) = (PlaneBuilder::new(), HashMap::<_, Plane>::default());
+        let (mut cells, mut phases) = (PlaneBuilder::default(), HashMap::<_, Plane>::default());
         for &Object { shape, place, track } in self.objects() {
             let phase = match phases.entry(shape) {
                 Entry::Occupied(known) => known.into_mut(),

@@ -155,7 +155,7 @@ impl Shapes {
 
     /// The shape alone on the plane, with its corner at (0, 0).
     pub fn plane(&self, id: ShapeId) -> Result<Plane> {
-        let mut cells = PlaneBuilder::new();
+        let mut cells = PlaneBuilder::default();
         for (y, row) in (0..).zip(self.word(id).unwrap_or(0).to_le_bytes()) {
             cells.add_word(0, y, row.into())?;
         }

@@ -22,20 +22,15 @@ macro_rules! by_size {
 }
 
 impl Encoding {
-    /// The index of the first cell that is neither 0 nor 1.
-    pub(crate) fn find_fault(&self, backend: Backend, cells: &[u8]) -> Option<usize> {
-        if with_cpu!(backend, |cpu| self.all_valid(cpu.simd(), cells)) {
-            return None;
-        }
-        cells.chunks_exact(self.size).position(|cell| !self.is_valid(cell))
-    }
-
     /// Packs a row of cells into words, and clears the rest of the last word that it reaches.
     /// Fails with the index of the first cell that is neither 0 nor 1.
     pub(crate) fn pack(&self, cells: &[u8], words: &mut [u64]) -> Result<(), usize> {
         let backend = Backend::default();
         with_cpu!(backend, |cpu| self.pack_on(cpu.simd(), cells, words));
-        self.find_fault(backend, cells).map_or(Ok(()), Err)
+        if with_cpu!(backend, |cpu| self.all_valid(cpu.simd(), cells)) {
+            return Ok(());
+        }
+        cells.chunks_exact(self.size).position(|cell| !self.is_valid(cell)).map_or(Ok(()), Err)
     }
 
     /// Fills a row of cells from words.

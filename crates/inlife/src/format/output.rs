@@ -34,8 +34,8 @@ impl Output<'_> {
         self.context.poll()?;
         self.length += (self.buffer.len() + more.len()) as u64;
         check_length(self.length, self.read_limit)?;
-        self.sink.write_all(self.buffer.drain(..).as_slice()).map_err(unwrapped)?;
-        self.sink.write_all(more).map_err(unwrapped)
+        self.sink.write_all(self.buffer.drain(..).as_slice())?;
+        Ok(self.sink.write_all(more)?)
     }
 }
 
@@ -73,13 +73,8 @@ pub fn stream(
     // Higher levels take several times as long on cells, to save a few per cent.
     let mut packer = GzEncoder::new(sink, Compression::new(2));
     let length = buffered(&mut packer)?;
-    packer.finish().and_then(|sink| sink.flush()).map_err(unwrapped)?;
+    packer.finish().and_then(|sink| sink.flush()).map_err(|cause| Error::Io(cause).out_of_io())?;
     Ok(length)
-}
-
-/// A sink that is a `Buffer` wraps our own errors in I/O errors.
-fn unwrapped(cause: io::Error) -> Error {
-    Error::Io(cause).out_of_io()
 }
 
 /// Fails if a file of this length, which is read whole, would not fit in `read_limit`.

@@ -183,22 +183,19 @@ impl From<Format> for Style {
             Format::Txt => Some(Dialect::lines(" ").into()),
             _ => None,
         };
-        let (gzip, alive, fortran_order, plain, picture, unwritable) = Default::default();
-        let (margin, grid_lines, framing) = Default::default();
-        let dtype = "|u1".into();
         Self {
             format,
-            gzip,
-            alive,
+            gzip: false,
+            alive: None,
             dialect,
-            dtype,
-            fortran_order,
-            plain,
-            picture,
-            margin,
-            grid_lines,
-            framing,
-            unwritable,
+            dtype: "|u1".into(),
+            fortran_order: false,
+            plain: false,
+            picture: Picture::default(),
+            margin: None,
+            grid_lines: GridLines::default(),
+            framing: Framing::default(),
+            unwritable: None,
         }
     }
 }

@@ -62,7 +62,8 @@ impl Pattern {
     pub fn fill(&mut self, rect: &Rect, alive: bool) -> Result<()> {
         let rect = match alive {
             true => Some(rect.clone()).filter(|rect| !rect.is_empty()),
-            false => rect.intersection(&self.reach()),
+            // No cell is alive beyond this, and it is cheaper to find than the bounding box.
+            false => rect.intersection(&self.board_rect().unwrap_or_else(Plane::reach)),
         };
         let Some(rect) = rect else { return Ok(()) };
         let cells = match &self.world {
@@ -98,10 +99,5 @@ impl Pattern {
         }
         self.drawn_frame = None;
         Ok(())
-    }
-
-    /// A rectangle outside which no cell can be alive. It is cheaper to find than the bounding box.
-    fn reach(&self) -> Rect {
-        self.board_rect().unwrap_or_else(Plane::reach)
     }
 }

@@ -3,7 +3,7 @@
 use super::block::Step;
 use super::hashlife::{Attempt, STEP_LEVEL, round_length};
 use super::policy::{Choice, Situation};
-use super::tiles::{TileSize, Tiles};
+use super::tiles::{TileSize, Tiles, VISITS_AT_ONCE};
 use super::tree::EMPTY;
 use super::{Plane, RunState};
 use crate::kernel::Kernel;
@@ -13,9 +13,6 @@ use num_bigint::BigUint;
 
 /// A run is of at most 2^this generations.
 const LOG2_LONGEST: i32 = 1000;
-
-/// Tiles are visited about this many times between two polls, which takes about a millisecond.
-const VISITS_AT_ONCE: usize = 1 << 15;
 
 impl Plane {
     /// Advances the plane in place, on whichever engine is faster.

@@ -18,7 +18,7 @@ const TOLERATED_GARBAGE: usize = 4096;
 impl Plane {
     /// A plane with these live cells, under Life's rule.
     pub(crate) fn from_cells(cells: impl Iterator<Item = Point>) -> Result<Self> {
-        let (mut near, mut far) = (PlaneBuilder::new(), Self::default());
+        let (mut near, mut far) = (PlaneBuilder::default(), Self::default());
         for [x, y] in cells {
             match x.to_i64().zip(y.to_i64()) {
                 Some((x, y)) => near.add_word(x, y, 1)?,
@@ -124,7 +124,7 @@ impl Plane {
             return self.with_cells(cropped.into(), self.origin.clone());
         };
         // Only the tiles that touch the rectangle are read.
-        let (mut near, mut tree) = (LeafMap::new(), Tree::new());
+        let (mut near, mut tree) = (LeafMap::default(), Tree::new());
         tiles.for_each_patch(&[x, y], [width, height], &mut |x, y, rows| near.paint(x, y, rows))?;
         tree.build(near.into_squares(), &Point::default())?;
         self.with_cells(tree.crop(&Rect::new(0, 0, width, height))?.into(), rect.corner())

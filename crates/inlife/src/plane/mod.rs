@@ -35,7 +35,7 @@ pub(crate) use nodes::{Node, NodeBuilder};
 pub(crate) use runs::{LONGEST_RUN, PlaneBuilder};
 pub(crate) use shapes::SharedShapes;
 pub(crate) use tiles::field::{
-    Activity, Field, MOST_SLOTS, STEPS_BETWEEN_CHECKS, Slot, SmallCells, Tracer,
+    Activity, Field, MOST_SLOTS, STEPS_BETWEEN_CHECKS, Slot, SmallCells, Tracer, reach,
 };
 
 use crate::Result;

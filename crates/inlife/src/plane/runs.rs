@@ -15,16 +15,13 @@ pub const LONGEST_RUN: u64 = 1 << 26;
 const LONG_RUN: u64 = 1 << 10;
 
 /// Gathers runs and words of live cells, in any order but fastest in reading order.
+#[derive(Default)]
 pub(crate) struct PlaneBuilder {
     leaves: LeafMap,
     long_runs: Buffer<[i64; 3]>,
 }
 
 impl PlaneBuilder {
-    pub fn new() -> Self {
-        Self { leaves: LeafMap::new(), long_runs: Buffer::small(0) }
-    }
-
     /// Brings to life `length` cells, from `(x, y)` to the right.
     #[inline]
     pub fn add_run(&mut self, x: i64, y: i64, length: u64) -> Result<()> {
@@ -64,7 +61,7 @@ impl PlaneBuilder {
 
     /// The plane on which the runs' `(0, 0)` lies at `origin`, under Life's rule.
     pub fn finish(mut self, origin: Point) -> Result<Plane> {
-        let long_runs = std::mem::replace(&mut self.long_runs, Buffer::small(0));
+        let long_runs = std::mem::take(&mut self.long_runs);
         // The 32 rows of a band may share their squares, so only the fullest is sure to need its own.
         // A square then takes over 5 bytes for each cell of that row.
         let row_cells = |row: &[[i64; 3]]| row.iter().map(|run| run[2] as u64).sum::<u64>();

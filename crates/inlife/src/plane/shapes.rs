@@ -32,7 +32,7 @@ impl SharedShapes {
         let runs = runs.map(|[x, y, length]| [x - left, y - top, length]);
         if runs.clone().any(|[x, y, length]| x + length > 32 || y >= 32) {
             self.memory.grow_to(self.memory.bytes() + size_of::<Tree>())?;
-            let mut builder = PlaneBuilder::new();
+            let mut builder = PlaneBuilder::default();
             for [x, y, length] in runs {
                 builder.add_run(x, y, length as u64)?;
             }

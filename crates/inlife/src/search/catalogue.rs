@@ -145,14 +145,11 @@ fn code(object: &Plane, track: &Track, context: &Context) -> Result<String> {
         }
         phase.run(1_u8.into(), context)?;
     }
-    let (period, prefix) = (
-        track.period as u64,
-        apgcode::prefix(&object.population(), track.period as u64, track.moves()),
-    );
-    let cells = if is_oversized {
-        None
-    } else {
-        apgcode::encode(object.try_clone()?.into(), period, context)?
+    let period = track.period as u64;
+    let prefix = apgcode::prefix(&object.population(), period, track.moves());
+    let cells = match is_oversized {
+        true => None,
+        false => apgcode::encode(object.try_clone()?.into(), period, context)?,
     };
     Ok(match cells.filter(|cells| cells.len() <= LONGEST_CODE) {
         Some(cells) => format!("x{prefix}_{cells}"),

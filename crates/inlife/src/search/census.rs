@@ -1,6 +1,7 @@
 //! The census of one pattern: the objects that it leaves, and how many of each.
 
 use super::catalogue::{Catalogue, PATHOLOGICAL};
+use super::entry;
 use crate::analysis::{Clusters, Ending, Kind, LONGEST_PERIOD, Limits, REACH, Settler, is_alive};
 use crate::board::Board;
 use crate::geometry::{Edges, SetOperation};
@@ -37,10 +38,7 @@ impl Census {
     }
 
     fn count(&mut self, name: &str) {
-        match self.objects.get_mut(name) {
-            Some(count) => *count += 1,
-            None => drop(self.objects.insert(name.into(), 1)),
-        }
+        *entry(&mut self.objects, name) += 1;
     }
 }
 

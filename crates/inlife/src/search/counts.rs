@@ -1,6 +1,7 @@
 //! What one thread has found so far, by shape. Names are looked up only when it is handed in.
 
 use super::catalogue::Catalogue;
+use super::entry;
 use super::haul::Tally;
 use crate::analysis::ShapeId;
 use std::collections::BTreeMap;
@@ -27,7 +28,7 @@ impl Counts {
     }
 
     pub fn note_name(&mut self, name: &str, soup: u64) {
-        Tally::of(&mut self.by_name, name).note(soup);
+        entry(&mut self.by_name, name).note(soup);
     }
 
     /// All that has been counted since the last call.
@@ -37,7 +38,7 @@ impl Counts {
             catalogue
                 .known_names(shape)
                 .iter()
-                .for_each(|name| Tally::of(&mut self.by_name, name).add(tally));
+                .for_each(|name| entry(&mut self.by_name, name).add(tally));
             tally.clear();
         }
         std::mem::take(&mut self.by_name)

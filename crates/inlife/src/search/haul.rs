@@ -1,6 +1,7 @@
 //! What a search has found, and its text as one of apgsearch's haul files.
 
 use super::catalogue::md5_in_hex;
+use super::entry;
 use super::soup::SoupSymmetry;
 use crate::rule::Rule;
 use crate::words::quoted;
@@ -26,14 +27,6 @@ pub struct Tally {
 }
 
 impl Tally {
-    /// The tally of `name`, which is added if it is new.
-    pub(super) fn of<'a>(tallies: &'a mut BTreeMap<String, Self>, name: &str) -> &'a mut Self {
-        if !tallies.contains_key(name) {
-            tallies.insert(name.into(), Self::default());
-        }
-        tallies.get_mut(name).expect("it has been added")
-    }
-
     /// Counts one more, from this soup.
     #[inline]
     pub(super) fn note(&mut self, soup: u64) {
@@ -163,7 +156,7 @@ impl Haul {
     }
 
     pub(super) fn add_objects(&mut self, objects: &BTreeMap<String, Tally>) {
-        objects.iter().for_each(|(name, tally)| Tally::of(&mut self.objects, name).add(tally));
+        objects.iter().for_each(|(name, tally)| entry(&mut self.objects, name).add(tally));
     }
 }
 

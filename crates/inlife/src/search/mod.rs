@@ -23,6 +23,7 @@ pub use soup::{SoupSymmetry, soup};
 
 use crate::rule::Rule;
 use crate::{Error, Result};
+use std::collections::BTreeMap;
 
 fn check_rule(rule: Rule) -> Result<()> {
     match rule.has_b0() {
@@ -31,4 +32,12 @@ fn check_rule(rule: Rule) -> Result<()> {
         ))),
         false => Ok(()),
     }
+}
+
+/// The count of `name`, which is added if it is new. Unlike `BTreeMap::entry`, it copies only a new name.
+fn entry<'a, T: Default>(counts: &'a mut BTreeMap<String, T>, name: &str) -> &'a mut T {
+    if !counts.contains_key(name) {
+        counts.insert(name.into(), T::default());
+    }
+    counts.get_mut(name).expect("it has been added")
 }

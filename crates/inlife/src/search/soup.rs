@@ -153,7 +153,7 @@ impl SoupMaker {
     }
 
     pub fn plane(&mut self, number: u64) -> Result<Plane> {
-        let mut cells = PlaneBuilder::new();
+        let mut cells = PlaneBuilder::default();
         self.make(number)
             .iter()
             .try_for_each(|&([x, y], word)| cells.add_word(x, y, word.into()))?;

@@ -12,7 +12,9 @@ use super::soup::SoupMaker;
 use crate::Result;
 use crate::analysis::{Clusters, Ending, Limits, Settler, Survey};
 use crate::geometry::SetOperation;
-use crate::plane::{Activity, Field, MOST_SLOTS, Place, STEPS_BETWEEN_CHECKS, SmallCells, Tracer};
+use crate::plane::{
+    Activity, Field, MOST_SLOTS, Place, STEPS_BETWEEN_CHECKS, SmallCells, Tracer, reach,
+};
 use crate::run::Context;
 use std::collections::BTreeMap;
 use std::ops::Range;
@@ -151,9 +153,10 @@ impl Worker {
     /// Sees whether a soup has ended and, if not, suspends what ships it can.
     #[inline(never)]
     fn check(&mut self, index: usize) -> Result<State> {
+        let step = self.field.step_length();
         let (soup, activity, mut slot) =
             (&mut self.running[index], &self.activity[index], self.field.slot(index));
-        let (bounds, interval) = (slot.bounds(), slot.step_length() * STEPS_BETWEEN_CHECKS);
+        let (bounds, interval) = (slot.bounds(), step * STEPS_BETWEEN_CHECKS);
         let (reach, check) = (reach(bounds), (soup.age as u32 / interval as u32) as usize);
         let is_crowded = check % CHECKS_BETWEEN_COUNTS == 0 && slot.has_more_cells_than(MOST_CELLS);
         if reach > slot.room()
@@ -165,11 +168,8 @@ impl Worker {
         }
         let repeats = !activity.is_awake || soup.hashes.contains(&activity.hash);
         if repeats && soup.ships.have_left(bounds, soup.age) {
-            let longest = if activity.is_awake {
-                interval * CHECKS_COMPARED as i64
-            } else {
-                2 * slot.step_length()
-            };
+            let longest =
+                if activity.is_awake { interval * CHECKS_COMPARED as i64 } else { 2 * step };
             return Ok(State::Periodic(longest));
         }
         soup.hashes[check % CHECKS_COMPARED] = activity.hash;
@@ -240,15 +240,9 @@ impl Worker {
             Ending::Ash(survey) => {
                 catalogue.name_objects(&survey, context, &mut count)?;
                 let mut ships = survey.objects().filter(|object| object.track.moves());
-                ships.try_for_each(|ship| {
-                    self.known.learn(
-                        ship.shape,
-                        &ship.track,
-                        self.field.step_length(),
-                        &mut catalogue.shapes,
-                        context,
-                    )
-                })
+                let (step, shapes) = (self.field.step_length(), &mut catalogue.shapes);
+                ships
+                    .try_for_each(|it| self.known.learn(it.shape, &it.track, step, shapes, context))
             }
             Ending::Growth(law) => catalogue.name_growth(&settler.plane, &law, context, &mut count),
             Ending::Unknown => {
@@ -267,9 +261,4 @@ impl Worker {
             }
         }
     }
-}
-
-/// How far a rectangle reaches from (0, 0), along either axis.
-fn reach(bounds: Option<[Place; 2]>) -> i64 {
-    bounds.unwrap_or_default().as_flattened().iter().fold(0, |most, at| most.max(at.abs()))
 }

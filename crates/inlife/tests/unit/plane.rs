@@ -33,7 +33,7 @@ fn runs_are_whole_and_in_order_and_build_the_same_plane_backwards() {
         };
         plane.for_each_run(visit).unwrap();
         assert!(runs.is_sorted_by(|a, b| (a.0, a.1 + a.2) < (b.0, b.1)));
-        let mut builder = PlaneBuilder::new();
+        let mut builder = PlaneBuilder::default();
         for &(y, x, length) in runs.iter().rev() {
             builder.add_run(x as i64 - 50, y as i64, length).unwrap();
         }
@@ -46,7 +46,7 @@ fn runs_are_whole_and_in_order_and_build_the_same_plane_backwards() {
 fn a_word_may_start_at_any_column() {
     let word = 0xC000_0000_8000_0005_u64;
     for x in [-65, -33, -1, 0, 1, 31, 32, i64::MIN, i64::MAX - 63] {
-        let mut builder = PlaneBuilder::new();
+        let mut builder = PlaneBuilder::default();
         builder.add_word(x, -3, word).unwrap();
         let (bounds, board) = cells(&builder.finish(Point::default()).unwrap());
         assert_eq!((bounds.x, bounds.y, board.row(0)[0]), (x.into(), (-3).into(), word));
@@ -55,7 +55,7 @@ fn a_word_may_start_at_any_column() {
 
 fn from_runs(runs: &[(i64, i64, u64)], max_memory: usize) -> Result<Plane> {
     with_memory_limit(Some(max_memory), || {
-        let mut builder = PlaneBuilder::new();
+        let mut builder = PlaneBuilder::default();
         runs.iter().try_for_each(|&(x, y, length)| builder.add_run(x, y, length))?;
         builder.finish(Point::default())
     })
@@ -69,8 +69,8 @@ fn long_runs_one_below_another_share_their_memory() {
 
 #[test]
 fn a_huge_run_is_refused_at_once() {
-    assert!(PlaneBuilder::new().add_run(0, 0, u64::MAX).is_err());
-    assert!(PlaneBuilder::new().add_run(i64::MAX, 0, 2).is_err());
+    assert!(PlaneBuilder::default().add_run(0, 0, u64::MAX).is_err());
+    assert!(PlaneBuilder::default().add_run(i64::MAX, 0, 2).is_err());
     let runs = Vec::from_iter((0..1000).map(|band| (0, 32 * band, 1 << 26)));
     assert!(
         matches!(from_runs(&runs, 1 << 30), Err(Error::OutOfMemory { bytes, .. }) if bytes > 1 << 36)

@@ -47,7 +47,7 @@ const LABELS: &[Label] = &[Label::Name, Label::Author, Label::Generation];
 pub(super) fn read(text: &str, format: Format) -> Result<Loaded> {
     let source = Source(text);
     let mut heading = Heading::default();
-    let mut cells = PlaneBuilder::new();
+    let mut cells = PlaneBuilder::default();
     let mut origin = Origin::default();
     let (mut left, mut y) = (0, 0);
     let mut in_empty_block = None;

@@ -75,7 +75,7 @@ pub(super) fn read(text: &str) -> Result<Loaded> {
 /// Reads every line of `source` as a row, unless `is_comment`.
 pub fn read_picture(source: Source, is_comment: impl Fn(&str) -> bool) -> Result<Loaded> {
     let mut heading = Heading::default();
-    let mut cells = PlaneBuilder::new();
+    let mut cells = PlaneBuilder::default();
     let (mut width, mut height, mut y) = (0, 0, 0);
     // Pictures are often pasted with an indent. The first row says what it is.
     let mut first_row = None;

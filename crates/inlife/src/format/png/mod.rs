@@ -9,7 +9,7 @@ mod write;
 pub(super) use read::read;
 pub(super) use write::{check, layout, of_greys, write};
 
-use crate::geometry::word_at;
+use crate::geometry::{set_bits, word_at};
 
 pub(super) const MAGIC: &[u8] = b"\x89PNG\r\n\x1a\n";
 
@@ -30,11 +30,9 @@ fn widened<'a>(row: &'a [u64], margin: usize, times: usize, wide: &'a mut [u64])
         return wide;
     }
     wide.fill(0);
-    for (index, mut word) in row.iter().copied().enumerate() {
-        while word != 0 {
-            let first = (margin + index * 64 + word.trailing_zeros() as usize) * times;
+    for (index, &word) in row.iter().enumerate() {
+        for first in set_bits(word).map(|bit| (margin + index * 64 + bit) * times) {
             (first..first + times).for_each(|x| wide[x / 64] |= 1 << (x % 64));
-            word &= word - 1;
         }
     }
     wide

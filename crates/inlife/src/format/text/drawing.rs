@@ -285,7 +285,7 @@ impl<'a> Drawing<'a> {
 
     /// Puts rows that hold nothing but cells on the plane.
     fn read_plane(&self) -> Result<Pattern> {
-        let mut plane = PlaneBuilder::new();
+        let mut plane = PlaneBuilder::default();
         for (row, y) in self.rows().zip(0..) {
             let mut words = packed(row.as_bytes(), b'.').zip(0..);
             words.try_for_each(|(word, index)| plane.add_word(64 * index, y, word))?;

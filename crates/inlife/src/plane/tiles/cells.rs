@@ -73,7 +73,7 @@ impl Tiles {
 
     /// Makes these cells the pattern of `tree`.
     pub fn build(&self, tree: &mut Tree) -> Result<()> {
-        let mut leaves = LeafMap::new();
+        let mut leaves = LeafMap::default();
         for (place, tile) in self.layers[self.now].iter() {
             self.for_each_patch_of(place, tile, &mut |x, y, rows| leaves.paint(x, y, rows))?;
         }

@@ -1,17 +1,15 @@
 //! Running within a rectangle, beyond which no cell comes alive.
 
-use super::{TileSize, Tiles};
+use super::{TileSize, Tiles, VISITS_AT_ONCE};
 use crate::Result;
 use crate::geometry::{Rect, SetOperation, offset};
 use crate::kernel::Kernel;
 use crate::plane::Plane;
+use crate::plane::block::Step;
 use crate::plane::leaf::Place;
 use crate::plane::tree::Tree;
 use crate::run::Context;
 use num_bigint::BigInt;
-
-/// Tiles are visited about this many times between two polls.
-const VISITS_AT_ONCE: usize = 1 << 15;
 
 impl Plane {
     /// Advances a pattern that lies within `rect`, between dead edges. On failure it is unchanged.
@@ -28,17 +26,11 @@ impl Plane {
         let corners = [rect.corner(), rect.last()]
             .map(|cell| offset(&tiles.anchor, &self.local(cell)).map(near));
         let (kernel, even) = (Kernel::new(&self.rule, context.backend), self.step(1));
-        let odd = crate::plane::block::Step {
-            background: [even.background[1], even.background[0]],
-            ..even
-        };
+        let odd = Step { background: [even.background[1], even.background[0]], ..even };
         let (mut left, mut visits) = (generations, 0);
         while left > 0 {
-            visits += 1 + tiles.step(
-                &kernel,
-                if (generations - left).is_multiple_of(2) { even } else { odd },
-                context,
-            )?;
+            let step = if (generations - left).is_multiple_of(2) { even } else { odd };
+            visits += 1 + tiles.step(&kernel, step, context)?;
             tiles.clear_outside(corners);
             left = if tiles.is_asleep(even) { (left - 1) % 2 } else { left - 1 };
             if visits > VISITS_AT_ONCE {
@@ -72,12 +64,8 @@ impl Tiles {
                     layer.tile_mut(visit.tile as usize),
                 );
                 for y in 0..side {
-                    size.edit_row(
-                        tile,
-                        y as usize,
-                        if rows.contains(&y) { mask } else { 0 },
-                        SetOperation::Intersection,
-                    );
+                    let kept = if rows.contains(&y) { mask } else { 0 };
+                    size.edit_row(tile, y as usize, kept, SetOperation::Intersection);
                 }
             }
         }

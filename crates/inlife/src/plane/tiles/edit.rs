@@ -1,7 +1,7 @@
 //! Changing a few cells where they are, so that the rest of the tiles sleep on.
 
-use super::Tiles;
 use super::cells::WIDEST_LEVEL;
+use super::{Tiles, present_and_other};
 use crate::Result;
 use crate::geometry::{Point, SetOperation, offset};
 use crate::plane::leaf::Place;
@@ -17,8 +17,7 @@ impl Tiles {
     /// Combines each of these cells with a live one. On failure none has changed.
     pub fn combine(&mut self, operation: SetOperation, cells: &[Place]) -> Result<()> {
         let (size, half, parity) = (self.size, self.size.side() / 2, self.now as i64);
-        let [now, next] =
-            self.layers.get_disjoint_mut([self.now, 1 - self.now]).expect("they differ");
+        let [now, next] = present_and_other(&mut self.layers, self.now);
         // All the tiles are made first, since only that can fail.
         let mut edits = Vec::with_capacity(cells.len());
         for cell in cells {

@@ -36,6 +36,9 @@ use crate::run::{Context, budget};
 use layer::{Layer, Visit};
 use visit::StepInputs;
 
+/// Tiles are visited about this many times between two polls, which takes about a millisecond.
+pub const VISITS_AT_ONCE: usize = 1 << 15;
+
 /// With this many tiles in a layer, they are not in the second-level cache and are prefetched.
 const MANY_TILES: usize = 2000;
 
@@ -70,8 +73,7 @@ impl Tiles {
     pub fn step(&mut self, kernel: &Kernel, step: Step, context: &Context) -> Result<usize> {
         // There must be room to turn them into a tree again.
         budget::check(self.leaves() as usize * LeafMap::SQUARE_BYTES)?;
-        let [even, odd] = &mut self.layers;
-        let (old, new) = if self.now == 0 { (even, odd) } else { (odd, even) };
+        let [old, new] = present_and_other(&mut self.layers, self.now);
         if new.step.replace(step) != Some(step) {
             new.wake_all();
         }
@@ -100,4 +102,10 @@ impl Tiles {
     pub fn invalidate(&mut self) {
         self.layers.iter_mut().for_each(|layer| layer.step = None);
     }
+}
+
+/// The layer that holds the pattern, whose index is `now`, and then the other.
+#[inline(always)]
+fn present_and_other<T>(layers: &mut [T; 2], now: usize) -> [&mut T; 2] {
+    layers.get_disjoint_mut([now, 1 - now]).expect("they differ")
 }

@@ -55,7 +55,7 @@ impl Plane {
         context: &Context,
         visit: OnEnvelope,
     ) -> Result<Point> {
-        let (mut alive, mut envelope, mut times) = (LeafMap::new(), LeafMap::new(), 0..);
+        let (mut alive, mut envelope, mut times) = (LeafMap::default(), LeafMap::default(), 0..);
         let [x, y] = self.watch(generations, context, |tiles, changed| {
             let layer = &tiles.layers[tiles.now];
             let paint = |map: &mut LeafMap, (place, tile)| {

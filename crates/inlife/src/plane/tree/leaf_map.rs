@@ -9,6 +9,7 @@ use crate::run::budget;
 use bytemuck::cast;
 
 /// The leaves of a pattern by their places, while cells are still being added.
+#[derive(Default)]
 pub struct LeafMap {
     squares: Map<LeafRows>,
     /// The index of the square that was asked for last.
@@ -18,10 +19,6 @@ pub struct LeafMap {
 impl LeafMap {
     /// About what a square takes here, and then in the tree.
     pub const SQUARE_BYTES: usize = 2 * size_of::<LeafRows>() + 96;
-
-    pub fn new() -> Self {
-        Self { squares: Map::new(), last: 0 }
-    }
 
     /// The square in this column and row.
     #[inline]

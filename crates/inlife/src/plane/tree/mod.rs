@@ -190,10 +190,7 @@ impl Tree {
         while level > LEAF_LEVEL && (0..4).all(|at| hugs_origin(at, root[at])) {
             (root, level) = (middle(root, |id| *self.quad(id)), level - 1);
         }
-        if level > TOP_LEVEL {
-            return Err(too_far());
-        }
-        (self.root, self.level) = (root, level);
+        (self.root, self.level) = (root, checked_level(level.into())?);
         Ok(())
     }
 

@@ -7,6 +7,7 @@ use super::intern::Map;
 use super::shifted::Shifted;
 use super::{EMPTY, Id, Quad, Tree};
 use crate::Result;
+use crate::geometry::set_bits;
 use crate::kernel::{Backend, with_cpu};
 use crate::plane::leaf::{LEAF_LEVEL, Leaf, LeafRows};
 
@@ -25,16 +26,14 @@ impl Template {
         let (west, east) = (west.as_flattened(), east.as_flattened());
         let mut places = [u32::MAX; 32];
         for (cells, wanted) in [(&self.alive, 0), (&self.dead, u32::MAX)] {
-            for (y, mut row) in cells.iter().copied().enumerate() {
-                while row != 0 {
-                    let x = row.trailing_zeros();
+            for (y, &row) in cells.iter().enumerate() {
+                for x in set_bits(row.into()) {
                     for at in 0..32 {
                         places[at] &= (west[y + at] >> x | east[y + at] << 1 << (31 - x)) ^ wanted;
                     }
                     if places.iter().fold(0, |any, row| any | row) == 0 {
                         return Leaf::EMPTY;
                     }
-                    row &= row - 1;
                 }
             }
         }

@@ -128,7 +128,7 @@ fn read_body<'a>(file: Source, text: &'a str, heading: &mut Heading) -> Result<(
     let corner = heading.corner();
     let bounds = heading.rule.and_then(|rule| rule.bounds);
     let read_to_plane = |heading: &mut Heading| -> Result<_> {
-        let mut builder = PlaneBuilder::new();
+        let mut builder = PlaneBuilder::default();
         let afterword = body::read(file, text, heading, &mut builder)?;
         Ok((builder.finish(corner.clone())?, afterword))
     };

@@ -15,6 +15,7 @@ pub use store::MOST_SLOTS;
 pub use tracer::Tracer;
 
 use super::layer::Visit;
+use super::present_and_other;
 use super::size::{StoredTile, TileSize};
 use super::visit::StepInputs;
 use crate::Result;
@@ -127,8 +128,7 @@ impl Field {
     fn step_by(&mut self, generations: u32) {
         self.now = 1 - self.now;
         with_cpu!(self.kernel.backend, |_cpu| self.list_visits());
-        let [new, old] =
-            self.layers.get_disjoint_mut([self.now, 1 - self.now]).expect("they differ");
+        let [new, old] = present_and_other(&mut self.layers, self.now);
         let (step, sources, links) = (Step::plain(generations), &*old.store.lines, &new.links[..]);
         let inputs = StepInputs { size: self.size, step, sources, links, prefetches: false };
         inputs.run_in_any_order(
@@ -142,10 +142,8 @@ impl Field {
     /// Lists the tiles of the present layer that are awake, and puts them to sleep.
     #[inline(always)]
     fn list_visits(&mut self) {
-        let ([new, old], visits) = (
-            self.layers.get_disjoint_mut([self.now, 1 - self.now]).expect("they differ"),
-            &mut self.visits[..],
-        );
+        let ([new, old], visits) =
+            (present_and_other(&mut self.layers, self.now), &mut self.visits[..]);
         let mut count = 0;
         for slot in 0..MOST_SLOTS {
             let mut rows = 0;
@@ -175,10 +173,7 @@ impl Field {
 
     #[inline(always)]
     fn apply_visits(&mut self, cpu: impl Cpu) {
-        let ([new, old], back) = (
-            self.layers.get_disjoint_mut([self.now, 1 - self.now]).expect("they differ"),
-            1 - self.now,
-        );
+        let ([new, old], back) = (present_and_other(&mut self.layers, self.now), 1 - self.now);
         for visit in &self.visits[..self.visited] {
             let (column, row) = place_of(visit.tile as usize);
             new.store.used.set_in_touched(column, row, !visit.dead);
@@ -279,4 +274,10 @@ impl Field {
 fn wake(awake: &mut TileSet, [column, row]: [usize; 2], back: usize, corners: u64) {
     awake.add_to_touched(row.wrapping_sub(back), (corners & 3) << column >> back);
     awake.add_to_touched(row + 1 - back, (corners >> 2) << column >> back);
+}
+
+/// How far the rectangle with these corners reaches from (0, 0), along either axis.
+#[inline]
+pub fn reach(bounds: Option<[Place; 2]>) -> i64 {
+    bounds.unwrap_or_default().as_flattened().iter().fold(0, |most, at| most.max(at.abs()))
 }

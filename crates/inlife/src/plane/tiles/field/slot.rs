@@ -17,11 +17,6 @@ pub struct Slot<'a> {
 }
 
 impl Slot<'_> {
-    #[inline]
-    pub fn step_length(&self) -> i64 {
-        self.field.step_length()
-    }
-
     pub fn clear(&mut self) {
         for layer in &mut self.field.layers {
             layer.store.clear(self.index);

@@ -1,7 +1,7 @@
 //! The period and the envelope of a slot's pattern, found on a copy.
 
 use super::store::{SLOT_TILES, Store, tile_at};
-use super::{Field, Slot};
+use super::{Field, Slot, reach};
 use crate::Result;
 use crate::geometry::set_bits;
 use crate::kernel::Backend;
@@ -77,13 +77,7 @@ impl Tracer {
             }
             // The copy could otherwise grow past the border.
             let room = field.slot(0).room();
-            if generation % 8 == 0
-                && field
-                    .bounds_of(&envelope.used, 0)?
-                    .as_flattened()
-                    .iter()
-                    .any(|at| at.abs() > room)
-            {
+            if generation % 8 == 0 && reach(field.bounds_of(&envelope.used, 0)) > room {
                 break;
             }
         }
