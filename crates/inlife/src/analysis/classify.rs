@@ -7,12 +7,10 @@
 //!
 //! On the plane, a [`Settler`] keeps pace with the rounds. It finds what never repeats as a whole.
 
-use super::classification::{Classification, Kind};
-use super::repeat::{Repeat, displacement, first_match, scan, shorten};
-use super::{Ending, Limits, Settler, Shapes, apgcode, first_where, later};
+use super::repeat::{displacement, first_match, scan, shorten};
+use super::{Classification, Limits, Settler, Shapes, describe, first_where, later};
 use crate::Result;
 use crate::board::Board;
-use crate::geometry::{Extent, Point};
 use crate::pattern::Pattern;
 use crate::run::{Context, Options};
 use num_bigint::BigUint;
@@ -39,9 +37,10 @@ impl Board {
 }
 
 impl Pattern {
-    /// What the pattern turns into. The answer is [`Kind::Unknown`] unless it settles within
-    /// `limit` generations, with a period of at most `limit`. It is also unknown if the pattern
-    /// first explodes: to over 2^20 cells and 16 times its population, with no edges to stop it.
+    /// What the pattern turns into. The answer is [`Kind::Unknown`](super::Kind::Unknown) unless
+    /// it settles within `limit` generations, with a period of at most `limit`. It is also unknown if
+    /// the pattern first explodes: to over 2^20 cells and 16 times its population, with no edges to
+    /// stop it.
     ///
     /// ```
     /// use inlife::{Classification, Kind, builtin};
@@ -61,7 +60,7 @@ impl Pattern {
         let start = later(self, 0_u8, context)?;
         if let Some((settled, repeat)) = scan(&start, limit, context)? {
             return match repeat.from.max(repeat.period) <= limit {
-                true => Search(*context).describe(settled, repeat),
+                true => describe::repeat(settled, repeat, context),
                 false => Ok(Classification::default()),
             };
         }
@@ -71,32 +70,31 @@ impl Pattern {
         let (mut age, mut longest, mut spreading) = (0, FIRST_ROUND.min(limit), false);
         loop {
             let done = age as f64 / (2.0 * limit as f64).max(1.0);
-            let search = Search(context.part(done..done));
+            let round = &context.part(done..done);
             let (base, is_last) = (advanced.as_ref().unwrap_or(&start), age == limit);
             if spreading && is_last && limit >= LONG_SEARCH {
                 // If it has settled, every later shape occurs within the next `limit` generations.
                 let widest = side(base) + 2 * u128::from(limit);
-                let far = search.run_on(base, age, 16 * u128::from(limit), &most_cells)?;
+                let far = run_on(base, age, 16 * u128::from(limit), &most_cells, round)?;
                 if far.is_none_or(|far| side(&far) > widest) {
                     break;
                 }
             }
             if (is_last || !spreading)
-                && let Some(mut repeat) = first_match(base, longest, &search.0)?
+                && let Some(mut repeat) = first_match(base, longest, round)?
             {
                 let (settled, delay) =
-                    first_where(start, age + repeat.from, &search.0, |probed, _| {
-                        Ok(displacement(probed, &later(probed, repeat.period, &search.0)?)?
-                            .is_some())
+                    first_where(start, age + repeat.from, round, |probed, _| {
+                        Ok(displacement(probed, &later(probed, repeat.period, round)?)?.is_some())
                     })?;
                 if delay > age {
                     // The giant steps began too early, and may have passed over some repeats.
-                    shorten(&settled, &mut repeat, &search.0)?;
+                    shorten(&settled, &mut repeat, round)?;
                 }
                 if delay.max(repeat.period) > limit {
                     break;
                 }
-                return search.describe(settled, repeat);
+                return describe::repeat(settled, repeat, round);
             } else if is_last {
                 break;
             }
@@ -109,19 +107,16 @@ impl Pattern {
                 settler =
                     Some((Settler::new(plane.try_clone()?, limits), Shapes::new(plane.rule())));
             }
+            let end = if longest == limit { u64::MAX } else { longest };
             if let Some((running, shapes)) = &mut settler
-                && let Some(ending) = running.run_until(
-                    if longest == limit { u64::MAX } else { longest },
-                    shapes,
-                    context,
-                )?
+                && let Some(ending) = running.run_until(end, shapes, context)?
             {
-                match search.describe_ending(ending, &start, running, shapes, limit)? {
+                match describe::ending(ending, &start, running, shapes, limit, round)? {
                     Some(found) => return Ok(found),
                     None => settler = None,
                 }
             }
-            let Some(next) = search.run_on(base, age, longest.into(), &most_cells)? else { break };
+            let Some(next) = run_on(base, age, longest.into(), &most_cells, round)? else { break };
             spreading = next.size().is_none() && side(&next) > side(base) * 2_u8;
             (advanced, age) = (Some(next), longest);
         }
@@ -134,104 +129,25 @@ fn side(pattern: &Pattern) -> BigUint {
     pattern.bounding_box().map(|rect| rect.longer_side().clone()).unwrap_or_default()
 }
 
-/// A displacement as it is reported, unless it is zero.
-fn movement([dx, dy]: Point) -> Option<(i64, i64)> {
-    i64::try_from(dx).ok().zip(i64::try_from(dy).ok()).filter(|&moved| moved != (0, 0))
-}
-
-struct Search<'a>(Context<'a>);
-
-impl Search<'_> {
-    /// A copy of `base`, which is of this `age`, at the age `end`, unless it explodes on the way.
-    fn run_on(
-        &self,
-        base: &Pattern,
-        age: u64,
-        end: u128,
-        most_cells: &BigUint,
-    ) -> Result<Option<Pattern>> {
-        if base.size().is_some() {
-            return later(base, end - u128::from(age), &self.0).map(Some);
-        }
-        let (mut pattern, mut age) = (base.clone_cells()?, u128::from(age));
-        while age < end {
-            let step = age.max(FIRST_ROUND.into()).min(end - age);
-            pattern.run(step, &self.0)?;
-            age += step;
-            if pattern.population() > *most_cells {
-                return Ok(None);
-            }
-        }
-        Ok(Some(pattern))
+/// A copy of `base`, which is of this `age`, at the age `end`, unless it explodes on the way.
+fn run_on(
+    base: &Pattern,
+    age: u64,
+    end: u128,
+    most_cells: &BigUint,
+    context: &Context,
+) -> Result<Option<Pattern>> {
+    if base.size().is_some() {
+        return later(base, end - u128::from(age), context).map(Some);
     }
-
-    /// What `start` is, if the `ending` that `settler` came to says more than a search for a repeat can.
-    fn describe_ending(
-        &self,
-        ending: Ending,
-        start: &Pattern,
-        settler: &Settler,
-        shapes: &mut Shapes,
-        limit: u64,
-    ) -> Result<Option<Classification>> {
-        let unknown = Classification::default();
-        Ok(match ending {
-            Ending::Ash(survey) if survey.velocities() > 1 => {
-                let delay = survey.delay(start.clone_cells()?, settler.age, shapes, &self.0)?;
-                let settles_at = Some(start.generation() + delay);
-                Some(if delay > limit {
-                    unknown
-                } else {
-                    Classification { kind: Kind::Ash, settles_at, ..unknown }
-                })
-            }
-            Ending::Growth(law) => Some(match law.source(&settler.plane, shapes, &self.0)? {
-                Some(source) if source.period <= limit => {
-                    let displacement = movement(source.displacement);
-                    let kind = if displacement.is_some() { Kind::Puffer } else { Kind::Gun };
-                    Classification { kind, period: Some(source.period), displacement, ..unknown }
-                }
-                _ => unknown,
-            }),
-            _ => None,
-        })
-    }
-
-    fn describe(&self, settled: Pattern, repeat: Repeat) -> Result<Classification> {
-        let (period, displacement) = (repeat.period, movement(repeat.displacement));
-        let settles_at = Some(settled.generation().clone());
-        // Under B0, an empty grid may come alive.
-        if settled.bounding_box().is_none() && (period == 1 || !settled.is_grid()) {
-            return Ok(Classification { kind: Kind::Dies, settles_at, ..Default::default() });
-        }
-        let kind = match displacement {
-            Some(_) => Kind::Spaceship,
-            None if period == 1 => Kind::Still,
-            None => Kind::Oscillator,
-        };
-        let apgcode = self.apgcode(settled, kind, period)?;
-        Ok(Classification { kind, period: Some(period), displacement, settles_at, apgcode })
-    }
-
-    /// A code names an object on the plane, where no edge holds it in shape or brings it back. So
-    /// one from a board must go through the same phases there.
-    fn apgcode(&self, mut settled: Pattern, kind: Kind, period: u64) -> Result<Option<String>> {
-        if settled.rule().has_b0() || !apgcode::is_small(&settled) {
+    let (mut pattern, mut age) = (base.clone_cells()?, u128::from(age));
+    while age < end {
+        let step = age.max(FIRST_ROUND.into()).min(end - age);
+        pattern.run(step, context)?;
+        age += step;
+        if pattern.population() > *most_cells {
             return Ok(None);
         }
-        if settled.bounds().is_some() {
-            let mut bounded = settled.clone_cells()?;
-            settled.reshape(Some(Extent::Infinite), None, None)?;
-            let mut free = settled.clone_cells()?;
-            for _ in 0..period {
-                bounded.run(1_u8, &self.0)?;
-                free.run(1_u8, &self.0)?;
-                if bounded.offset_to(&free)? != Some(Point::default()) {
-                    return Ok(None);
-                }
-            }
-        }
-        let prefix = apgcode::prefix(&settled.population(), period, kind == Kind::Spaceship);
-        Ok(apgcode::encode(settled, period, &self.0)?.map(|cells| format!("x{prefix}_{cells}")))
     }
+    Ok(Some(pattern))
 }

@@ -6,6 +6,7 @@ mod batch;
 mod check;
 mod classification;
 mod classify;
+mod describe;
 mod fingerprint;
 mod growth;
 pub(crate) mod mistakes;

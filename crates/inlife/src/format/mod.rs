@@ -41,6 +41,7 @@ mod request;
 mod rows;
 mod source;
 mod style;
+mod target;
 mod text;
 mod writing;
 
@@ -49,11 +50,11 @@ pub use crate::pattern::Scale;
 pub use contact_sheet::contact_sheet;
 pub use framing::Framing;
 pub use loaded::Loaded;
-pub use output::{check_target, save_text};
 pub use picture::{GridLines, Picture};
 pub use reading::{load, load_with, read, read_with};
 pub use request::ReadOptions;
 pub use style::{Format, Style};
+pub use target::{check_target, save_text};
 pub use writing::{check_writable, save, to_bytes, write};
 
 #[cfg(not(feature = "pictures"))]

@@ -6,7 +6,7 @@ use super::output::{self, Output, READING_BACK};
 use super::reading::{load_with, read_with};
 use super::style::{Format, Style};
 use super::{dialect::Dialect, excerpts::COMMENT_BYTES, request::ReadOptions};
-use super::{gif, npy, pattern, pbm, png};
+use super::{gif, npy, pattern, pbm, png, target};
 use crate::board::Board;
 use crate::geometry::{Edges, Extent, Rect};
 use crate::pattern::Pattern;
@@ -45,7 +45,7 @@ pub fn save(
 ) -> Result<()> {
     options.run(pattern.bytes(), |context| {
         let framed = &prepare(pattern, style, budget::limit())?;
-        output::replace(path.as_ref(), |mut file, draft| {
+        target::replace(path.as_ref(), |mut file, draft| {
             // PBM and NPY stream into a board like the one that is being written. GIF is not read.
             let is_read_whole = !matches!(style.format, Format::Pbm | Format::Npy | Format::Gif);
             let read_limit = budget::limit().filter(|_| draft.is_some() && is_read_whole);

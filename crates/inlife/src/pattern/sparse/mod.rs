@@ -1,8 +1,9 @@
 //! A bounded grid whose cells are held on the plane, so that it costs only what is alive.
 //!
-//! [`frame`] says where the grid lies and what its edges lead to, and [`run`] advances it.
+//! [`frame`] says where the grid lies, [`halo`] what lies beyond its edges, and [`run`] advances it.
 
 mod frame;
+mod halo;
 mod run;
 
 pub(super) use frame::{Frame, outside};
