@@ -14,7 +14,7 @@ use crate::run::{Context, at_most, roughly};
 /// The longest period that is looked for, of an object or of growth.
 pub const LONGEST_PERIOD: u64 = 4800;
 
-/// At first the longest is this. Later it is this share of the pattern's age.
+/// A look finds periods of up to the pattern's age over `AGE_PER_WATCH`, or `SHORTEST_WATCH` if more.
 const SHORTEST_WATCH: u64 = 32;
 const AGE_PER_WATCH: u64 = 16;
 

@@ -13,7 +13,7 @@ pub(super) struct Bounded {
     pub corner: Point,
     /// The direction in which the grid has no end. The board then covers the live cells.
     pub endless: Option<Axis>,
-    /// Whether this is a grid as arrays are, and not as Golly's are: see [`super::Pattern`].
+    /// Whether the cells mean themselves under B0: see [`Pattern::is_grid`](crate::Pattern::is_grid).
     pub literal: bool,
 }
 

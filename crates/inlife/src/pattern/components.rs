@@ -19,7 +19,7 @@ impl Pattern {
     /// order of their first cells. Each lies where it was, on the same grid, with no notes.
     pub fn components(&self, options: &Options) -> Result<Vec<Self>> {
         options.run(self.bytes(), |context| {
-            // A run takes 56 bytes, and seldom has more cells than that.
+            // A run takes 56 bytes and seldom has over 56 cells, so this needs at least a byte a cell.
             budget::check(roughly(&self.population()) as usize)
                 .map_err(|error| error.for_purpose("the components"))?;
             let mut found = Found::default();

@@ -27,7 +27,7 @@ pub(crate) const MOST_CELLS_ALWAYS_DENSE: f64 = (1 << 24) as f64;
 const SHORTEST_SPARSE_RUN: u32 = 128;
 
 /// A board is looked at again when the run is this long, and each time that has doubled, up to the
-/// last. Each look makes it forget that it was about to repeat.
+/// last. Each look restarts the board's search for a repeat.
 const FIRST_LOOK: u64 = 2048;
 const LAST_LOOK: u64 = 1 << 20;
 

@@ -45,7 +45,7 @@ const CONVERSION_SECONDS: f64 = 250e-9;
 /// HashLife's first few leaps over a node that it has not seen. A shorter turn shows nothing.
 const FIRST_LEAPS_SECONDS: f64 = 1e-6;
 
-/// Nor does a turn that is shorter than this.
+/// A turn that is shorter than this says nothing of an engine's speed.
 const SHORTEST_TURN_SECONDS: f64 = 20e-6;
 
 /// A loss of less than this never ends a turn while some of the allowance is left.
@@ -305,7 +305,7 @@ impl Policy {
             && waited > backoff
     }
 
-    /// Whether timing tiles would be a trifle beside what HashLife has taken since they last were.
+    /// Whether timing tiles would cost little beside what HashLife has taken since the last timing.
     fn timing_is_due(&self, now: &Situation, slowness: f64) -> bool {
         // It matters more when the two are close.
         let cost = now.leaves * CONVERSION_SECONDS + SHORTEST_TURN_SECONDS / 4.0;

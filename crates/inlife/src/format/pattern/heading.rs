@@ -72,7 +72,7 @@ impl Heading {
         let labelled = labels.iter().find_map(|&label| Some((label, label.value(text)?)));
         match labelled {
             Some((label, value)) if self.set(source, label, value)? => Ok(()),
-            _ => self.excerpts.add_comment(text.strip_prefix(' ').unwrap_or(text), printable),
+            _ => self.excerpts.add_comment(text.strip_prefix(' ').unwrap_or(text), on_one_line),
         }
     }
 
@@ -87,7 +87,7 @@ impl Heading {
     /// Returns whether this was the first value for `label`, and so was taken.
     fn set(&mut self, source: Source, label: Label, value: &str) -> Result<bool> {
         let Self { name, author, excerpts, generation, position, .. } = self;
-        let mut note = || excerpts.reserve(value.len()).map(|()| printable(value));
+        let mut note = || excerpts.reserve(value.len()).map(|()| on_one_line(value));
         match label {
             Label::Name if name.is_none() => *name = Some(note()?),
             Label::Author if author.is_none() => *author = Some(note()?),
@@ -181,7 +181,7 @@ type Field = (Label, String, bool);
 pub fn write_comments(out: &mut Output, mark: &str, notes: &Notes, fields: &[Field]) -> Result<()> {
     for (label, value) in [(Label::Name, &notes.name), (Label::Author, &notes.author)] {
         if let Some(value) = value {
-            writeln!(out, "{mark}{} {}", label.text(), printable(value))?;
+            writeln!(out, "{mark}{} {}", label.text(), on_one_line(value))?;
         }
     }
     for (label, value, assumed) in fields {
@@ -203,10 +203,10 @@ pub(super) fn write_plain_comments(out: &mut Output, mark: &str, notes: &Notes) 
 }
 
 fn comment_lines(notes: &Notes) -> impl Iterator<Item = String> {
-    notes.comments.iter().flat_map(|comment| comment.split('\n')).map(printable)
+    notes.comments.iter().flat_map(|comment| comment.split('\n')).map(on_one_line)
 }
 
 /// `text` with a blank for each character that could end a line or steer a terminal.
-pub(super) fn printable(text: &str) -> String {
+pub(super) fn on_one_line(text: &str) -> String {
     text.replace(|c: char| c.is_control() && c != '\t' || matches!(c, '\u{2028}' | '\u{2029}'), " ")
 }

@@ -13,7 +13,7 @@ pub struct Frame {
     pub bounds: Bounds,
     /// Its top left cell. Along an infinite side it is 0.
     pub(super) corner: Place,
-    /// Whether this is a grid as arrays are, and not as Golly's are.
+    /// Whether the cells mean themselves under B0: see [`Pattern::is_grid`](crate::Pattern::is_grid).
     pub literal: bool,
 }
 

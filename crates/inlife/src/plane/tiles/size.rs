@@ -53,7 +53,7 @@ impl TileSize {
         rows
     }
 
-    /// One of those.
+    /// Row `y` of a tile, with its first cell in bit 0.
     #[inline(always)]
     pub fn row(self, tile: &StoredTile, y: usize) -> u64 {
         let lane = match self {

@@ -16,7 +16,7 @@ use crate::run::{Buffer, Context, Reservation};
 type OnEnvelope<'a> = &'a mut dyn FnMut(Place, u64, u64) -> Result<()>;
 
 impl Plane {
-    /// Whether the other methods here can run on it.
+    /// Whether it fits on tiles and its rule has no B0, as watching needs.
     pub(crate) fn can_be_watched(&self) -> Result<bool> {
         Ok(!self.rule.has_b0() && Tiles::can_hold(&*self.as_tree()?))
     }

@@ -1,7 +1,7 @@
 //! Writing RLE. A board is written whole, so that it keeps its place on the grid in any reader.
 
 use crate::format::output::Output;
-use crate::format::pattern::heading::{printable, usual_corner, write_plain_comments};
+use crate::format::pattern::heading::{on_one_line, usual_corner, write_plain_comments};
 use crate::format::pattern::listing::{check_size, frame};
 use crate::geometry::Rect;
 use crate::pattern::Pattern;
@@ -28,7 +28,7 @@ pub fn write(pattern: &Pattern, out: &mut Output) -> Result<()> {
     }
     for (marker, note) in [("#N", &notes.name), ("#O", &notes.author)] {
         if let Some(note) = note {
-            writeln!(out, "{marker} {}", printable(note))?;
+            writeln!(out, "{marker} {}", on_one_line(note))?;
         }
     }
     write_plain_comments(out, "#C ", notes)?;

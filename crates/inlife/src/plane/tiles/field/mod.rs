@@ -124,7 +124,7 @@ impl Field {
         self.step_by(self.size.halo() as u32);
     }
 
-    /// A tile that sleeps is taken to have been made by as many generations.
+    /// All steps to one layer must be equally long, since a sleeping tile keeps its last result.
     fn step_by(&mut self, generations: u32) {
         self.now = 1 - self.now;
         with_cpu!(self.kernel.backend, |_cpu| self.list_visits());
