@@ -1,6 +1,6 @@
 //! Where a bounded grid lies on the plane, and which of its cells an edge leads to.
 
-use crate::geometry::{Bounds, Edges, Point, Rect, Symmetry, offset};
+use crate::geometry::{Bounds, Point, Rect, Symmetry, offset};
 use crate::plane::{Place, Plane};
 use crate::{Error, Result};
 use num_bigint::BigInt;
@@ -80,23 +80,18 @@ impl Frame {
 
     /// The cell of the grid that stands at a place in it or just outside, if the edges lead to one.
     pub fn cell_at(&self, place: Point) -> Option<Point> {
-        let Some((width, height)) = self.bounds.size() else {
-            let wraps = self.bounds.edges != Edges::Dead;
-            let mut cell = place;
-            for (axis, side) in (0..2).filter_map(|axis| Some((axis, self.sides()[axis]?))) {
-                let at = i64::try_from(&cell[axis] - self.corner[axis]).ok()?;
-                let is_inside = (0..side).contains(&at) || wraps && (-1..=side).contains(&at);
-                cell[axis] = is_inside.then(|| at.rem_euclid(side) + self.corner[axis])?.into();
-            }
-            return Some(cell);
-        };
-        let near = |axis: usize, side: usize| {
-            i64::try_from(&place[axis] - self.corner[axis])
+        // An infinite side is taken as one cell long, and the place along it is kept.
+        let sides = self.sides();
+        let near = |axis: usize| match sides[axis] {
+            Some(side) => i64::try_from(&place[axis] - self.corner[axis])
                 .ok()
-                .filter(|at| (-1..=side as i64).contains(at))
+                .filter(|at| (-1..=side).contains(at)),
+            None => Some(0),
         };
-        let (x, y) = self.bounds.edges.cell_at(near(0, width)?, near(1, height)?, width, height)?;
-        Some([BigInt::from(x) + self.corner[0], BigInt::from(y) + self.corner[1]])
+        let [width, height] = sides.map(|side| side.unwrap_or(1) as usize);
+        let (x, y) = self.bounds.edges.cell_at(near(0)?, near(1)?, width, height)?;
+        let cell = [self.corner[0] + x as i64, self.corner[1] + y as i64];
+        Some([0, 1].map(|axis| sides[axis].map_or(place[axis].clone(), |_| cell[axis].into())))
     }
 }
 
