@@ -58,11 +58,11 @@ impl PopulationLaw {
 
     /// Whether `plane`, from which it was found, keeps to it far ahead.
     pub fn is_confirmed(&self, plane: &Plane, context: &Context) -> Result<bool> {
-        let (period, growth) =
-            (self.period as u64, (self.counts[self.period] - self.counts[0]) as u64);
+        let period = self.period as u64;
+        let growth = (self.counts[self.period] - self.counts[0]) as u64;
         let width = at_most(plane.bounding_box().unwrap_or_default().longer_side(), 1 << 40);
-        let (mut far, context) =
-            (plane.try_clone()?, Context { engine: Engine::HashLife, ..*context });
+        let mut far = plane.try_clone()?;
+        let context = Context { engine: Engine::HashLife, ..*context };
         let mut periods = 0;
         while periods * period < width * CONFIRMED_WIDTHS {
             // The stages double, so a pattern that breaks the law does not run on for long.

@@ -48,8 +48,8 @@ pub fn scan(start: &Pattern, limit: u64, context: &Context) -> Result<Option<(Pa
     }
     context.poll()?;
     let _seen = Reservation::new(GENERATIONS_SCANNED as usize * 64)?;
-    let (mut now, mut seen) =
-        (start.as_board().expect("it is small").try_clone()?, HashMap::with_capacity(1024));
+    let mut now = start.as_board().expect("it is small").try_clone()?;
+    let mut seen = HashMap::with_capacity(1024);
     let briefly = context.on_one_thread();
     for age in 0..=GENERATIONS_SCANNED.min(limit.saturating_mul(2)) {
         if let Some(from) = seen.insert(board_fingerprint(&now), age) {

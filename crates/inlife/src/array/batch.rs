@@ -79,8 +79,8 @@ impl Array<'_> {
     fn step_ribbons(&mut self, job: &Job) {
         let Geometry { width, height, encoding, .. } = self.geometry;
         let ribbon = Ribbon::new(Shape::of(width, height, job.edges));
-        let (kernel, threads) =
-            (Kernel::new(&job.rule, job.context.backend), self.threads(job.context));
+        let kernel = Kernel::new(&job.rule, job.context.backend);
+        let threads = self.threads(job.context);
         let share = self.boards().div_ceil(threads) * width * height * encoding.size();
         let shares = self.bytes.cells_mut(0..self.bytes.len()).chunks_mut(share);
         threads::for_each(threads, shares, |bytes| ribbon.advance(&kernel, &encoding, bytes));

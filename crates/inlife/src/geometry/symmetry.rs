@@ -80,8 +80,8 @@ impl Symmetry {
 
     /// The image of any cell under a symmetry of the square.
     pub(crate) fn apply_to_point(self, [x, y]: [BigInt; 2]) -> [BigInt; 2] {
-        let ([x, y], [mirrors_x, mirrors_y]) =
-            (if self.transposes() { [y, x] } else { [x, y] }, self.mirrors());
+        let [x, y] = if self.transposes() { [y, x] } else { [x, y] };
+        let [mirrors_x, mirrors_y] = self.mirrors();
         [if mirrors_x { -x } else { x }, if mirrors_y { -y } else { y }]
     }
 

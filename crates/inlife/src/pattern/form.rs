@@ -86,8 +86,8 @@ impl Pattern {
                         Err(error @ Error::OutOfMemory { .. }) => {
                             sparse_run = SparseRun::default();
                             _ = sparse.plane_mut().drop_caches(0);
-                            let (stage, dense) =
-                                (sparse.plane.generation() - start, sparse.to_dense());
+                            let stage = sparse.plane.generation() - start;
+                            let dense = sparse.to_dense();
                             (self.world, done) =
                                 (World::Bounded(dense.map_err(|_| error)?), LAST_LOOK);
                             stage

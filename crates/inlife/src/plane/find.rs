@@ -34,8 +34,8 @@ impl Plane {
         for _ in 0..MOST_PIECES {
             context.poll()?;
             let piece = rest.first_piece()?;
-            let (square, is_last) =
-                (piece.grown(1_u8), piece.contains(&rest.bounding_box().unwrap_or_default()));
+            let square = piece.grown(1_u8);
+            let is_last = piece.contains(&rest.bounding_box().unwrap_or_default());
             let places = tree.places_of(&object.template(&square)?)?;
             let mut offsets = Self::from_tree(places, offset(&square.corner(), &self.origin))?;
             if let Some(found) = &found {

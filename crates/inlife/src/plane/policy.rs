@@ -288,8 +288,8 @@ impl Policy {
             return true;
         }
         let is_young = turn.is_growing && trial.loss == 0.0 && now.leaves > GROWING_LEAVES;
-        let (allowance, growth) =
-            (self.allowance(pace, now), if is_young { GROWTH_FACTOR } else { 1.0 });
+        let allowance = self.allowance(pace, now);
+        let growth = if is_young { GROWTH_FACTOR } else { 1.0 };
         let start = 4.0 * SHORTEST_TURN_SECONDS
             + now.leaves * (2.0 * CONVERSION_SECONDS + FIRST_LEAPS_SECONDS);
         // It returns early if it has a larger allowance or an easier pattern; later if it was far behind.

@@ -80,10 +80,10 @@ impl Pattern {
         if !plane.can_be_watched()? {
             return Err(Error::TooBig("the pattern is too large for a census".into()));
         }
-        let (mut settler, mut census) =
-            (Settler::new(plane.try_clone()?, Limits::of(self, limit)), Census::default());
-        let (ending, context) =
-            (settler.finish(&mut catalogue.shapes, context)?, &context.part(1.0..1.0));
+        let mut settler = Settler::new(plane.try_clone()?, Limits::of(self, limit));
+        let mut census = Census::default();
+        let ending = settler.finish(&mut catalogue.shapes, context)?;
+        let context = &context.part(1.0..1.0);
         match ending {
             Ending::Ash(survey) => {
                 catalogue.name_objects(&survey, context, &mut |name| census.count(name))?;
@@ -158,8 +158,8 @@ fn count_clusters(
             clusters.add_word([x - margins[0] as i64, y as i64 - margins[1] as i64], all, alive)?;
         }
     }
-    let (size, mut seen) =
-        ([board.width(), board.height()].map(|side| side as i64), BTreeSet::new());
+    let size = [board.width(), board.height()].map(|side| side as i64);
+    let mut seen = BTreeSet::new();
     // How far a cell lies beyond the board, and beyond that, whether its cluster may have been cut off.
     let beyond =
         |cell: [i64; 2]| [0, 1].map(|axis| (-cell[axis]).max(cell[axis] + 1 - size[axis]).max(0));

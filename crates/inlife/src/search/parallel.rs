@@ -45,18 +45,16 @@ impl Haul {
     /// others. Each soup has a bound on its work, and one that passes it is named by how it grows.
     pub fn search(&mut self, soups: Range<u64>, options: &Options) -> Result<()> {
         self.check_is_new(&soups)?;
-        let (total, settings) = (
-            soups.end.saturating_sub(soups.start),
-            Self::new(&self.root, self.symmetry, self.rule)?,
-        );
+        let total = soups.end.saturating_sub(soups.start);
+        let settings = Self::new(&self.root, self.symmetry, self.rule)?;
         options.run(0, |context| {
             let threads =
                 context.threads_for(usize::try_from(total / CHUNK_SOUPS[0]).unwrap_or(usize::MAX));
             let left = Mutex::new(soups.clone());
             let take_chunk = || {
                 let mut left = lock(&left);
-                let (start, all) =
-                    (left.start, left.end.checked_sub(left.start).filter(|&all| all > 0)?);
+                let start = left.start;
+                let all = left.end.checked_sub(left.start).filter(|&all| all > 0)?;
                 let share = all.min(start - soups.start) / CHUNK_SHARE / threads as u64;
                 left.start += share.clamp(CHUNK_SOUPS[0], CHUNK_SOUPS[1]).min(all);
                 Some(start..left.start)

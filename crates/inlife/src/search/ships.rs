@@ -110,8 +110,8 @@ impl Ship {
     /// The corners of the rectangle from which a cell could reach it during the next step.
     #[inline]
     fn surroundings(&self, known: &KnownShips) -> [Place; 2] {
-        let ([[left, top], [right, bottom]], [x, y]) =
-            (known.kinds[self.kind].surroundings, self.corner);
+        let [[left, top], [right, bottom]] = known.kinds[self.kind].surroundings;
+        let [x, y] = self.corner;
         [[x + left, y + top], [x + right, y + bottom]]
     }
 

@@ -79,8 +79,8 @@ pub struct Worker {
 impl Worker {
     pub fn new(haul: &Haul, context: &Context) -> Result<Self> {
         let (running, activity, known, clusters, counts) = Default::default();
-        let (maker, catalogue) =
-            (SoupMaker::new(&haul.root, haul.symmetry), Catalogue::new(haul.rule));
+        let maker = SoupMaker::new(&haul.root, haul.symmetry);
+        let catalogue = Catalogue::new(haul.rule);
         let field = Field::new(MOST_SLOTS, &haul.rule, context.backend)?;
         let tracer = Tracer::new(&haul.rule, context.backend)?;
         Ok(Self { maker, field, running, activity, known, tracer, clusters, catalogue, counts })
@@ -234,8 +234,8 @@ impl Worker {
     fn search_on_plane(&mut self, number: u64, context: &Context) -> Result<()> {
         let (catalogue, mut soup) = (&mut self.catalogue, self.maker.plane(number)?);
         soup.set_rule(catalogue.shapes.rule);
-        let (mut settler, mut count) =
-            (Settler::new(soup, LIMITS), |name: &str| self.counts.note_name(name, number));
+        let mut settler = Settler::new(soup, LIMITS);
+        let mut count = |name: &str| self.counts.note_name(name, number);
         match settler.finish(&mut catalogue.shapes, context)? {
             Ending::Ash(survey) => {
                 catalogue.name_objects(&survey, context, &mut count)?;

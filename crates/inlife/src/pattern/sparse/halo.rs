@@ -60,8 +60,8 @@ impl Frame {
     /// neighbour. Each comes with the direction away from the grid.
     fn singular_corners(&self, side: i64) -> impl Iterator<Item = (Rect, Place)> {
         let are_singular = matches!(self.bounds.edges, Edges::CrossSurface | Edges::Sphere);
-        let ([left, top], [width, height]) =
-            (self.corner, self.sides().map(|side| side.unwrap_or(0)));
+        let [left, top] = self.corner;
+        let [width, height] = self.sides().map(|side| side.unwrap_or(0));
         (0..if are_singular { 4 } else { 0 }).map(move |at| {
             let (x, y) = (left + at % 2 * (width - side), top + at / 2 * (height - side));
             (Rect::new(x, y, side as u64, side as u64), [at % 2 * 2 - 1, at / 2 * 2 - 1])

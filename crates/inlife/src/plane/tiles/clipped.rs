@@ -59,10 +59,8 @@ impl Tiles {
             };
             let (columns, rows) = (inside(0), inside(1));
             if (&columns, &rows) != (&(0..side), &(0..side)) {
-                let (mask, tile) = (
-                    (1 << columns.end) - (1 << columns.start),
-                    layer.tile_mut(visit.tile as usize),
-                );
+                let mask = (1 << columns.end) - (1 << columns.start);
+                let tile = layer.tile_mut(visit.tile as usize);
                 for y in 0..side {
                     let kept = if rows.contains(&y) { mask } else { 0 };
                     size.edit_row(tile, y as usize, kept, SetOperation::Intersection);

@@ -56,8 +56,8 @@ impl Corners {
     #[inline(always)]
     pub fn of_vector<C: Cpu, V: EightRows<C::Simd>, const N: usize>(any: Vector<C, V>) -> Self {
         let (columns, zero) = ((1 << (4 * N)) - 1, any.constant(0).lanes);
-        let (west, east) =
-            (any & any.constant(columns << N), any & any.constant(columns << (3 * N)));
+        let west = any & any.constant(columns << N);
+        let east = any & any.constant(columns << (3 * N));
         Self([
             !west.lanes.simd_eq(zero).to_bitmask() as u8,
             !east.lanes.simd_eq(zero).to_bitmask() as u8,
@@ -262,8 +262,8 @@ impl Layer {
 fn wake_linked(visits: &[Visit], links: &[[u32; 4]], dead: &mut [bool], awake: &mut [u8]) -> usize {
     let (simd, dead) = (baseline(), &mut dead[..links.len()]);
     for (done, visit) in visits.iter().enumerate() {
-        let (changed, links) =
-            (visit.changed.each(simd), u32x4::load_array(simd, links[visit.tile as usize]));
+        let changed = visit.changed.each(simd);
+        let links = u32x4::load_array(simd, links[visit.tile as usize]);
         dead[visit.tile as usize] = visit.dead;
         if (changed & links.simd_eq(NO_TILE)).any_true() {
             return done;

@@ -142,8 +142,8 @@ impl Field {
     /// Lists the tiles of the present layer that are awake, and puts them to sleep.
     #[inline(always)]
     fn list_visits(&mut self) {
-        let ([new, old], visits) =
-            (present_and_other(&mut self.layers, self.now), &mut self.visits[..]);
+        let [new, old] = present_and_other(&mut self.layers, self.now);
+        let visits = &mut self.visits[..];
         let mut count = 0;
         for slot in 0..MOST_SLOTS {
             let mut rows = 0;

@@ -41,8 +41,8 @@ impl Slot<'_> {
     pub fn edit(&mut self, operation: SetOperation, [x, y]: Place, cells: u32) {
         let row = self.tile_along(y);
         for column in self.tile_along(x)..self.tile_along(x + i64::from((cells | 1).ilog2())) + 1 {
-            let (tile, [left, top]) =
-                (tile_at(self.index, column, row), self.field.corner(column, row));
+            let tile = tile_at(self.index, column, row);
+            let [left, top] = self.field.corner(column, row);
             self.field.wake_for_edit(tile);
             let (size, now) = (self.field.size, &mut self.field.layers[self.field.now]);
             size.edit_row(
@@ -89,8 +89,8 @@ impl Slot<'_> {
             for column in set_bits(store.used.row(self.index, row) & columns)
                 .filter(|&it| Some([it, row]) != ignored)
             {
-                let ([left, top], tile) =
-                    (self.field.corner(column, row), store.tile(tile_at(self.index, column, row)));
+                let [left, top] = self.field.corner(column, row);
+                let tile = store.tile(tile_at(self.index, column, row));
                 let rows = (first[1] - top).max(0)..(last[1] - top + 1).min(size.side());
                 let any = rows.fold(0, |any, y| any | size.row(tile, y as usize));
                 if any & shifted(u64::MAX >> (63 - (last[0] - first[0])), first[0] - left) != 0 {

@@ -34,8 +34,8 @@ impl Tracer {
         field.now = slot.field.now;
         let source = slot.field.store();
         source.used.for_each(slot.index, |index| {
-            let (words, tile) =
-                (|| slot.field.words_inside(source.tile(index)), index % SLOT_TILES);
+            let words = || slot.field.words_inside(source.tile(index));
+            let tile = index % SLOT_TILES;
             if words().fold(0, |any, word| any | word) != 0 {
                 cast_slice_mut(first.tile_mut(tile))
                     .iter_mut()
