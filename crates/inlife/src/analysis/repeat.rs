@@ -35,11 +35,8 @@ pub fn displacement(from: &Pattern, to: &Pattern) -> Result<Option<Point>> {
     } else if from.is_always_a_board() {
         return Ok((from.as_board() == to.as_board()).then(Point::default));
     }
-    // A shape that has moved nearer to an edge has a different future.
-    let sides = from.bounds().map_or([None; 2], |bounds| [bounds.width, bounds.height]);
-    let keeps_its_distance =
-        |moved: &Point| moved.iter().zip(sides).all(|(by, side)| side.is_none() || by.bits() == 0);
-    Ok(from.offset_to(to)?.filter(keeps_its_distance))
+    let has_same_future = |moved: &Point| from.bounds().is_none_or(|it| it.is_endless_along(moved));
+    Ok(from.offset_to(to)?.filter(has_same_future))
 }
 
 /// The first generation of a small board that comes again, and its least period, if that is soon.
@@ -51,8 +48,8 @@ pub fn scan(start: &Pattern, limit: u64, context: &Context) -> Result<Option<(Pa
     }
     context.poll()?;
     let _seen = Reservation::new(GENERATIONS_SCANNED as usize * 64)?;
-    let (mut now, mut seen) =
-        (start.as_board().expect("it is small").try_clone()?, HashMap::with_capacity(1024));
+    let mut now = start.as_board().expect("it is small").try_clone()?;
+    let mut seen = HashMap::with_capacity(1024);
     let briefly = context.on_one_thread();
     for age in 0..=GENERATIONS_SCANNED.min(limit.saturating_mul(2)) {
         if let Some(from) = seen.insert(board_fingerprint(&now), age) {

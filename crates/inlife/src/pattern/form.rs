@@ -27,7 +27,7 @@ pub(crate) const MOST_CELLS_ALWAYS_DENSE: f64 = (1 << 24) as f64;
 const SHORTEST_SPARSE_RUN: u32 = 128;
 
 /// A board is looked at again when the run is this long, and each time that has doubled, up to the
-/// last. Each look makes it forget that it was about to repeat.
+/// last. Each look restarts the board's search for a repeat.
 const FIRST_LOOK: u64 = 2048;
 const LAST_LOOK: u64 = 1 << 20;
 
@@ -46,15 +46,13 @@ pub(super) fn is_much_larger(new: &Rect, old: &Rect) -> bool {
 
 /// The cells of `plane` as a grid of these bounds, which covers `rect` and holds them all.
 pub(super) fn grid_of(plane: Plane, bounds: Bounds, rect: &Rect, literal: bool) -> Result<World> {
-    bounds.size().map_or(Ok(()), |(width, height)| bounds.edges.check(width, height))?;
+    bounds.check()?;
     let is_sparse = cells_of(rect) > MOST_CELLS_ALWAYS_DENSE
         && plane.squares() < SPARSE_BELOW * squares_of(rect);
     match Frame::new(bounds, &rect.corner(), literal).filter(|_| is_sparse) {
         Some(frame) => Ok(World::Sparse(Sparse::unchecked(plane, frame))),
-        None => Ok(World::Bounded(Bounded {
-            literal,
-            ..Bounded::new(plane.to_board(rect, None)?, bounds, rect.corner())?
-        })),
+        None => Bounded::new(plane.to_board(rect, None)?, bounds, rect.corner(), literal)
+            .map(World::Bounded),
     }
 }
 
@@ -88,8 +86,8 @@ impl Pattern {
                         Err(error @ Error::OutOfMemory { .. }) => {
                             sparse_run = SparseRun::default();
                             _ = sparse.plane_mut().drop_caches(0);
-                            let (stage, dense) =
-                                (sparse.plane.generation() - start, sparse.to_dense());
+                            let stage = sparse.plane.generation() - start;
+                            let dense = sparse.to_dense();
                             (self.world, done) =
                                 (World::Bounded(dense.map_err(|_| error)?), LAST_LOOK);
                             stage

@@ -1,8 +1,9 @@
 //! A bounded grid whose cells are held on the plane, so that it costs only what is alive.
 //!
-//! [`frame`] says where the grid lies and what its edges lead to, and [`run`] advances it.
+//! [`frame`] says where the grid lies, [`halo`] what lies beyond its edges, and [`run`] advances it.
 
 mod frame;
+mod halo;
 mod run;
 
 pub(super) use frame::{Frame, outside};
@@ -54,9 +55,8 @@ impl Sparse {
 
     pub fn to_dense(&self) -> Result<Bounded> {
         let rect = self.rect();
-        let bounded =
-            Bounded::new(self.plane.to_board(&rect, None)?, self.frame.bounds, rect.corner())?;
-        Ok(Bounded { literal: self.frame.literal, ..bounded })
+        let board = self.plane.to_board(&rect, None)?;
+        Bounded::new(board, self.frame.bounds, rect.corner(), self.frame.literal)
     }
 
     pub fn board(&self) -> Option<&Board> {

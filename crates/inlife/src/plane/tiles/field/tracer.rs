@@ -1,7 +1,7 @@
 //! The period and the envelope of a slot's pattern, found on a copy.
 
 use super::store::{SLOT_TILES, Store, tile_at};
-use super::{Field, Slot};
+use super::{Field, Slot, reach};
 use crate::Result;
 use crate::geometry::set_bits;
 use crate::kernel::Backend;
@@ -34,8 +34,8 @@ impl Tracer {
         field.now = slot.field.now;
         let source = slot.field.store();
         source.used.for_each(slot.index, |index| {
-            let (words, tile) =
-                (|| slot.field.words_inside(source.tile(index)), index % SLOT_TILES);
+            let words = || slot.field.words_inside(source.tile(index));
+            let tile = index % SLOT_TILES;
             if words().fold(0, |any, word| any | word) != 0 {
                 cast_slice_mut(first.tile_mut(tile))
                     .iter_mut()
@@ -77,13 +77,7 @@ impl Tracer {
             }
             // The copy could otherwise grow past the border.
             let room = field.slot(0).room();
-            if generation % 8 == 0
-                && field
-                    .bounds_of(&envelope.used, 0)?
-                    .as_flattened()
-                    .iter()
-                    .any(|at| at.abs() > room)
-            {
+            if generation % 8 == 0 && reach(field.bounds_of(&envelope.used, 0)) > room {
                 break;
             }
         }
