@@ -88,7 +88,9 @@ def as_array(board: ArrayLike) -> NDArray[Any]:
             "expected lists or an array: a Pattern has its own advance, populations, classify and check"
         )
     if isinstance(board, str):
-        raise TypeError("expected lists or an array: inlife.loads reads text, and inlife.load a file or a name")
+        raise TypeError(
+            "expected lists or an array: inlife.loads reads text, and inlife.load a file or a name"
+        )
     if not isinstance(board, list | tuple):
         only_dlpack = hasattr(board, "__dlpack__") and not hasattr(board, "__array__")
         array = _unmasked(np.from_dlpack(cast(Any, board)) if only_dlpack else board)

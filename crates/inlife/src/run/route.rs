@@ -1,4 +1,5 @@
-//! Which engine runs a board, an array or a batch, and on how many threads. Every threshold is here.
+//! Which engine runs a board, an array or a batch, and on how many threads. The thresholds of
+//! those choices are all here.
 //!
 //! Work is counted in *word-generations*: one generation on 64 cells, which takes about a
 //! nanosecond. The thresholds come from `scripts/bench squares shapes grids` on Zen 3 and Zen 5.
