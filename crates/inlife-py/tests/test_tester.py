@@ -93,6 +93,8 @@ class Solution:
         written(NEW_BOARD, "int(live", "bool(live"),
         written(NEW_BOARD, "= new", "= np.array(new, float)"),
         written(NEW_BOARD, "= new", "= new; return new"),
+        written(NEW_BOARD, "= new", "= map(bytearray, new)"),
+        written(NEW_BOARD, "= new", "= new; import sys; sys.stdout.buffer.write(b'')"),
     ],
 )
 def test_a_right_solution_passes(function):
@@ -104,6 +106,8 @@ def test_a_right_solution_passes(function):
     ("source", "edits", "words"),
     [
         (TWO_BITS, ["board[y][x] >>= 1", "pass"], ["final shift"]),
+        (TWO_BITS, ["|= 2", "|= 1"], ["every cell comes out dead"]),
+        (MARKERS, ["sum(abs(cell) == 1 for cell in around)", "len(around) + 1"], []),
         (TWO_BITS, [" & 1", ""], ["without masking"]),
         (TWO_BITS, [" & 1", " == 1"], ["without masking"]),
         (TWO_BITS, ["r, c = i", "live = 0; r, c = i"], ["reset inside"]),

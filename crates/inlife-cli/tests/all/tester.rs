@@ -62,9 +62,9 @@ fn a_right_program_passes_in_any_format() {
         let report = report(&folder, &format!("-- inlife run --format {format}"));
         assert_eq!(report["passed"], true, "{format}: {report}");
     }
-    for symbols in ["01", ".#", ".O"] {
+    for (gaps, symbols) in [("' '", "01"), ("' '", ".O"), ("' '", "_X"), ("x", ".#")] {
         let report =
-            script(&format!("inlife run --format txt | tr -d ' ' | tr 01 '{symbols}'"), "");
+            script(&format!("inlife run --format txt | tr -d {gaps} | tr 01 '{symbols}'"), "");
         assert_eq!(report["passed"], true, "{symbols}: {report}");
     }
 }

@@ -41,14 +41,14 @@ class _Stop(BaseException):
     """Raised in a thread that has run out of time. `except Exception` does not catch it."""
 
 
-class _Capture(io.TextIOBase):
+class _Capture:
     """Stands in for a stream. It keeps what one thread writes, and passes on the rest."""
 
     def __init__(self, stream: TextIO, thread: threading.Thread, call: Call) -> None:
         self._stream, self._thread, self._call = stream, thread, call
 
-    def writable(self) -> bool:
-        return True
+    def __getattr__(self, name: str) -> object:
+        return getattr(self._stream, name)
 
     def write(self, text: str) -> int:
         if threading.current_thread() is not self._thread:

@@ -7,7 +7,7 @@ import inspect
 import numbers
 import reprlib
 import traceback
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import timedelta
 from typing import Any
@@ -124,9 +124,9 @@ def _rows(board: object) -> list[list[int]]:
     return [[_integer(cell, y, x) for x, cell in enumerate(row)] for y, row in enumerate(rows)]
 
 
-def _items(values: object, place: str) -> list[Any] | tuple[Any, ...]:
+def _items(values: object, place: str) -> Sequence[Any]:
     items = values.tolist() if isinstance(values, np.ndarray) else values
-    if not isinstance(items, list | tuple):
+    if not isinstance(items, Sequence) or isinstance(items, str):
         raise _NotRows(f"{place} is {reprlib.repr(values)}, and not a list")
     if len(items) > _LONGEST_SIDE:
         raise _NotRows(f"{place} has grown to {len(items):,} items")

@@ -55,6 +55,7 @@ pub use reading::{load, load_with, read, read_with};
 pub use request::ReadOptions;
 pub use style::{Format, Style};
 pub use target::{check_target, save_text};
+pub(crate) use text::usual_state;
 pub use writing::{check_writable, save, to_bytes, write};
 
 #[cfg(not(feature = "pictures"))]

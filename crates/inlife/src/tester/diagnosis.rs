@@ -60,7 +60,11 @@ impl Diagnosis {
             let others = forms()[..at].iter().filter(|other| one.combines_with(other));
             others.map(move |other| vec![other, one])
         });
+        // A transposition is tested only on square boards, which is too little evidence for a pair.
+        let transposes = |form: &&Form| form.made_in(Program::default()).transposes();
+        let pairs = pairs.filter(|pair| !pair.iter().any(transposes));
         Self::unchanged(&cases)
+            .or_else(|| Self::all_dead(&cases))
             .or_else(|| Self::among(singles, &cases))
             .or_else(|| Self::wrong_rule(&cases))
             .or_else(|| Self::markers_left(&cases))
@@ -98,6 +102,12 @@ impl Diagnosis {
 
     fn unchanged(cases: &[Case]) -> Option<Self> {
         cases.iter().all(|case| case.gave(&case.before)).then(|| Self::named(Mistake::Unchanged))
+    }
+
+    fn all_dead(cases: &[Case]) -> Option<Self> {
+        let model = Some((Program::default(), Counts { birth: 0, survival: 0 }));
+        let is_dead = |case: &Case| case.gave(&vec![0; case.before.len()]);
+        cases.iter().all(is_dead).then(|| Self { mistakes: vec![Mistake::AllDead], model })
     }
 
     /// If several of the `candidates` fit, only the mistakes that they share are named.

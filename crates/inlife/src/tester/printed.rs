@@ -17,8 +17,10 @@ impl Outcome {
         if text.trim().is_empty() {
             return Self::Unreadable("it printed nothing on standard output".into());
         }
-        // These come first, since the file reader would take `0 2` for a drawing in two symbols.
-        if let Some(rows) = integers(&text, board[0].len()).filter(|it| has_shape_of(board, it)) {
+        // These come first, since the file reader does not know the shape. It would take `0 2` for a
+        // drawing in two symbols, and `# #` for three cells.
+        let plain = [integers(&text, board[0].len()), symbols(&text)];
+        if let Some(rows) = plain.into_iter().flatten().find(|rows| has_shape_of(board, rows)) {
             return Self::Cells(rows);
         }
         match grid(output) {
@@ -47,6 +49,15 @@ fn integers(text: &str, width: usize) -> Option<Vec<Vec<i64>>> {
     };
     let rows = text.split(if text.contains('[') { ']' } else { '\n' }).map(row);
     rows.filter(|row| row.as_ref().is_none_or(|row| !row.is_empty())).collect()
+}
+
+/// Rows on lines, if they hold nothing but the usual symbols for cells, and spaces between them.
+fn symbols(text: &str) -> Option<Vec<Vec<i64>>> {
+    let row = |line: &str| {
+        let symbols = line.split_whitespace().flat_map(str::chars);
+        symbols.map(|symbol| format::usual_state(symbol).map(i64::from)).collect()
+    };
+    text.trim().lines().map(row).collect()
 }
 
 fn grid(output: &[u8]) -> Result<Board> {

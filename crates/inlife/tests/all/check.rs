@@ -114,7 +114,7 @@ row 1, column 2 should be dead: a live cell with 1 live neighbour dies (under-po
 row 2, column 1 should be alive: a dead cell with 3 live neighbours is born (reproduction)
 
 This mistake gives exactly AFTER:
-- the board left unchanged: the result may have gone to a copy
+- the board left unchanged: the result may have gone to a copy, or been undone
 ";
     assert_eq!(verdict("000\n111\n000", "000\n111\n000", 1).to_string(), wanted);
 }

@@ -65,6 +65,8 @@ pub enum Mistake {
     },
     /// A new board is returned, and the one that was given is not changed.
     Returned,
+    /// Every cell comes out dead, which has many causes.
+    AllDead,
 }
 
 /// Some of the four sides of a rectangle.
@@ -112,11 +114,15 @@ impl fmt::Display for Mistake {
             Self::Overwritten => {
                 "cells overwritten while still being read: later cells see new states"
             }
-            Self::Unmasked => "a two-bit value read without masking its old bit: count `cell & 1`",
+            Self::Unmasked => {
+                "a two-bit value read without masking its old bit: count `cell & 1`, and keep that bit when storing the new state"
+            }
             Self::Wrapped => "edges wrapped: cells beyond the board are dead, even at index -1",
             Self::CountedItself => "the cell counted as its own neighbour: skip the offset (0, 0)",
             Self::CountReset => "the count reset inside the neighbour loop: zero it once a cell",
-            Self::Unchanged => "the board left unchanged: the result may have gone to a copy",
+            Self::Unchanged => {
+                "the board left unchanged: the result may have gone to a copy, or been undone"
+            }
             Self::CountNotReset => "the count not reset between cells: zero it once a cell",
             Self::Unshifted => {
                 "the final shift forgotten: cells of 2 and 3 are left, so end with `cell >>= 1`"
@@ -131,9 +137,10 @@ impl fmt::Display for Mistake {
                 "a bound off by one: cells of the {} are not counted as neighbours",
                 sides.named(LINES)
             ),
-            Self::BoundOfCells(sides) => {
-                &format!("a bound off by one: cells of the {} are not updated", sides.named(LINES))
-            }
+            Self::BoundOfCells(sides) => &format!(
+                "a bound off by one: cells of the {} are not updated, or are cleared",
+                sides.named(LINES)
+            ),
             Self::BoundOfSquare(sides) => &format!(
                 "a bound off by one in the neighbour loop: the neighbours {} are missed",
                 sides.named(DIRECTIONS)
@@ -163,6 +170,10 @@ impl fmt::Display for Mistake {
                 happens("is born", "is never born", birth),
                 happens("survives", "never survives", survival),
             ),
+            Self::AllDead => {
+                "every cell comes out dead: the count may be reset inside the neighbour loop, or \
+                 the test for life may never be true, or its result never be stored"
+            }
             Self::Returned => {
                 "a new board returned instead of the old one changed in place: copy the result \
                  into the board that was given"

@@ -13,6 +13,8 @@ mod digits;
 mod drawing;
 mod lines;
 
+pub use drawing::usual_state;
+
 use super::source::{Source, TextRange, error_at, expected, head, is_point, split_before};
 use super::style::{Format, Style};
 use super::{dialect::is_filler, loaded::Loaded, request::Request};

@@ -19,6 +19,12 @@ const DEAD: [char; 5] = ['0', '.', '-', '_', ' '];
 
 const PADDING: [char; 2] = [' ', '\t'];
 
+/// The state that a symbol stands for, if it is one of the usual symbols.
+pub fn usual_state(symbol: char) -> Option<bool> {
+    let is_live = LIVE.contains(&symbol) || "#@".contains(symbol);
+    (is_live || DEAD.contains(&symbol)).then_some(is_live)
+}
+
 /// Whether `line` is skipped if it stands above the rows.
 pub fn is_title(line: &str) -> bool {
     has_words(line) || is_comment(line) || column_numbers(line).is_some()
