@@ -8,7 +8,7 @@ use crate::kernel::Kernel;
 use crate::plane::block::Step;
 use crate::plane::leaf::LEAF_LEVEL;
 use crate::plane::tree::{Id, Quad, Tree};
-use crate::run::{Reservation, budget, threads};
+use crate::run::{Context, Reservation, budget, threads};
 use crate::{Error, Result};
 
 /// The most generations that a block runs at once are 2 to this power.
@@ -16,6 +16,12 @@ pub const STEP_LEVEL: u32 = LEAF_LEVEL - 1;
 
 /// The longest leap is of 2^this generations.
 pub const LONGEST_LEAP: u32 = 992;
+
+/// Threads are woken only for a leap that works out more futures than this.
+const FUTURES_FOR_THREADS: usize = 1 << 13;
+
+/// Few patterns have work for more threads than this, and idle ones slow the rest.
+const MOST_THREADS: usize = 64;
 
 /// The most that one thread's lists take for one level. The first few are within the memory limit's
 /// allowance.
@@ -42,10 +48,12 @@ impl Length {
 /// What leaps on one tree have in common.
 #[derive(Default)]
 pub struct Leaper {
-    pub memo: Memo,
+    memo: Memo,
     /// One for each thread.
     scratch: Vec<Scratch>,
     reservation: Reservation,
+    /// Whether the last leap was enough work for threads.
+    is_busy: bool,
 }
 
 impl Leaper {
@@ -59,7 +67,33 @@ impl Leaper {
         tree: &mut Tree,
         length: Length,
         kernel: &Kernel,
+        context: &Context,
+        poll: Poll,
+    ) -> Result<()> {
+        let known = self.memo.count;
+        let (mut outcome, mut futures, mut wants_threads) = (Ok(()), 0, self.is_busy);
+        if !wants_threads {
+            // A leap that proves long starts again with threads, and finds its work so far in the memo.
+            outcome = self.leap_on(1, tree, length, kernel, &mut |more| {
+                poll(more)?;
+                futures += more;
+                wants_threads = futures > FUTURES_FOR_THREADS && context.threads_for(2) > 1;
+                if wants_threads { Err(Error::Interrupted) } else { Ok(()) }
+            });
+        }
+        if wants_threads {
+            outcome = self.leap_on(context.threads_for(MOST_THREADS), tree, length, kernel, poll);
+        }
+        self.is_busy = self.memo.count > known + FUTURES_FOR_THREADS;
+        outcome
+    }
+
+    fn leap_on(
+        &mut self,
         threads: usize,
+        tree: &mut Tree,
+        length: Length,
+        kernel: &Kernel,
         poll: Poll,
     ) -> Result<()> {
         // The middle must hold all that the pattern can grow into.

@@ -41,17 +41,9 @@ const STALE_LEAPS: usize = 256;
 /// An estimate of the time that one future takes.
 const FUTURE_SECONDS: f64 = 150e-9;
 
-/// Threads are woken only for a leap that works out more futures than this.
-const FUTURES_FOR_THREADS: usize = 1 << 13;
-
-/// Few patterns have work for more threads than this, and idle ones slow the rest.
-const MOST_THREADS: usize = 64;
-
 /// What HashLife keeps from one run to the next.
 pub struct HashLife {
     leaper: Leaper,
-    /// Whether the last leap was enough work for threads.
-    is_busy: bool,
     /// The next leap is of at most 2^this generations.
     pub longest_leap: u32,
     /// How many leaps must be made before a longer one is tried again.
@@ -72,9 +64,9 @@ pub struct Attempt {
 
 impl Default for HashLife {
     fn default() -> Self {
-        let (leaper, is_busy, short_leaps, is_cold, nodes, most_nodes_added) = Default::default();
+        let (leaper, short_leaps, is_cold, nodes, most_nodes_added) = Default::default();
         let longest_leap = STEP_LEVEL;
-        Self { leaper, is_busy, longest_leap, short_leaps, is_cold, nodes, most_nodes_added }
+        Self { leaper, longest_leap, short_leaps, is_cold, nodes, most_nodes_added }
     }
 }
 
@@ -122,24 +114,13 @@ impl HashLife {
         debug_assert!(tree.root != [EMPTY; 4]);
         let stopwatch = context.stopwatch();
         let (mut futures, mut is_late) = (0, false);
-        let outcome = loop {
-            // A leap that proves long starts again with threads, and finds its work so far in the memo.
-            let threads = if self.is_busy { context.threads_for(MOST_THREADS) } else { 1 };
-            let (known, mut wants_threads) = (self.leaper.memo.count, false);
-            let poll = &mut |more: usize| {
-                futures += more;
-                let seconds = || stopwatch(futures as f64 * FUTURE_SECONDS);
-                is_late = most_seconds.is_finite() && seconds() > most_seconds;
-                wants_threads =
-                    !self.is_busy && futures > FUTURES_FOR_THREADS && context.threads_for(2) > 1;
-                if is_late || wants_threads { Err(Error::Interrupted) } else { context.poll() }
-            };
-            let outcome = self.leaper.leap(tree, Length { step, doublings }, kernel, threads, poll);
-            self.is_busy = wants_threads || self.leaper.memo.count > known + FUTURES_FOR_THREADS;
-            if is_late || !wants_threads {
-                break outcome;
-            }
+        let poll = &mut |more: usize| {
+            futures += more;
+            let seconds = || stopwatch(futures as f64 * FUTURE_SECONDS);
+            is_late = most_seconds.is_finite() && seconds() > most_seconds;
+            if is_late { Err(Error::Interrupted) } else { context.poll() }
         };
+        let outcome = self.leaper.leap(tree, Length { step, doublings }, kernel, context, poll);
         let added = tree.nodes() - std::mem::replace(&mut self.nodes, tree.nodes());
         self.most_nodes_added = self.most_nodes_added.max(added);
 
