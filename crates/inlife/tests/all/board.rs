@@ -165,7 +165,8 @@ fn large_boards_on_any_number_of_threads_match_single_steps() {
     let sizes =
         [(2048, 4100), (4500, 2200), (100, 170_000), (20_001, 130), (16448, 900), (17_000, 4000)];
     for (index, (width, height)) in sizes.into_iter().enumerate() {
-        // The largest takes as long as all the others, so it gets only the harder edges and the faster rule.
+        // The largest takes as long as all the others, so it gets only the harder edges, the faster rule
+        // and the fastest instruction set.
         let is_largest = index + 1 == sizes.len();
         for edges in [Edges::Torus, Edges::Dead].into_iter().take(if is_largest { 1 } else { 2 }) {
             let rule = rules()[if is_largest { 0 } else { index % 2 }];
@@ -175,6 +176,7 @@ fn large_boards_on_any_number_of_threads_match_single_steps() {
             for (threads, backend) in
                 [1, 2, 3].into_iter().zip(Backend::available().into_iter().cycle().skip(index))
             {
+                let backend = if is_largest { Backend::default() } else { backend };
                 let mut board = first.clone();
                 board
                     .advance_with(
@@ -199,14 +201,19 @@ fn twisted_edges() -> Vec<Edges> {
 
 #[test]
 fn a_last_slab_may_be_shorter_than_its_halo() {
-    let start = soup(2048, 134_401, 1);
-    let mut boards = [2, 384].map(|threads| (threads, start.clone()));
-    for (threads, board) in &mut boards {
-        let options = Options { threads: Some(*threads), ..Options::default() };
-        // So many generations are enough work for all those threads.
-        board.advance_with(384_u32, &options).unwrap();
-    }
-    assert!(boards[0].1 == boards[1].1);
+    let last_rows = |board: &Board, count: usize| {
+        let (mut rows, top) = (Board::new(2048, count).unwrap(), board.height() - count);
+        (0..2048 * count)
+            .for_each(|at| rows.set(at % 2048, at / 2048, board.get(at % 2048, top + at / 2048)));
+        rows
+    };
+    let mut board = soup(2048, 134_401, 1);
+    let mut bottom = last_rows(&board, 1500);
+    // So many generations are enough work for all those threads.
+    board.advance_with(384_u32, &Options { threads: Some(384), ..Options::default() }).unwrap();
+    // The rows that it lacks can have affected only its first 384.
+    bottom.advance(384).unwrap();
+    assert!(last_rows(&board, 1100) == last_rows(&bottom, 1100));
 }
 
 #[test]
