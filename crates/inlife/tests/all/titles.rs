@@ -91,6 +91,13 @@ fn a_last_line_with_a_slash_that_could_be_a_drawn_row_is_refused() {
 }
 
 #[test]
+fn a_drawn_row_is_not_skipped_above_one_with_a_stray_separator() {
+    let error = format::read(&b"0XX\n0,0"[..], None).expect_err("a row would be lost");
+    assert!(error.to_string().contains("could be a row"), "{error}");
+    assert!(format::read(&b"t=0\n0,1\n1,0"[..], None).is_ok());
+}
+
+#[test]
 fn text_among_drawn_rows_is_refused() {
     assert_refused(&[
         ("# gen 0/.#./.#./.#./# gen 1/.../###/...", 5, "keep one grid"),

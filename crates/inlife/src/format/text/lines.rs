@@ -145,8 +145,12 @@ fn likeness_to(row: &str, separator: Option<char>, symbols: &str) -> impl Fn(&st
             // Where space is a cell, a row may have any length.
             None if symbols.contains(' ') => !is_worded && (is_half_cells || is_as_long),
             _ => {
+                // The separator may itself be a typo, in a drawing whose dead cells are 0.
+                let is_drawn = || line.contains('0') && distinct_up_to_three(line.chars()) == 2;
                 (is_as_long || lengths(line).1 == row_lengths.1)
-                    && (is_half_cells || !is_worded && separator.is_none_or(|c| line.contains(c)))
+                    && (is_half_cells
+                        || is_drawn()
+                        || !is_worded && separator.is_none_or(|c| line.contains(c)))
             }
         }
     };
