@@ -18,6 +18,9 @@ const ROUND: u64 = 1 << 26;
 /// Boards on a long run are compared across this many generations, which the usual periods divide.
 const STAGE: u64 = 1920;
 
+/// The generations whose populations are unpacked together, so that each series is written in order.
+const PACKED_GENERATIONS: usize = 256;
+
 /// One board, and how far it is to go.
 struct Member<'a> {
     words: &'a mut [u64],
@@ -88,8 +91,7 @@ fn run<'a>(
     let sharing = if may_share { boards_in_lanes(words_each, lanes, count_within) } else { 0 };
     let ((shared, alone), share) = (boards.split_at_mut(sharing), sharing as f64 / all as f64);
     if sharing > 0 {
-        let layout = PanelLayout::separate(shape, lanes, sharing.div_ceil(lanes));
-        advance_in_lanes(shared, &layout, &Job { context: &job.context.part(0.0..share), ..*job })?;
+        advance_in_lanes(shared, shape, &Job { context: &job.context.part(0.0..share), ..*job })?;
     }
     advance_one_by_one(alone, size, &Job { context: &job.context.part(share..1.0), ..*job })
 }
@@ -121,9 +123,8 @@ fn skip_repeats(all: &mut [Member], shape: Shape, job: &Job) -> Result<f64> {
             generations: STAGE,
             populations: &mut [],
         }));
-        let layout = PanelLayout::separate(shape, lanes, stage.len().div_ceil(lanes));
         let context = &job.context.part(done..done + 0.5 / stages as f64);
-        advance_in_lanes(&mut stage, &layout, &Job { context, ..*job })?;
+        advance_in_lanes(&mut stage, shape, &Job { context, ..*job })?;
         done += 0.5 / stages as f64;
         for (board, earlier) in long.iter_mut().zip(earlier.chunks_exact(words_each)) {
             board.generations = if board.words == earlier {
@@ -137,14 +138,18 @@ fn skip_repeats(all: &mut [Member], shape: Shape, job: &Job) -> Result<f64> {
     Ok(done)
 }
 
-fn advance_in_lanes(mut boards: &mut [Member], layout: &PanelLayout, job: &Job) -> Result<()> {
-    let kernel = Kernel::new(&job.rule, job.context.backend);
+fn advance_in_lanes(mut boards: &mut [Member], shape: Shape, job: &Job) -> Result<()> {
+    let (kernel, lanes) =
+        (Kernel::new(&job.rule, job.context.backend), job.context.backend.lanes());
+    let (is_counted, wanted_abreast) =
+        (!boards[0].populations.is_empty(), boards.len().div_ceil(lanes));
+    let room = if is_counted { CellCounter::most_abreast(shape) } else { usize::MAX };
+    let layout = &PanelLayout::separate(shape, lanes, wanted_abreast.min(room));
     let together = layout.lanes * layout.abreast;
     let total: u64 = boards.iter().map(Member::work).sum();
     let threads = job.context.threads_to_wake(total, boards.len().div_ceil(together));
     let scratch = |_| Ok((Panel::new(layout, kernel.backend)?, vec![0; boards[0].words.len()]));
     let mut scratch = (0..threads).map(scratch).collect::<Result<Vec<_>>>()?;
-    let is_counted = !boards[0].populations.is_empty();
     let counter = is_counted.then(|| CellCounter::new(layout, kernel.backend)).transpose()?;
     job.context.drive(total, |_, _| {
         // The boards are sorted, so the last of a round is its slowest.
@@ -184,15 +189,24 @@ fn count_together(
     panel: &mut Panel,
     counter: &CellCounter,
 ) {
-    let mut counts = vec![0; layout.lanes * layout.abreast];
-    for generation in 0..group[0].populations.len() {
-        if generation > 0 {
-            panel.advance(kernel, 1);
+    let (length, mut packed) = (group[0].populations.len(), vec![0; counter.packed_length()]);
+    let mut series = vec![[0; PACKED_GENERATIONS]; packed.len()];
+    for first in (0..length).step_by(PACKED_GENERATIONS) {
+        for generation in first..length.min(first + PACKED_GENERATIONS) {
+            if generation > 0 {
+                panel.advance(kernel, 1);
+            }
+            counter.count(panel, &mut packed);
+            series
+                .iter_mut()
+                .zip(&packed)
+                .for_each(|(series, &word)| series[generation - first] = word);
         }
-        counter.count(panel, &mut counts);
         for (lane, boards) in group.chunks_mut(layout.abreast).enumerate() {
             for (index, board) in boards.iter_mut().enumerate() {
-                board.populations[generation] = counts[index * layout.lanes + lane];
+                let (word, unpack) = counter.place_of(lane, index);
+                let pairs = board.populations[first..].iter_mut().zip(&series[word]);
+                pairs.for_each(|(population, &word)| *population = unpack(word));
             }
         }
     }
