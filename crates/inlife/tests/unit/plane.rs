@@ -178,6 +178,24 @@ fn a_soup_runs_on_tiles_and_a_gun_on_hashlife() {
     assert_eq!(gun.population(), 500_000_036_u32.into());
 }
 
+#[test]
+fn planes_that_repeat_one_square_differ_if_any_copy_of_it_does() {
+    let corners = Vec::from_iter((0..16).map(|at| [at % 4 * 256, at / 4 * 256]));
+    let lattice = |order: &mut dyn Iterator<Item = &[i32; 2]>| {
+        let mut plane = Plane::default();
+        order.for_each(|&[x, y]| plane.set(x + 3, y + 5, true).unwrap());
+        plane
+    };
+    let first = lattice(&mut corners.iter());
+    for [x, y] in corners.iter().copied() {
+        let mut second = lattice(&mut corners.iter().rev());
+        assert_eq!(first, second);
+        second.set(x + 4, y + 5, true).unwrap();
+        assert_ne!(first, second);
+        assert_ne!(second, first);
+    }
+}
+
 /// Cells scattered over a few leaves on both sides of the origin.
 fn scattered_cells(seed: u64) -> BTreeSet<Point> {
     let (side, corner) = ([9, 70, 200][seed as usize % 3], seed as i64 * 37 % 90 - 60);

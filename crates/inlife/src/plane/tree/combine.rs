@@ -36,6 +36,10 @@ impl Tree {
         other: &Self,
         offset: &Point,
     ) -> Result<bool> {
+        let is_aligned = self.level == other.level && *offset == Point::default();
+        if is_aligned && operation == SetOperation::SymmetricDifference {
+            return self.equals(other).map(|is_equal| !is_equal);
+        }
         let mut pairs = Pairs { operation, other: Shifted::new(other, offset), done: Map::new() };
         let level = self.level.max(pairs.other.level);
         pairs.any_of(self, self.root_at(level), pairs.other.root(level), level)

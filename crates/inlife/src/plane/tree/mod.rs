@@ -7,6 +7,7 @@
 pub mod bands;
 mod combine;
 mod crop;
+mod equality;
 pub mod intern;
 pub mod leaf_map;
 mod query;
