@@ -37,11 +37,16 @@ impl Plane {
         } else if roughly(&generations) > 2f64.powi(LOG2_LONGEST) {
             return Err(Error::TooBig(format!("a run is of at most 2^{LOG2_LONGEST} generations")));
         }
+        let mut may_be_tiny = self.state.is_none() && context.engine == Engine::Auto;
         self.state().policy.start_run(roughly(&generations));
         let kernel = Kernel::new(&self.rule, context.backend);
         let mut run = Runner { plane: self, kernel, engine: context.engine, has_made_room: false };
         let outcome = context.drive(generations, |left, context| {
-            let done = run.advance(left, context).map_err(|it| it.for_purpose("the pattern"))?;
+            let done = match std::mem::take(&mut may_be_tiny) {
+                true => run.plane.run_while_tiny(left, &run.kernel).map(BigUint::from),
+                false => run.advance(left, context),
+            };
+            let done = done.map_err(|error| error.for_purpose("the pattern"))?;
             run.plane.generation += &done;
             Ok(done)
         });

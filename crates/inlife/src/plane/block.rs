@@ -6,7 +6,7 @@
 //! the last need their lanes moved. Each generation spoils one more cell all round the block's
 //! border; callers keep the middle.
 
-use super::leaf::Leaf;
+use super::leaf::{Leaf, LeafRows};
 use crate::kernel::{Circuit, Cpu, Row, Vector, Wires};
 use bytemuck::Pod;
 use fearless_simd::{prelude::*, u32x8, u64x4, u64x8};
@@ -43,6 +43,28 @@ impl<S: Simd> EightRows<S> for u64x8<S> {}
 /// `8 × N` cells a side.
 #[derive(Clone, Copy)]
 pub struct Block<C: Cpu, V, const N: usize>([Vector<C, V>; N]);
+
+/// 32×32 cells.
+pub type SmallBlock<C> = Block<C, u32x8<<C as Cpu>::Simd>, 4>;
+
+impl<C: Cpu> SmallBlock<C> {
+    /// Advances a square of cells, and clears those that its border has spoiled.
+    #[inline(always)]
+    pub fn advance_rows(cpu: C, circuit: &impl Circuit, rows: &mut LeafRows, step: Step) {
+        let mut block = [Self([Self::west_half(cpu); 4])];
+        for (y, &row) in rows.iter().enumerate() {
+            block[0].0[y % 4].lanes[y / 4] = row;
+        }
+        Self::advance(&mut block, circuit, step);
+        let spoiled = step.generations as usize;
+        let kept = u32::MAX >> (2 * spoiled) << spoiled;
+        for (y, row) in rows.iter_mut().enumerate() {
+            *row = block[0].0[y % 4].lanes[y / 4] & kept;
+        }
+        rows[..spoiled].fill(0);
+        rows[32 - spoiled..].fill(0);
+    }
+}
 
 /// 64×64 cells, which are four leaves.
 pub type LargeBlock<C> = Block<C, u64x8<<C as Cpu>::Simd>, 8>;

@@ -7,6 +7,7 @@
 //! |---|---|
 //! | [`leaf`], [`block`] | the square that both engines store, and the one that both step |
 //! | [`tiles`], [`hashlife`] | the two engines |
+//! | [`tiny`] | a short run that needs neither |
 //! | [`advance`], [`policy`] | running, and choosing between them |
 //! | [`runs`], [`cells`], [`nodes`], [`window`] | cells in and out: as runs, as macrocell nodes, as rectangles |
 //! | [`edit`], [`find`], [`shapes`] | pattern algebra |
@@ -26,6 +27,7 @@ mod shapes;
 #[path = "../../tests/unit/plane.rs"]
 mod tests;
 mod tiles;
+mod tiny;
 mod tree;
 mod window;
 

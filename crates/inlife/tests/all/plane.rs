@@ -76,11 +76,23 @@ fn every_engine_agrees_with_the_reference_on_every_instruction_set_and_kind_of_r
     let tables = [[false, false], [true, false], [true, true]].map(|ends| random_rule(7, ends));
     let rules = named.iter().map(|name| name.parse::<Rule>().unwrap()).chain(tables);
     for (seed, rule) in (0..).zip(rules) {
-        for (first, generations) in [(0u8, 1), (1, 1), (1, 8), (0, 23), (1, 50)] {
-            let mut start = soup(49 + seed, 33 - seed, seed as u64);
+        let runs = [(0u8, 1), (1, 1), (1, 8), (0, 23), (1, 50)];
+        for (index, (first, generations)) in runs.into_iter().cycle().take(15).enumerate() {
+            // The smaller ones start in a single block, or are just too large for it.
+            let mut start = match index / runs.len() {
+                0 => soup(49 + seed, 33 - seed, seed as u64),
+                1 => soup(3 + seed % 3, 5, seed as u64),
+                _ => soup(23 + seed % 3, 25 - seed % 4, seed as u64),
+            };
+            if index / runs.len() == 1 {
+                // This puts cells in every quarter of the tree.
+                [(-41, -18), (-41, -16), (-39, -18)]
+                    .iter()
+                    .for_each(|&(x, y)| start.set(x, y, true).unwrap());
+            }
             start.set_rule(rule);
             start.set_generation(first.into());
-            let reach = generations as i64 + 1;
+            let reach = generations as i64 + 2;
             let window =
                 rect(-40 - reach, -17 - reach, 60 + 2 * reach as usize, 33 + 2 * reach as usize);
             let expected = by_reference(&start, &window, generations);

@@ -1,0 +1,77 @@
+//! A short first run of a tiny pattern, in one [block](super::block) that follows it.
+//!
+//! Setting up either engine would take longer than such a run.
+
+use super::Plane;
+use super::block::SmallBlock;
+use super::leaf::{LEAF_LEVEL, Leaf, LeafRows, Place, live_corners};
+use super::tree::Tree;
+use crate::Result;
+use crate::geometry::shifted;
+use crate::kernel::{Kernel, with_kernel};
+use crate::run::at_most;
+use num_bigint::BigUint;
+
+/// The longest run. Beyond it the engines gain by leaving out what repeats.
+const MOST_GENERATIONS: u64 = 256;
+
+impl Plane {
+    /// Runs as many of the generations that are `left` as the pattern stays tiny for, and gives that
+    /// number. The pattern must not be on tiles, and HashLife must have no cache.
+    pub(super) fn run_while_tiny(&mut self, left: &BigUint, kernel: &Kernel) -> Result<u64> {
+        let wanted = at_most(left, MOST_GENERATIONS + 1);
+        if wanted > MOST_GENERATIONS || self.tree.level > LEAF_LEVEL {
+            return Ok(0);
+        }
+        let leaves = self.tree.root.map(|id| self.tree.leaf(id));
+        let whole: [u64; 64] =
+            std::array::from_fn(|y| leaves[y / 32 * 2].row_with(leaves[y / 32 * 2 + 1], y % 32));
+        let Some(mut cells) = Centred::new(&whole, [-32; 2]) else { return Ok(0) };
+        let mut done = 0;
+        while done < wanted {
+            let generations = cells.safe_generations.min((wanted - done) as u32);
+            let step = self.step(generations);
+            with_kernel!(kernel, |cpu, circuit| SmallBlock::advance_rows(
+                cpu,
+                circuit,
+                &mut cells.rows,
+                step
+            ));
+            done += u64::from(generations);
+            let Some(next) = Centred::new(&cells.rows, cells.corner) else { break };
+            cells = next;
+        }
+        let mut tree = Tree::new();
+        tree.root[3] = tree.add_leaf(&Leaf::from_rows(&cells.rows))?;
+        let origin = [0, 1].map(|axis| &self.origin[axis] + cells.corner[axis]);
+        let Self { tree, origin, .. } = Self::from_tree(tree, origin)?;
+        (self.tree, self.origin, self.edited_nodes) = (tree, origin, 0);
+        Ok(done)
+    }
+}
+
+/// A block with a pattern in its middle.
+struct Centred {
+    rows: LeafRows,
+    corner: Place,
+    /// How long the growing pattern is sure to stay clear of the cells that the border spoils. It is
+    /// even, so that under B0 every step starts on the same background.
+    safe_generations: u32,
+}
+
+impl Centred {
+    /// The live cells of some rows that begin at `corner`, if there are any and they fit.
+    #[inline]
+    fn new<T: Copy + Into<u64>>(rows: &[T], corner: Place) -> Option<Self> {
+        let [first, last] = live_corners(rows)?;
+        let margins = [0, 1].map(|axis| (31 - (last[axis] - first[axis])) / 2);
+        let safe_generations =
+            u32::try_from(margins[0].min(margins[1]) / 4 * 2).ok().filter(|&it| it > 0)?;
+        let (mut centred, live) = ([0; 32], &rows[first[1] as usize..=last[1] as usize]);
+        for (to, &from) in centred[margins[1] as usize..].iter_mut().zip(live) {
+            *to = shifted(from.into(), margins[0] - first[0]) as u32;
+        }
+        let corner = [0, 1].map(|axis| corner[axis] + first[axis] - margins[axis]);
+        Some(Self { rows: centred, corner, safe_generations })
+    }
+}
