@@ -44,7 +44,7 @@ impl CellCounter {
             (0..64).filter(|&bit| test(bit)).map(|bit| 1 << bit).sum()
         };
         let stages = (0..width.min(64).next_power_of_two().ilog2()).map(|stage| {
-            let even_runs: u64 = bits_where(&|bit| bit % width >> stage & 1 == 0);
+            let even_runs: u64 = bits_where(&|bit| (bit % width) >> stage & 1 == 0);
             [even_runs, even_runs & bits_where(&|bit| bit % width + (1 << stage) < width)]
         });
         let (stages, first_boards) =
