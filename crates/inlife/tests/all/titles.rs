@@ -92,9 +92,10 @@ fn a_last_line_with_a_slash_that_could_be_a_drawn_row_is_refused() {
 
 #[test]
 fn a_drawn_row_is_not_skipped_above_one_with_a_stray_separator() {
-    let error = format::read(&b"0XX\n0,0"[..], None).expect_err("a row would be lost");
-    assert!(error.to_string().contains("could be a row"), "{error}");
-    assert!(format::read(&b"t=0\n0,1\n1,0"[..], None).is_ok());
+    for rows in ["0XX/0,0", "XXX/0,0/0,0", "-X-/0,0", "0██/0;0"] {
+        assert_refused(&[(rows, 1, "could be a row")]);
+    }
+    assert_read(&[("t=0/0,1", "01"), ("#--/0,1", "01"), ("***/0,1", "01"), ("all/1.0", "1")]);
 }
 
 #[test]

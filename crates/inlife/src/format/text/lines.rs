@@ -1,6 +1,7 @@
 //! Kinds of line, and which may be skipped as titles or comments. One that could be a row never is.
 
 use super::cells::{MOST_FILLER_BYTES, cell, is_value};
+use super::usual_state;
 use crate::Result;
 use crate::format::dialect::{SEPARATORS, is_filler};
 use crate::format::pattern::plaintext;
@@ -145,12 +146,8 @@ fn likeness_to(row: &str, separator: Option<char>, symbols: &str) -> impl Fn(&st
             // Where space is a cell, a row may have any length.
             None if symbols.contains(' ') => !is_worded && (is_half_cells || is_as_long),
             _ => {
-                // The separator may itself be a typo, in a drawing whose dead cells are 0.
-                let is_drawn = || line.contains('0') && distinct_up_to_three(line.chars()) == 2;
                 (is_as_long || lengths(line).1 == row_lengths.1)
-                    && (is_half_cells
-                        || is_drawn()
-                        || !is_worded && separator.is_none_or(|c| line.contains(c)))
+                    && (is_half_cells || !is_worded && separator.is_none_or(|c| line.contains(c)))
             }
         }
     };
@@ -163,8 +160,19 @@ fn likeness_to(row: &str, separator: Option<char>, symbols: &str) -> impl Fn(&st
             || starts_with_row(line.trim())
             || starts_with_row(line.trim_start_matches(['#', '/', ' ']))
             || in_booleans && count_booleans(line) >= head(line).len().div_ceil(10).min(columns)
-            || plaintext::is_row(line) && line.contains('.')
+            || could_be_drawn(line, row_lengths.0)
     }
+}
+
+/// Whether `line` could be a row of a drawing, however the other rows were read. A row of plaintext
+/// has any length. Any other has this `length`, and one symbol beside the dead one; but bare
+/// punctuation is taken for a ruler.
+fn could_be_drawn(line: &str, length: usize) -> bool {
+    let has_dead = line.contains(|c| usual_state(c) == Some(false));
+    let has_few_symbols = distinct_up_to_three(line.chars()) <= 1 + usize::from(has_dead);
+    let is_ruler = line.chars().all(|c| c.is_ascii_punctuation());
+    plaintext::is_row(line) && line.contains('.')
+        || has_few_symbols && !is_ruler && !line.contains(is_filler) && lengths(line).0 == length
 }
 
 /// The characters in `line`, with the blanks and separators at its ends and without.
