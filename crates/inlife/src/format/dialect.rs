@@ -112,7 +112,9 @@ impl Dialect {
     pub fn is_unambiguous(&self, board: &Board) -> bool {
         let is_usual = self.cells[0] == "." && "#Oo*Xx".contains(&self.cells[1]);
         let has_text = [&self.before, &self.after].iter().any(|text| !text.trim().is_empty());
-        let is_bare = self.row_start.is_empty() && !has_text && self.separator != " ";
+        // Once no cell is dead, spaces between the cells pass for dead ones.
+        let is_spaced = self.separator.contains(' ') || self.row_end.contains(' ');
+        let is_bare = self.row_start.is_empty() && !has_text && !is_spaced;
         (!self.is_drawn || is_usual && is_bare) && !self.hides_dead_cells(board)
     }
 

@@ -193,3 +193,10 @@ fn plaintext_is_checked_in_the_frame_in_which_it_was_drawn() {
     assert!(check(".O./.O./.O.").unwrap().is_right());
     assert!(!check("O../O../O..").unwrap().is_right());
 }
+
+#[test]
+fn a_large_spaced_drawing_with_no_dead_cell_left_is_not_written() {
+    let mut loaded = read(&["#  .  #"; 2000].join("/"));
+    loaded.pattern.set_rule("B012345678/S012345678".parse().unwrap());
+    assert!(next(loaded).unwrap_err().contains("would not read back"));
+}

@@ -281,3 +281,26 @@ fn a_second_pattern_after_an_rle_is_announced() {
     }
     assert!(warnings("3o!\nEnjoy! It costs $5.").is_empty());
 }
+
+#[test]
+fn plaintext_whose_comment_looks_like_a_row_reads_back() {
+    let pattern = format::read(&b"#C ---\nx = 4, y = 1\n4o!"[..], None).unwrap().pattern;
+    let file = format::to_bytes(&pattern, &Format::Cells.into(), &Options::default()).unwrap();
+    let again = format::read(&file[..], None).unwrap().pattern;
+    assert_eq!((&again, again.notes()), (&pattern, pattern.notes()));
+}
+
+#[test]
+fn life_105_that_is_drawn_in_hashes_keeps_every_row() {
+    for rows in [".#.\n..#\n###", "###\n#..\n.#.", ".*.\n..*\n***\n####"] {
+        let text = format!("#Life 1.05\n######\n#P 0 0\n{rows}\n");
+        let pattern = format::read(text.as_bytes(), None).unwrap().pattern;
+        assert_eq!(pattern.population(), 5_u8.into(), "{rows:?}");
+    }
+}
+
+#[test]
+fn a_rule_under_the_key_rules_is_not_dropped() {
+    let pattern = format::read(&b"x = 3, y = 1, rules = 23/36\n3o!"[..], None).unwrap().pattern;
+    assert_eq!(pattern.rule().to_string(), "B36/S23");
+}

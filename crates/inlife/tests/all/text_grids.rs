@@ -260,3 +260,9 @@ fn a_row_that_is_packed_in_pieces_keeps_its_cells() {
         assert!(cells(format!("{line}\n{line}\n")) == format!("{row}/{row}"), "{gap:?}");
     }
 }
+
+#[test]
+fn quotes_round_cells_that_are_all_alike_are_not_a_drawing() {
+    let rows = [("\"0\"/\"0\"", "0/0"), ("\"1\"/\"1\"", "1/1"), ("'0','0'/'0','0'", "00/00")];
+    crate::short_files::assert_read(&rows);
+}

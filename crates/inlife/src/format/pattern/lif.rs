@@ -13,7 +13,7 @@
 
 use super::heading::{Heading, Label, write_comments};
 use super::listing::{check_size, frame};
-use super::plaintext::read_row;
+use super::plaintext::{has_live_letters, read_row};
 use crate::format::loaded::Loaded;
 use crate::format::output::Output;
 use crate::format::source::{Source, after, comment_text, is_point, split_before, split_point};
@@ -25,6 +25,7 @@ use crate::rule::BoundedRule;
 use crate::run::Reservation;
 use crate::{Error, Result};
 use num_traits::{ToPrimitive, Zero};
+use std::cell::LazyCell;
 use std::collections::BTreeMap;
 use std::io::Write;
 
@@ -51,13 +52,17 @@ pub(super) fn read(text: &str, format: Format) -> Result<Loaded> {
     let mut origin = Origin::default();
     let (mut left, mut y) = (0, 0);
     let mut in_empty_block = None;
+    // As in plaintext, `#` is a live cell if nothing else is. Only a block has rows.
+    let is_hash_alive = LazyCell::new(|| format == Format::Life105 && !has_live_letters(text));
+    let is_hash_row = |line: &str| line.bytes().all(|it| b"#.".contains(&it)) && *is_hash_alive;
     for line in source.filled_lines() {
         match line.as_bytes()[0] {
             b'0'..=b'9' | b'-' | b'+' => {
                 let (x, y) = origin.offset_of(source, line)?;
                 cells.add_run(x, y, 1)?;
             }
-            b'#' => match split_before(line, |c| !c.is_ascii_alphabetic() && c != '#') {
+            b'#' if !(origin.settled && is_hash_row(line)) => match split_before(line, ends_marker)
+            {
                 (marker, _) if after(marker, "#Life") == Some("") => {}
                 (marker, name) if is_include(line) || marker == "#B" && is_name(name) => {
                     return Err(source.error(line, XLIFE));
@@ -91,6 +96,10 @@ pub(super) fn is_include(line: &str) -> bool {
     let (name, numbers) = split_before(rest.trim_start(), char::is_whitespace);
     let offset = Vec::from_iter(numbers.split_whitespace().take(2)).join(" ");
     is_point(&offset) || offset.is_empty() && name.trim_end_matches('.').contains([':', '.'])
+}
+
+fn ends_marker(c: char) -> bool {
+    !c.is_ascii_alphabetic() && c != '#'
 }
 
 fn is_name(text: &str) -> bool {

@@ -130,8 +130,11 @@ pub(super) fn write(pattern: &Pattern, out: &mut Output) -> Result<()> {
     let Rect { x, y, width, height } = frame(pattern)?;
     let [width, height] = [width, height].map(|side| side.to_u64().expect("a frame is under 2^64"));
     let (rule, generation, notes) = (pattern.bounded_rule(), pattern.generation(), pattern.notes());
+    // Comments without words could pass for rows with a typo, unless a labelled one is beside them.
+    let is_clear =
+        notes.comments.is_empty() || notes.comments.iter().any(|it| it.contains(is_text));
     let values = [
-        (Label::Rule, rule.to_string(), rule == BoundedRule::default()),
+        (Label::Rule, rule.to_string(), rule == BoundedRule::default() && is_clear),
         (Label::Generation, generation.to_string(), generation.is_zero()),
         (Label::Position, format!("{x},{y}"), usual_corner(rule, Some((width, height))) == [x, y]),
     ];

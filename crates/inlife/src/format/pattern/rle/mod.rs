@@ -163,7 +163,8 @@ fn read_header<'a>(source: Source, mut line: &'a str, heading: &mut Heading) -> 
     let is_gap = |c: char| c.is_whitespace() || c == ',' || c == ';';
     while let Some((name, rest)) = key(line) {
         let mut value = split_before(rest, is_gap).0;
-        if name.eq_ignore_ascii_case("rule") {
+        // Other keys are skipped, so `rules` must count, or the pattern would run as Life.
+        if after(name, "rule").is_some() {
             value = rest[..rule_length(rest)].trim_end_matches(is_gap);
             heading.set_rule(source, value)?;
         } else if let Some(axis) = ["x", "y"].iter().position(|k| name.eq_ignore_ascii_case(k)) {

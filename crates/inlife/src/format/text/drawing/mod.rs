@@ -252,9 +252,10 @@ impl<'a> Drawing<'a> {
     /// Whether a line that could be digits is one of these rows, or else their header.
     pub fn explains(&self, line: &str) -> bool {
         let has = |test: fn(&char) -> bool| self.symbols.iter().any(test);
+        let is_drawn = |&c: &char| !(c.is_ascii_digit() || is_filler(c) || c == '"' || c == '\'');
         self.request.symbols().is_some()
             || match has(char::is_ascii_digit) {
-                true => !self.is_ragged && has(|&c| !c.is_ascii_digit() && !is_filler(c)),
+                true => !self.is_ragged && has(is_drawn),
                 false => column_numbers(line).is_some(),
             }
     }
