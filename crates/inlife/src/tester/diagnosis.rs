@@ -7,6 +7,7 @@ use crate::analysis::mistakes::{Form, Frame, Program, RuleEvidence, forms};
 use crate::geometry::Edges;
 use crate::rule::{Counts, Rule};
 use std::collections::HashMap;
+use std::iter::zip;
 
 /// How Python, Java, C#, Rust, Go, Swift and C++ say that an index is outside a list.
 const INDEX_ERRORS: [&str; 7] = [
@@ -19,20 +20,20 @@ const INDEX_ERRORS: [&str; 7] = [
     "out_of_range",
 ];
 
+/// The rules under which every cell dies, and under which none changes.
+const ALL_DEAD: Counts = Counts { birth: 0, survival: 0 };
+const UNCHANGED: Counts = Counts { birth: 0, survival: 511 };
+
 #[derive(Default)]
 pub(super) struct Diagnosis {
-    /// Together these give every result.
+    /// Together these give every result, unless `is_partial`.
     pub mistakes: Vec<Mistake>,
+    /// Whether several explanations fit, of which `mistakes` holds only the common part.
+    pub is_partial: bool,
+    /// A wrong rule that gives the same results as the mistake that is named.
+    pub equivalent: Option<Mistake>,
     /// A program that acts as the solution does, and its rule.
     model: Option<(Program, Counts)>,
-}
-
-/// A trial in the form in which it is compared with many programs.
-struct Case {
-    frame: Frame,
-    before: Vec<u8>,
-    /// `None` unless the solution gave cells in the board's shape.
-    after: Option<Vec<i64>>,
 }
 
 impl Diagnosis {
@@ -44,18 +45,12 @@ impl Diagnosis {
         } else if failures.all(|trial| matches!(trial.outcome(), Outcome::Returned(_))) {
             return Self::of_returned(trials);
         } else if trials.iter().all(is_index_error) {
-            return Self::named(Mistake::OutOfBounds);
+            return Self::named(Mistake::OutOfBounds, None);
         }
         // Most programs are ruled out by the first failure, so failures come first.
         let mut ordered = Vec::from_iter(trials);
         ordered.sort_by_cached_key(|trial| !trial.failed());
-        let cases = Vec::from_iter(ordered.into_iter().map(|trial| Case {
-            frame: frame(&trial.board, life()),
-            before: trial.board.concat(),
-            after: trial.flat_cells(),
-        }));
-        // The simplest explanation comes first.
-        let singles = forms().iter().map(|form| vec![form]);
+        let single = Self::among(forms().iter().map(|form| vec![form]), &ordered);
         let pairs = forms().iter().enumerate().flat_map(|(at, one)| {
             let others = forms()[..at].iter().filter(|other| one.combines_with(other));
             others.map(move |other| vec![other, one])
@@ -63,13 +58,15 @@ impl Diagnosis {
         // A transposition is tested only on square boards, which is too little evidence for a pair.
         let transposes = |form: &&Form| form.made_in(Program::default()).transposes();
         let pairs = pairs.filter(|pair| !pair.iter().any(transposes));
-        Self::unchanged(&cases)
-            .or_else(|| Self::all_dead(&cases))
-            .or_else(|| Self::among(singles, &cases))
-            .or_else(|| Self::wrong_rule(&cases))
-            .or_else(|| Self::markers_left(&cases))
-            .or_else(|| Self::among(pairs, &cases))
-            .unwrap_or_default()
+        // The simplest explanation comes first.
+        match (fitted_rule(trials), single) {
+            (rule @ Some(UNCHANGED), _) => Self::named(Mistake::Unchanged, rule),
+            (rule @ Some(ALL_DEAD), _) => Self::named(Mistake::AllDead, rule),
+            (rule, Some(single)) => Self { equivalent: rule.map(Mistake::wrong_rule), ..single },
+            (Some(rule), None) => Self::named(Mistake::wrong_rule(rule), Some(rule)),
+            _ if leaves_markers(trials) => Self::named(Mistake::MarkersLeft, None),
+            _ => Self::among(pairs, &ordered).unwrap_or_default(),
+        }
     }
 
     /// Whether the solution is expected to fail on `board`, if that can be told without running it.
@@ -80,8 +77,10 @@ impl Diagnosis {
         Some(outcome.is_err() || cells != trial::next(board).concat())
     }
 
-    fn named(mistake: Mistake) -> Self {
-        Self { mistakes: vec![mistake], model: None }
+    /// `rule` is that under which a right program gives the same results, if there is one.
+    fn named(mistake: Mistake, rule: Option<Counts>) -> Self {
+        let model = rule.map(|rule| (Program::default(), rule));
+        Self { mistakes: vec![mistake], model, ..Self::default() }
     }
 
     /// The returned boards may have mistakes of their own.
@@ -93,81 +92,64 @@ impl Diagnosis {
             _ => trial.clone(),
         };
         let trials = Vec::from_iter(trials.iter().map(as_if_in_place));
-        let mut diagnosis = Self::named(Mistake::Returned);
-        if trials.iter().any(Trial::failed) {
-            diagnosis.mistakes.extend(Self::of(&trials).mistakes);
-        }
-        diagnosis
-    }
-
-    fn unchanged(cases: &[Case]) -> Option<Self> {
-        cases.iter().all(|case| case.gave(&case.before)).then(|| Self::named(Mistake::Unchanged))
-    }
-
-    fn all_dead(cases: &[Case]) -> Option<Self> {
-        let model = Some((Program::default(), Counts { birth: 0, survival: 0 }));
-        let is_dead = |case: &Case| case.gave(&vec![0; case.before.len()]);
-        cases.iter().all(is_dead).then(|| Self { mistakes: vec![Mistake::AllDead], model })
+        let own =
+            if trials.iter().any(Trial::failed) { Self::of(&trials) } else { Self::default() };
+        Self { mistakes: [vec![Mistake::Returned], own.mistakes].concat(), model: None, ..own }
     }
 
     /// If several of the `candidates` fit, only the mistakes that they share are named.
-    fn among<'a>(candidates: impl Iterator<Item = Vec<&'a Form>>, cases: &[Case]) -> Option<Self> {
-        let mut found: Option<Self> = None;
-        for forms in candidates {
+    fn among<'a>(
+        candidates: impl Iterator<Item = Vec<&'a Form>>,
+        trials: &[&Trial],
+    ) -> Option<Self> {
+        let fitting = candidates.filter_map(|forms| {
             let program = forms.iter().fold(Program::default(), |it, form| form.made_in(it));
-            if cases.iter().all(|case| case.fits(&program)) {
-                let mistakes = Vec::from_iter(forms.iter().map(|form| form.mistake));
-                let first = || Self { mistakes: mistakes.clone(), model: Some((program, life())) };
-                found.get_or_insert_with(first).mistakes.retain(|it| mistakes.contains(it));
-            }
-        }
-        found
-    }
-
-    fn wrong_rule(cases: &[Case]) -> Option<Self> {
-        let mut evidence = RuleEvidence::default();
-        for case in cases {
-            let after = case.after.as_ref().filter(|cells| cells.iter().all(is_state))?;
-            evidence.add(&case.before, &case.frame, |at| after[at] == 1);
-        }
-        let rule @ Counts { birth, survival } = evidence.rule(life())?;
-        let mistakes = vec![Mistake::WrongRule { birth, survival }];
-        Some(Self { mistakes, model: Some((Program::default(), rule)) })
-    }
-
-    /// Each pair of an old state and the right new one always gives one number, and some of those
-    /// are not states. Any that is a state must be the old one or the new one.
-    fn markers_left(cases: &[Case]) -> Option<Self> {
-        let mut markers = HashMap::new();
-        for case in cases {
-            let mut next = case.before.clone();
-            Program::default().step(&mut next, &case.frame).ok()?;
-            for ((&old, new), &found) in case.before.iter().zip(next).zip(case.after.as_ref()?) {
-                let is_possible = !is_state(&found) || found == old.into() || found == new.into();
-                if !is_possible || *markers.entry((old, new)).or_insert(found) != found {
-                    return None;
-                }
-            }
-        }
-        (!markers.values().all(is_state)).then(|| Self::named(Mistake::MarkersLeft))
+            trials.iter().all(|trial| fits(&program, trial)).then(|| Self {
+                mistakes: forms.iter().map(|form| form.mistake).collect(),
+                model: Some((program, life())),
+                ..Self::default()
+            })
+        });
+        fitting.reduce(|mut first, other| {
+            first.mistakes.retain(|it| other.mistakes.contains(it));
+            first.is_partial |= first.mistakes.len() < other.mistakes.len();
+            first
+        })
     }
 }
 
-impl Case {
-    fn gave(&self, cells: &[u8]) -> bool {
-        let cells = cells.iter().map(|&cell| i64::from(cell));
-        self.after.as_ref().is_some_and(|after| after.iter().copied().eq(cells))
+fn fits(program: &Program, trial: &Trial) -> bool {
+    let mut cells = trial.board.concat();
+    match (program.step(&mut cells, &frame(&trial.board, life())), trial.flat_cells()) {
+        (Ok(()), found) => found.is_some_and(|it| cells.into_iter().map(i64::from).eq(it)),
+        // A transposed index may be used only for some cells, and so may do no harm. The square
+        // boards are evidence enough for that mistake.
+        (Err(_), found) => found.is_none() || program.transposes(),
     }
+}
 
-    fn fits(&self, program: &Program) -> bool {
-        let mut cells = self.before.clone();
-        match program.step(&mut cells, &self.frame) {
-            Ok(()) => self.gave(&cells),
-            // A transposed index may be used only for some cells, and so may do no harm. The
-            // square boards are evidence enough for that mistake.
-            Err(_) => self.after.is_none() || program.transposes(),
-        }
+/// The rule under which a right program gives every result, if there is one.
+fn fitted_rule(trials: &[Trial]) -> Option<Counts> {
+    let mut evidence = RuleEvidence::default();
+    for trial in trials {
+        let found = trial.flat_cells().filter(|cells| cells.iter().all(is_state))?;
+        evidence.add(&trial.board.concat(), &frame(&trial.board, life()), |at| found[at] == 1);
     }
+    evidence.rule(life())
+}
+
+/// Whether each pair of an old state and the right new one always gives one number, and some of
+/// those are not states. Any that is a state must be the old one or the new one.
+fn leaves_markers(trials: &[Trial]) -> bool {
+    let mut markers = HashMap::new();
+    let is_consistent = trials.iter().all(|trial| {
+        let Some(found) = trial.flat_cells() else { return false };
+        zip(trial.board.concat(), trial.expected.concat()).zip(found).all(|((old, new), found)| {
+            let is_possible = !is_state(&found) || found == old.into() || found == new.into();
+            is_possible && *markers.entry((old, new)).or_insert(found) == found
+        })
+    });
+    is_consistent && !markers.values().all(is_state)
 }
 
 fn is_index_error(trial: &Trial) -> bool {

@@ -17,10 +17,9 @@ impl Outcome {
         if text.trim().is_empty() {
             return Self::Unreadable("it printed nothing on standard output".into());
         }
-        // These come first, since the file reader does not know the shape. It would take `0 2` for a
-        // drawing in two symbols, and `# #` for three cells.
-        let plain = [integers(&text, board[0].len()), symbols(&text)];
-        if let Some(rows) = plain.into_iter().flatten().find(|rows| has_shape_of(board, rows)) {
+        // This comes first, since the file reader knows only two states, and not the shape. It would
+        // take `0 2` for a drawing in two symbols, and `# #` for three cells.
+        if let Some(rows) = plain_rows(&text, board[0].len()).filter(|it| has_shape_of(board, it)) {
             return Self::Cells(rows);
         }
         match grid(output) {
@@ -36,28 +35,18 @@ impl Outcome {
     }
 }
 
-/// Rows in brackets or on lines, if they hold nothing but integers.
-fn integers(text: &str, width: usize) -> Option<Vec<Vec<i64>>> {
-    let row = |text: &str| -> Option<Vec<i64>> {
-        let words = text.split(|c: char| c.is_whitespace() || "[,".contains(c));
-        match Vec::from_iter(words.filter(|word| !word.is_empty()))[..] {
-            [digits] if width > 1 => {
-                digits.chars().map(|c| c.to_digit(10).map(i64::from)).collect()
-            }
-            ref words => words.iter().map(|word| word.parse().ok()).collect(),
-        }
+/// Rows in brackets or on lines, of `width` integers or else of a digit or a usual symbol a cell.
+fn plain_rows(text: &str, width: usize) -> Option<Vec<Vec<i64>>> {
+    let is_gap = |c: char| c.is_whitespace() || "[,".contains(c);
+    let state = |c: char| c.to_digit(10).map(i64::from).or(format::usual_state(c).map(i64::from));
+    let row = |text: &str| {
+        let words = || text.split(is_gap).filter(|word| !word.is_empty());
+        let integers: Option<Vec<i64>> = words().map(|word| word.parse().ok()).collect();
+        let characters = || words().flat_map(str::chars).map(state).collect();
+        integers.filter(|row| row.len() == width).or_else(characters)
     };
-    let rows = text.split(if text.contains('[') { ']' } else { '\n' }).map(row);
-    rows.filter(|row| row.as_ref().is_none_or(|row| !row.is_empty())).collect()
-}
-
-/// Rows on lines, if they hold nothing but the usual symbols for cells, and spaces between them.
-fn symbols(text: &str) -> Option<Vec<Vec<i64>>> {
-    let row = |line: &str| {
-        let symbols = line.split_whitespace().flat_map(str::chars);
-        symbols.map(|symbol| format::usual_state(symbol).map(i64::from)).collect()
-    };
-    text.trim().lines().map(row).collect()
+    let rows = text.split(if text.contains('[') { ']' } else { '\n' });
+    rows.filter(|row| !row.chars().all(is_gap)).map(row).collect()
 }
 
 fn grid(output: &[u8]) -> Result<Board> {

@@ -29,6 +29,8 @@ pub struct Report {
     smallest: Option<Trial>,
     verdict: Option<Verdict>,
     mistakes: Vec<Mistake>,
+    is_partial: bool,
+    equivalent: Option<Mistake>,
 }
 
 impl Report {
@@ -42,6 +44,8 @@ impl Report {
             verdict: smallest.as_ref().map(verdict).transpose()?.flatten(),
             smallest,
             mistakes: diagnosis.mistakes,
+            is_partial: diagnosis.is_partial,
+            equivalent: diagnosis.equivalent,
         })
     }
 
@@ -75,7 +79,8 @@ impl Report {
         self.smallest.as_ref().map(Trial::outcome)
     }
 
-    /// The mistakes that explain its output on every board. Usually there is one, or none.
+    /// The mistakes that explain its output on every board. Usually there is one, or none. If
+    /// several pairs do, these are the mistakes that they share.
     pub fn mistakes(&self) -> &[Mistake] {
         &self.mistakes
     }
@@ -135,12 +140,22 @@ impl fmt::Display for Report {
             write_lines(f, &trial.attempt.log)?;
         }
         match self.mistakes.len() {
+            0 if self.is_partial => writeln!(f, "\nThe results do not tell the mistakes apart."),
             0 if self.verdict.is_none() => Ok(()),
             0 => writeln!(f, "\nNo common mistake explains the results on all the boards."),
+            _ if self.is_partial => {
+                writeln!(
+                    f,
+                    "\nThere is one more mistake, which the results do not identify, beside:"
+                )
+            }
             1 => writeln!(f, "\nThis mistake explains the results on all the boards:"),
             _ => writeln!(f, "\nTogether, these mistakes explain the results on all the boards:"),
         }?;
-        self.mistakes.iter().try_for_each(|mistake| writeln!(f, "- {mistake}"))
+        self.mistakes.iter().try_for_each(|mistake| writeln!(f, "- {mistake}"))?;
+        self.equivalent
+            .iter()
+            .try_for_each(|it| writeln!(f, "\nThis gives the same results:\n- {it}"))
     }
 }
 

@@ -95,3 +95,30 @@ fn printed_markers_are_read_as_numbers_and_not_as_a_drawing() {
         assert_eq!(Outcome::of_output(text.as_bytes(), &board), wanted, "{text}");
     }
 }
+
+#[test]
+fn the_report_says_when_other_mistakes_give_the_same_results() {
+    let report = test(|board| solve(board, "itself")).unwrap().to_string();
+    assert!(report.contains("same results:\n- a wrong rule, B3/S12"), "{report}");
+    let report = test(|board| solve(board, "overwrite")).unwrap().to_string();
+    assert!(!report.contains("same results"), "{report}");
+
+    // With only the last row to go by, a neighbour below could be counted in place of this one.
+    let report = test(|board| {
+        solve(board, "no north-east");
+        let last = board[board.len() - 1].clone();
+        board.fill(last);
+    });
+    let report = report.unwrap();
+    assert_eq!(report.mistakes(), [Mistake::SharedRows]);
+    assert!(report.to_string().contains("one more mistake"), "{report}");
+}
+
+#[test]
+fn a_printed_board_is_read_in_the_shape_that_is_expected() {
+    let board = vec![vec![0; 2]; 2];
+    for text in ["# #\n. #\n", "\nOO\n.O\n\n", "1,1\n0,1", "X X\n0 X", "1.0 1.0\n0.0 1.0"] {
+        let wanted = Outcome::Cells(vec![vec![1, 1], vec![0, 1]]);
+        assert_eq!(Outcome::of_output(text.as_bytes(), &board), wanted, "{text}");
+    }
+}

@@ -69,6 +69,12 @@ pub enum Mistake {
     AllDead,
 }
 
+impl Mistake {
+    pub(crate) fn wrong_rule(Counts { birth, survival }: Counts) -> Self {
+        Self::WrongRule { birth, survival }
+    }
+}
+
 /// Some of the four sides of a rectangle.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Sides {
@@ -184,23 +190,12 @@ impl fmt::Display for Mistake {
 }
 
 fn neighbours(missed: u16, repeated: u16) -> String {
-    const NAMES: [&str; 9] = [
-        "upper left",
-        "upper",
-        "upper right",
-        "left",
-        "middle",
-        "right",
-        "lower left",
-        "lower",
-        "lower right",
-    ];
-    let named = |set: u16| {
-        let name = |at: i32| {
-            format!("{} (row {:+}, column {:+})", NAMES[at as usize], at / 3 - 1, at % 3 - 1)
-        };
-        listed((0..9).filter(|at| set & 256 >> at != 0).map(name), "and").replace("+0", "0")
+    let name = |at: usize| {
+        let place = ["upper ", "", "lower "][at / 3].to_owned() + ["left", "", "right"][at % 3];
+        let [row, column] = [at / 3, at % 3].map(|index| ["-1", "0", "+1"][index]);
+        format!("{} (row {row}, column {column})", place.trim_end())
     };
+    let named = |set: u16| listed((0..9).filter(|at| set & 256 >> at != 0).map(name), "and");
     match (missed.count_ones(), repeated) {
         (0, _) => format!("a neighbour counted twice: the {}", named(repeated)),
         (1, 0) => format!("a neighbour missed: the {}", named(missed)),
