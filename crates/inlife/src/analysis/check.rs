@@ -8,7 +8,7 @@ use super::mistakes::Suspects;
 use super::verdict::{LONGEST_SIDE_DRAWN, MOST_CELLS_LISTED};
 use super::{Cause, Mistake, Verdict, WrongCell, later, mistakes};
 use crate::Result;
-use crate::geometry::{Edges, Point, Rect, offset};
+use crate::geometry::{Edges, Point, Rect, offset, set_bits};
 use crate::pattern::Pattern;
 use crate::run::{Context, Options, at_most};
 use num_bigint::{BigInt, BigUint};
@@ -153,7 +153,7 @@ impl Case<'_> {
             for (word, differences) in words.enumerate().filter(|&(_, bits)| bits != 0) {
                 verdict.wrong_count += u64::from(differences.count_ones());
                 let room = MOST_CELLS_LISTED - verdict.wrong_cells.len();
-                for bit in (0..64).filter(|bit| differences >> bit & 1 == 1).take(room) {
+                for bit in set_bits(differences).take(room) {
                     let expected = expected.get(word * 64 + bit, row);
                     let (x, y) = (&frame.x + word * 64 + bit, &frame.y + row);
                     let reason = (!self.generations.is_zero()).then(|| self.reason(&x, &y));
@@ -204,21 +204,21 @@ impl Case<'_> {
         }
         if before.size().is_some() && edges == Edges::Dead {
             match mistakes::wrap(before, generations, context)? {
-                Some(torus) if self.matches(&torus)? => suspects.add(Mistake::Wrapped),
+                Some(torus) if self.matches(&torus)? => suspects.found.push(Mistake::Wrapped),
                 Some(_) => {}
                 None => remarks.push("Wrapped edges are tried only in shorter runs.".into()),
             }
         }
         if self.matches(before)? {
-            suspects.add(Mistake::Unchanged);
+            suspects.found.push(Mistake::Unchanged);
         }
         match suspects.culprit(Some(verdict.wrong_count).filter(|&count| count > 0)) {
-            Some(Mistake::CountReset) if suspects.include(Mistake::CountNotReset) => {
+            Some(Mistake::CountReset) if suspects.found.contains(&Mistake::CountNotReset) => {
                 remarks.push("A count that is never reset would give the same cells.".into());
                 verdict.mistakes.push(Mistake::CountReset);
             }
             Some(mistake) => verdict.mistakes.push(mistake),
-            None if !suspects.are_none() => remarks.push(
+            None if !suspects.found.is_empty() => remarks.push(
                 "This board does not tell the possible mistakes apart: try a larger, random one."
                     .into(),
             ),
@@ -239,10 +239,7 @@ impl Case<'_> {
         } else if self.before.bounds().is_some() {
             return self.before.frame().filter(|frame| !frame.is_empty());
         }
-        let Rect { x, y, width, height } = self.before.bounding_box().unwrap_or_default();
-        let halo = &self.generations + 1_u8;
-        let (width, height) = (width + &halo * 2_u8, height + &halo * 2_u8);
-        let halo = BigInt::from(halo);
-        Some(Rect { x: x - &halo, y: y - &halo, width, height })
+        let halo = at_most(&self.generations, u64::MAX - 1) + 1;
+        Some(self.before.bounding_box().unwrap_or_default().grown(halo))
     }
 }

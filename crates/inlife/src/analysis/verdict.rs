@@ -129,10 +129,9 @@ impl Verdict {
         }
         self.wrong_cells.iter().try_for_each(|cell| self.write_cell(f, cell))?;
         match self.wrong_count - self.wrong_cells.len() as u64 {
-            0 => {}
-            more => writeln!(f, "and {more} more")?,
+            0 => Ok(()),
+            more => writeln!(f, "and {more} more"),
         }
-        Ok(())
     }
 
     fn write_cell(&self, f: &mut fmt::Formatter, cell: &WrongCell) -> fmt::Result {

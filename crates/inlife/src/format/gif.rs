@@ -4,9 +4,8 @@
 //! the first holds only the rectangle that changed. The pattern runs as it is, and a copy of each
 //! frame is cropped and turned, so the rule need not have that symmetry.
 
-use super::framing::{Framed, Framing};
 use super::layout::{LINE_SHADE, Layout, Limits, Sizes};
-use super::{lzw, style::Style};
+use super::{framing::Framed, lzw, picture::Picture, style::Style};
 use crate::pattern::{Canvas, Pattern};
 use crate::run::{Context, Reservation, roughly};
 use crate::{Error, Result};
@@ -35,8 +34,18 @@ pub(super) fn write(
     out: &mut dyn Write,
     context: &Context,
 ) -> Result<()> {
-    let run = Animation::new(pattern, style, context)?;
-    let (layout, share_done) = run.lay_out(style)?;
+    let (step, first) = (frame_step(&style.picture)?, style.framing.apply(pattern)?);
+    let (mut area, mut share_done) = (first.scene(), 0.0);
+    if first.frame().is_none() {
+        share_done = 0.5;
+        for_each_frame(pattern, style, &step, &context.part(0.0..share_done), |framed| {
+            let boxes = area.take().into_iter().chain(framed.pattern.bounding_box());
+            area = boxes.reduce(|a, b| a.union(&b));
+            Ok(())
+        })?;
+    }
+    let layout = Layout::new(&first, area, style, &SIZES)?;
+    drop(first);
     let (width, height) = layout.size();
     // Beside the drawing: the last frame, this one magnified, and its codes.
     let _frames = Reservation::new(layout.window.bytes() + 3 * width * height)?;
@@ -54,7 +63,7 @@ pub(super) fn write(
     let delay = ((100.0 / rate).round() as u16).max(2);
     let (mut shown, mut pixels, stride) =
         (Vec::new(), vec![0; width * height], layout.window.width);
-    run.for_each_frame(share_done..1.0, |framed| {
+    for_each_frame(pattern, style, &step, &context.part(share_done..1.0), |framed| {
         let mut shades = layout.draw(framed)?;
         shades.iter_mut().for_each(|shade| *shade >>= 8 - shade_bits);
         let (columns, rows) = changed(&shown, &shades, stride);
@@ -77,60 +86,31 @@ pub(super) fn write(
     gif.into_inner().map(drop).map_err(fault)
 }
 
-struct Animation<'a> {
-    start: &'a Pattern,
-    framing: &'a Framing,
-    generations: &'a BigUint,
-    step: BigUint,
-    context: Context<'a>,
+/// The generations from one frame to the next, unless that makes too many frames.
+fn frame_step(Picture { generations, frame_step, .. }: &Picture) -> Result<BigUint> {
+    let usual = || (generations + (USUAL_STEPS - 1)) / USUAL_STEPS;
+    let step = frame_step.clone().unwrap_or_else(usual).max(1u8.into());
+    let steps = (generations + &step - 1u8) / &step;
+    let why = || format!("{steps} frames are over {MOST_STEPS}: choose a longer frame step");
+    if steps > MOST_STEPS.into() { Err(Error::TooBig(why())) } else { Ok(step) }
 }
 
-impl<'a> Animation<'a> {
-    fn new(start: &'a Pattern, style: &'a Style, context: &Context<'a>) -> Result<Self> {
-        let Style { picture, framing, .. } = style;
-        let generations = &picture.generations;
-        let usual = || (generations + (USUAL_STEPS - 1)) / USUAL_STEPS;
-        let step = picture.frame_step.clone().unwrap_or_else(usual).max(1u8.into());
-        let steps = (generations + &step - 1u8) / &step;
-        if steps > MOST_STEPS.into() {
-            let message =
-                format!("{steps} frames are over {MOST_STEPS}: choose a longer frame step");
-            return Err(Error::TooBig(message));
-        }
-        Ok(Self { start, framing, generations, step, context: *context })
-    }
-
-    /// A layout that holds every frame, and the share of the whole job that it took to find.
-    fn lay_out(&self, style: &Style) -> Result<(Layout, f64)> {
-        let first = self.framing.apply(self.start)?;
-        let (mut area, mut share_done) = (first.scene(), 0.0);
-        if first.frame().is_none() {
-            share_done = 0.5;
-            self.for_each_frame(0.0..share_done, |framed| {
-                let boxes = area.take().into_iter().chain(framed.pattern.bounding_box());
-                area = boxes.reduce(|a, b| a.union(&b));
-                Ok(())
-            })?;
-        }
-        Ok((Layout::new(&first, area, style, &SIZES)?, share_done))
-    }
-
-    /// Runs a copy of the pattern, as the part `shares` of the whole job. The last frame is the
-    /// last generation, even if that makes a short step.
-    fn for_each_frame(
-        &self,
-        shares: Range<f64>,
-        mut visit: impl FnMut(&Framed) -> Result<()>,
-    ) -> Result<()> {
-        let mut visit = |pattern: &Pattern| visit(&self.framing.apply(pattern)?);
-        let mut pattern = self.start.clone_cells()?;
-        visit(&pattern)?;
-        self.context.part(shares).drive(self.generations.clone(), |left, context| {
-            let step = left.min(&self.step);
-            pattern.run(step.clone(), &context.part(0.0..roughly(step) / roughly(left)))?;
-            visit(&pattern).map(|()| step.clone())
-        })
-    }
+/// Runs a copy of `start`. The last frame is the last generation, even if that makes a short step.
+fn for_each_frame(
+    start: &Pattern,
+    style: &Style,
+    step: &BigUint,
+    context: &Context,
+    mut visit: impl FnMut(&Framed) -> Result<()>,
+) -> Result<()> {
+    let mut visit = |pattern: &Pattern| visit(&style.framing.apply(pattern)?);
+    let mut pattern = start.clone_cells()?;
+    visit(&pattern)?;
+    context.drive(style.picture.generations.clone(), |left, context| {
+        let step = left.min(step);
+        pattern.run(step.clone(), &context.part(0.0..roughly(step) / roughly(left)))?;
+        visit(&pattern).map(|()| step.clone())
+    })
 }
 
 /// The columns and rows in which `new` differs from `old`: all if there is no old picture, and one

@@ -23,12 +23,11 @@ mod framing;
 #[cfg(feature = "pictures")]
 mod gif;
 mod gzip;
+#[cfg(feature = "pictures")]
 mod layout;
 mod loaded;
 #[cfg(feature = "pictures")]
 mod lzw;
-#[cfg(not(feature = "pictures"))]
-mod no_pictures;
 mod npy;
 mod output;
 mod pattern;
@@ -57,6 +56,3 @@ pub use style::{Format, Style};
 pub use target::{check_target, save_text};
 pub(crate) use text::usual_state;
 pub use writing::{check_writable, save, to_bytes, write};
-
-#[cfg(not(feature = "pictures"))]
-use no_pictures::{self as png, gif};

@@ -4,7 +4,7 @@ use super::gzip::{self, Unpacker};
 use super::loaded::Loaded;
 use super::output::BUFFER_BYTES;
 use super::request::{ReadOptions, Request};
-use super::{npy, pattern, pbm, png, style::Format, text};
+use super::{npy, pattern, pbm, style::Format, text};
 use crate::run::{Buffer, Reservation, Scope};
 use crate::{Error, Result};
 use std::fs::File;
@@ -76,15 +76,22 @@ fn peek(mut input: impl Read) -> Result<(Vec<u8>, impl BufRead)> {
 }
 
 fn read_unpacked(head: &[u8], input: &mut dyn BufRead, request: Request) -> Result<Loaded> {
-    let is = |format, has_signature: bool| has_signature && request.allows(format);
-    match request.format {
-        _ if is(Format::Npy, head.starts_with(npy::MAGIC)) => npy::read(input),
-        _ if is(Format::Pbm, pbm::begins(head)) => pbm::read(input, request),
-        _ if is(Format::Png, head.starts_with(png::MAGIC)) => png::read(&whole(input)?, request),
+    let signed = match head {
+        _ if head.starts_with(npy::MAGIC) => Some(Format::Npy),
+        _ if head.starts_with(b"\x89PNG\r\n\x1a\n") => Some(Format::Png),
+        _ => pbm::begins(head).then_some(Format::Pbm),
+    };
+    let format = request.format.or(signed);
+    format.map_or(Ok(()), Format::check_is_built)?;
+    match format {
         Some(Format::Gif) => Err(Error::Invalid("gif is written but not read".into())),
-        Some(format @ (Format::Npy | Format::Pbm | Format::Png)) => {
+        Some(format @ (Format::Npy | Format::Pbm | Format::Png)) if signed != Some(format) => {
             Err(Error::Invalid(format!("the file does not begin as {format} does")))
         }
+        Some(Format::Npy) => npy::read(input),
+        Some(Format::Pbm) => pbm::read(input, request),
+        #[cfg(feature = "pictures")]
+        Some(Format::Png) => super::png::read(&whole(input)?, request),
         _ => check_is_text(head).and_then(|()| read_text(&whole(input)?, request)),
     }
 }

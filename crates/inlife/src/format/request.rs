@@ -34,11 +34,6 @@ pub(super) struct Request<'a> {
 }
 
 impl<'a> Request<'a> {
-    /// Whether the file may be taken for one of this format.
-    pub fn allows(&self, format: Format) -> bool {
-        self.format.is_none_or(|asked| asked == format)
-    }
-
     /// The live symbols of a drawing, if they were named.
     pub fn symbols(&self) -> Option<&'a str> {
         self.alive.filter(|_| self.colour().is_err())

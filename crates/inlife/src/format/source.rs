@@ -94,12 +94,9 @@ impl<'a> Source<'a> {
 /// An error at byte `at` of `text`. It counts the lines above, so make one only to return it.
 pub fn error_at(text: &str, at: usize, message: impl ToString) -> Error {
     let before = &text[..text.floor_char_boundary(at)];
-    let bytes = before.as_bytes();
-    let lone_returns =
-        memchr::memchr_iter(b'\r', bytes).filter(|&at| bytes.get(at + 1) != Some(&b'\n'));
-    let line_start = memchr::memrchr2(b'\n', b'\r', bytes).map_or(0, |end| end + 1);
+    let line_start = memchr::memrchr2(b'\n', b'\r', before.as_bytes()).map_or(0, |end| end + 1);
     Error::Syntax {
-        line: (memchr::memchr_iter(b'\n', bytes).count() + lone_returns.count()) as u64 + 1,
+        line: Source(&before[..line_start]).raw_lines().count() as u64 + 1,
         column: before[line_start..].chars().count() as u64 + 1,
         message: message.to_string(),
     }

@@ -4,6 +4,7 @@ use super::picture::{GridLines, Picture};
 use super::{dialect::Dialect, framing::Framing};
 use crate::pattern::Pattern;
 use crate::words::names;
+use crate::{Error, Result};
 use std::fmt;
 use std::path::Path;
 
@@ -55,6 +56,13 @@ impl Format {
     /// Its short name, which also serves as a file extension.
     pub fn name(self) -> &'static str {
         Self::NAMES[self as usize].0
+    }
+
+    /// Fails if the format's cargo feature is off.
+    pub(super) fn check_is_built(self) -> Result<()> {
+        let is_built = cfg!(feature = "pictures") || !matches!(self, Self::Png | Self::Gif);
+        let why = "PNG and GIF need inlife's cargo feature `pictures`";
+        if is_built { Ok(()) } else { Err(Error::Invalid(why.into())) }
     }
 }
 

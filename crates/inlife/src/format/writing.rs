@@ -1,12 +1,13 @@
 //! From a pattern to the writer of a format. Cells that could not be read back are refused.
 
 use super::framing::Framed;
-use super::layout::Layout;
 use super::output::{self, Output, READING_BACK};
 use super::reading::{load_with, read_with};
 use super::style::{Format, Style};
 use super::{dialect::Dialect, excerpts::COMMENT_BYTES, request::ReadOptions};
-use super::{gif, npy, pattern, pbm, png, target};
+#[cfg(feature = "pictures")]
+use super::{gif, layout::Layout, png};
+use super::{npy, pattern, pbm, target};
 use crate::board::Board;
 use crate::geometry::{Edges, Extent, Rect};
 use crate::pattern::Pattern;
@@ -71,6 +72,7 @@ fn bytes_to_read(framed: &Framed, style: &Style, length: u64) -> BigUint {
     let board = (&width / 8u8 + 8u8) * &height;
     let squares = ((width / 32u8 + 2u8) * (height / 32u8 + 2u8)).min(pattern.population());
     let cells = match (style.format, pattern.size()) {
+        #[cfg(feature = "pictures")]
         (Format::Png, _) => match png::layout(framed, style) {
             Ok(Layout { window, scale, .. }) if scale.zoom == 0 => {
                 BigUint::from(window.width / 8 + 8) * window.height * (scale.pixels.pow(2) + 1)
@@ -149,8 +151,11 @@ fn check(
         let why = format!(".{extension} cannot be written: the formats are {names}");
         return Err(Error::Invalid(why));
     }
+    style.format.check_is_built()?;
     match (style.format, style.dialect_for(pattern)) {
+        #[cfg(feature = "pictures")]
         (Format::Gif, _) => gif::check(pattern, style),
+        #[cfg(feature = "pictures")]
         (Format::Png, _) => png::check(framed, style, generation),
         (Format::Npy | Format::Pbm, dialect) | (_, dialect @ Some(_)) => {
             pattern.check_grid_can_hold(generation)?;
@@ -180,7 +185,9 @@ fn write_checked(
             write_text(&Board::new(1, 1)?, dialect, style, out)
         }
         (_, Some(dialect)) => write_text(&*grid()?, dialect, style, out),
+        #[cfg(feature = "pictures")]
         (Format::Gif, _) => gif::write(pattern, style, out, context),
+        #[cfg(feature = "pictures")]
         (Format::Png, _) => png::write(framed, style, out),
         (Format::Npy, _) => npy::write(&*grid()?, style, out),
         (Format::Pbm, _) => pbm::write(&*grid()?, pattern.notes(), style, out),

@@ -25,7 +25,8 @@ const FEWEST_CELLS_FOR_A_RULE: usize = 48;
 /// The mistakes that give exactly a wrong result.
 #[derive(Default)]
 pub(crate) struct Suspects {
-    found: Vec<Mistake>,
+    /// All but a wrong rule.
+    pub found: Vec<Mistake>,
     rule: Option<FittedRule>,
 }
 
@@ -37,10 +38,6 @@ struct FittedRule {
 }
 
 impl Suspects {
-    pub fn add(&mut self, mistake: Mistake) {
-        self.found.push(mistake);
-    }
-
     /// Adds each mistake that turns `board` into cells that `is_match` accepts. There are none
     /// unless the rule goes by counts.
     pub fn try_forms(
@@ -64,7 +61,7 @@ impl Suspects {
             if gives_a_board
                 && is_match(Board::from_fn(width, height, |x, y| cells[y * width + x] == 1)?)?
             {
-                self.add(form.mistake);
+                self.found.push(form.mistake);
             }
         }
         Ok(())
@@ -76,7 +73,7 @@ impl Suspects {
         let (mut evidence, right) = (RuleEvidence::default(), frame.rule);
         evidence.add(&start, &frame, |at| after.get(at % frame.width, at / frame.width));
         self.rule = evidence.rule(right).filter(|&rule| rule != right).map(|rule| FittedRule {
-            mistake: Mistake::WrongRule { birth: rule.birth, survival: rule.survival },
+            mistake: Mistake::wrong_rule(rule),
             changes: (rule.birth ^ right.birth).count_ones()
                 + (rule.survival ^ right.survival).count_ones(),
             is_well_supported: evidence.busy_cells >= FEWEST_CELLS_FOR_A_RULE,
@@ -84,19 +81,10 @@ impl Suspects {
         Ok(())
     }
 
-    /// Whether no mistake, or none but a rule, gives the result.
-    pub fn are_none(&self) -> bool {
-        self.found.is_empty()
-    }
-
-    pub fn include(&self, mistake: Mistake) -> bool {
-        self.found.contains(&mistake)
-    }
-
     /// The mistake to name, given how many cells are wrong, if they could be counted.
     pub fn culprit(&self, wrong_cells: Option<u64>) -> Option<Mistake> {
         let wrong_cells = wrong_cells.unwrap_or(u64::MAX);
-        if self.include(Mistake::Unchanged) && wrong_cells >= FEWEST_UNCHANGED_CELLS {
+        if self.found.contains(&Mistake::Unchanged) && wrong_cells >= FEWEST_UNCHANGED_CELLS {
             return Some(Mistake::Unchanged);
         } else if wrong_cells < FEWEST_WRONG_CELLS {
             return None;

@@ -11,8 +11,6 @@ pub(super) use write::{check, layout, of_greys, write};
 
 use crate::geometry::{set_bits, word_at};
 
-pub(super) const MAGIC: &[u8] = b"\x89PNG\r\n\x1a\n";
-
 const SCALE_KEY: &str = "inlife scale";
 /// The cells on each side that are not part of the board. There are none without it.
 const MARGIN_KEY: &str = "inlife margin";

@@ -1,6 +1,6 @@
 //! Reading a PNG of black and white pixels, and taking off what the writer put round the cells.
 
-use super::{GRID_KEY, MAGIC, MARGIN_KEY, SCALE_KEY, widened};
+use super::{GRID_KEY, MARGIN_KEY, SCALE_KEY, widened};
 use crate::board::Board;
 use crate::format::layout::Limits;
 use crate::format::picture::{GridLines, Picture};
@@ -72,8 +72,8 @@ pub fn read(file: &[u8], request: Request) -> Result<Loaded> {
 
 /// The bytes of `file` that are outside its chunks of pixels.
 fn metadata_bytes(file: &[u8]) -> usize {
-    let (mut rest, mut total) = (&file[MAGIC.len()..], 0);
-    // A chunk is a length, a type, that many bytes, and a checksum.
+    // Chunks follow a signature of 8 bytes. Each is a length, a type, its data, and a checksum.
+    let (mut rest, mut total) = (&file[8..], 0);
     while let Some((&length, tail)) = rest.split_first_chunk() {
         let length = (u32::from_be_bytes(length) as usize).saturating_add(8).min(tail.len());
         total += if tail.starts_with(b"IDAT") { 0 } else { length };

@@ -116,7 +116,8 @@ fn find_line(text: &str, top: usize, is_wanted: impl Fn(TextRange) -> bool) -> O
 /// Reads what follows the size line, or else the whole text.
 fn read_grid(text: &str, size: Option<SizeLine>, request: Request) -> Result<Loaded> {
     let (top, mut grid) = (size.map_or(0, |size| size.end), GridBuilder::new(text));
-    let brackets = |line| brackets::start(text, line).filter(|_| request.allows(Format::Json));
+    let may_be_json = request.format.is_none_or(|format| format == Format::Json);
+    let brackets = |line| brackets::start(text, line).filter(|_| may_be_json);
     let first = find_line(text, top, |line| {
         brackets(line.clone()).is_some() || digits::is_row(&text[line])
     });
