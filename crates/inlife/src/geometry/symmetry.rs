@@ -3,6 +3,7 @@
 //! The hexagonal lattice is stored sheared, with no neighbour to the north-east or the south-west.
 
 use num_bigint::BigInt;
+use num_traits::PrimInt;
 
 /// A rotation or a reflection that keeps the cell (0, 0) where it is. Rotations are clockwise as
 /// drawn, with y downward.
@@ -58,8 +59,8 @@ impl Symmetry {
     }
 
     #[inline]
-    pub(crate) fn apply(self, [x, y]: [i32; 2]) -> [i32; 2] {
-        [0, 1].map(|axis| x * self.0[0][axis] + y * self.0[1][axis])
+    pub(crate) fn apply<T: PrimInt + From<i32>>(self, [x, y]: [T; 2]) -> [T; 2] {
+        [0, 1].map(|axis| x * self.0[0][axis].into() + y * self.0[1][axis].into())
     }
 
     /// The symmetry of the square that undoes it.
@@ -89,7 +90,7 @@ impl Symmetry {
     /// Cells that leave it are dropped.
     pub(crate) fn apply_to_square(self, square: usize) -> usize {
         let cells = (0..9).filter(|bit| square >> bit & 1 == 1);
-        let images = cells.map(|bit| self.apply([1 - bit % 3, 1 - bit / 3]));
+        let images = cells.map(|bit| self.apply::<i32>([1 - bit % 3, 1 - bit / 3]));
         images.filter(|[x, y]| x.abs().max(y.abs()) < 2).map(|[x, y]| 1 << (4 - 3 * y - x)).sum()
     }
 }

@@ -104,6 +104,20 @@ impl Edges {
         Some((wrap(x, width) as usize, wrap(y, height) as usize))
     }
 
+    /// How the copy of a board is turned that lies beyond its left or right side, beyond its top or
+    /// bottom, or beyond both. There is none beyond dead edges, or beyond a singular corner.
+    pub(crate) fn turn_beyond(self, [over_x, over_y]: [bool; 2]) -> Option<Symmetry> {
+        Some(match self {
+            Self::Dead => return None,
+            Self::CrossSurface | Self::Sphere if over_x && over_y => return None,
+            Self::CrossSurface | Self::Klein { mirrored: Axis::X, .. } if over_y => Symmetry::FLIP_X,
+            Self::CrossSurface | Self::Klein { mirrored: Axis::Y, .. } if over_x => Symmetry::FLIP_Y,
+            Self::Sphere if over_x => Symmetry::ROTATE_90,
+            Self::Sphere => Symmetry::ROTATE_270,
+            _ => Symmetry::IDENTITY,
+        })
+    }
+
     /// The edges of a board after it has been turned. A sphere's, and a Klein bottle's slide, have no
     /// mirror image among these, and stay as they are.
     fn transformed(self, symmetry: Symmetry) -> Self {

@@ -50,13 +50,12 @@ impl KnownShips {
         }
         let (mut ship, mut phases) = (shapes.plane(shape)?, Vec::new());
         for _ in 1..2 * period {
-            phases.push(Vec::from_iter(ship.wrapped_cells()?.map(|(x, y)| [x as i32, y as i32])));
+            phases.push(Vec::from_iter(ship.wrapped_cells()?.map(|(x, y)| [x, y])));
             ship.run(1_u8.into(), context)?;
         }
         for symmetry in shapes.rule.symmetries() {
-            let images = |cells: &Vec<[i32; 2]>| {
-                Vec::from_iter(cells.iter().map(|&it| symmetry.apply(it).map(i64::from)))
-            };
+            let images =
+                |cells: &Vec<Place>| Vec::from_iter(cells.iter().map(|&it| symmetry.apply(it)));
             for phases in phases.windows(period) {
                 let (shape, [left, top]) = shapes.find_cells(images(&phases[0]).into_iter())?;
                 let Some(word) = shapes.word(shape).filter(|it| !self.by_word.contains_key(it))

@@ -2,56 +2,34 @@
 
 use super::Frame;
 use crate::Result;
-use crate::geometry::{Axis, Edges, Rect, SetOperation, Symmetry};
+use crate::geometry::{Edges, Rect, SetOperation, Symmetry};
 use crate::plane::{Place, Plane};
 use crate::rule::Rule;
 use num_bigint::BigInt;
 
-/// A copy of the grid that adjoins it. A cell's place from the corner is mapped by the symmetry, and
-/// then moved.
+/// A copy of the grid: its cells are turned about (0, 0), and then moved.
+#[derive(PartialEq)]
 struct Image(Symmetry, Place);
 
 impl Frame {
-    /// The copies of the grid that adjoin it, and perhaps a few that lie further off.
+    /// The copies of the grid that lie within a side's length of it.
     fn images(&self) -> Vec<Image> {
-        use Symmetry as Turn;
-        let [width, height] = self.sides().map(|side| side.unwrap_or(0));
-        // The pair of sides that is slid or mirrored is written as the top and the bottom.
-        let (along, mirror, slide) = match self.bounds.edges {
-            Edges::Dead => return Vec::new(),
-            Edges::Torus => (Axis::X, false, 0),
-            Edges::ShiftedTorus { along, by } => (along, false, by),
-            Edges::Klein { mirrored, shifted } => (mirrored, true, shifted.into()),
-            Edges::CrossSurface => {
-                let across = [-1, 1].map(|on| Image(Turn::FLIP_Y, [on * width, height - 1]));
-                return across
-                    .into_iter()
-                    .chain([-1, 1].map(|on| Image(Turn::FLIP_X, [width - 1, on * height])))
-                    .collect();
+        let (edges, [left, top], mut images) = (self.bounds.edges, self.corner, Vec::new());
+        let [width, height] = self.sides().map(|side| side.unwrap_or(1));
+        // A slide brings two copies to one side, so both ends of each length are looked at.
+        let [columns, rows] = self.sides().map(|side| {
+            side.map_or(vec![0], |side| vec![-side, -1, 0, side - 1, side, 2 * side - 1])
+        });
+        for (x, y) in rows.iter().flat_map(|&y| columns.iter().map(move |&x| (x, y))) {
+            let over = [!(0..width).contains(&x), !(0..height).contains(&y)];
+            if over != [false; 2]
+                && let Some(turn) = edges.turn_beyond(over)
+                && let Some((column, row)) = edges.cell_at(x, y, width as usize, height as usize)
+            {
+                let turned = turn.apply([left + column as i64, top + row as i64]);
+                let image = Image(turn, [left + x - turned[0], top + y - turned[1]]);
+                images.extend((!images.contains(&image)).then_some(image));
             }
-            Edges::Sphere => {
-                let across = [-1, 2 * width - 1].map(|x| Image(Turn::ROTATE_90, [x, 0]));
-                return across
-                    .into_iter()
-                    .chain([-1, 2 * width - 1].map(|y| Image(Turn::ROTATE_270, [0, y])))
-                    .collect();
-            }
-        };
-        let oriented = |[x, y]: Place| if along == Axis::X { [x, y] } else { [y, x] };
-        let ([length, depth], mut images) = (oriented([width, height]), Vec::new());
-        for row in (-1..=1).filter(|&row| row == 0 || depth > 0) {
-            let (turn, start) = match mirror && row != 0 {
-                true => (Turn::flip(along), length - 1 - slide),
-                false => (
-                    Turn::IDENTITY,
-                    if mirror { 0 } else { -row * slide.checked_rem(length).unwrap_or(0) },
-                ),
-            };
-            let furthest = i64::from(length > 0) + i64::from(row != 0 && slide != 0);
-            let columns = (-furthest..=furthest).filter(|&column| (column, row) != (0, 0));
-            images.extend(
-                columns.map(|column| Image(turn, oriented([start + column * length, row * depth]))),
-            );
         }
         images
     }
@@ -59,7 +37,8 @@ impl Frame {
     /// The squares of this side in its four corners, if they are singular: each is then its own diagonal
     /// neighbour. Each comes with the direction away from the grid.
     fn singular_corners(&self, side: i64) -> impl Iterator<Item = (Rect, Place)> {
-        let are_singular = matches!(self.bounds.edges, Edges::CrossSurface | Edges::Sphere);
+        let edges = self.bounds.edges;
+        let are_singular = edges != Edges::Dead && edges.turn_beyond([true; 2]).is_none();
         let [left, top] = self.corner;
         let [width, height] = self.sides().map(|side| side.unwrap_or(0));
         (0..if are_singular { 4 } else { 0 }).map(move |at| {
@@ -89,22 +68,25 @@ impl Frame {
         Ok(depth as u64)
     }
 
-    /// The live cells that lie up to `depth` beyond the edges. That must be no more than a side.
-    pub fn halo(&self, cells: &Plane, depth: u64) -> Result<Plane> {
-        let (rect, corner) = (self.rect(), self.corner.map(BigInt::from));
-        let (reach, mut halo) = (rect.grown(depth), Plane::default());
+    /// The live cells of the copies of the grid, up to `depth` or a side's length beyond the edges.
+    pub fn copies(&self, cells: &Plane, depth: u64) -> Result<Plane> {
+        let (rect, mut copies) = (self.rect(), Plane::default());
         for Image(turn, [dx, dy]) in self.images() {
-            let [x, y] = turn.apply_to_point(corner.clone());
-            let by = [&corner[0] - x + dx, &corner[1] - y + dy];
-            let seen = reach.clone().shifted(-&by[0], -&by[1]).transformed(turn.inverse());
+            let seen = rect.grown(depth).shifted(-dx, -dy).transformed(turn.inverse());
             let Some(seen) = seen.intersection(&rect) else { continue };
             let part = cells.cropped(&seen)?;
             if !part.is_empty() {
                 let turned =
                     if turn == Symmetry::IDENTITY { part } else { part.transformed(turn)? };
-                halo.combine(SetOperation::Union, &turned.shifted(&by)?)?;
+                copies.combine(SetOperation::Union, &turned.shifted(&[dx, dy].map(BigInt::from))?)?;
             }
         }
+        Ok(copies)
+    }
+
+    /// Those, and the cells diagonally beyond singular corners: all that the grid's own cells can see.
+    pub fn halo(&self, cells: &Plane, depth: u64) -> Result<Plane> {
+        let mut halo = self.copies(cells, depth)?;
         for (cell, [dx, dy]) in self.singular_corners(1) {
             if cells.get(cell.x.clone(), cell.y.clone()) {
                 halo.set(cell.x + dx, cell.y + dy, true)?;
