@@ -110,8 +110,12 @@ impl Edges {
         Some(match self {
             Self::Dead => return None,
             Self::CrossSurface | Self::Sphere if over_x && over_y => return None,
-            Self::CrossSurface | Self::Klein { mirrored: Axis::X, .. } if over_y => Symmetry::FLIP_X,
-            Self::CrossSurface | Self::Klein { mirrored: Axis::Y, .. } if over_x => Symmetry::FLIP_Y,
+            Self::CrossSurface | Self::Klein { mirrored: Axis::X, .. } if over_y => {
+                Symmetry::FLIP_X
+            }
+            Self::CrossSurface | Self::Klein { mirrored: Axis::Y, .. } if over_x => {
+                Symmetry::FLIP_Y
+            }
             Self::Sphere if over_x => Symmetry::ROTATE_90,
             Self::Sphere => Symmetry::ROTATE_270,
             _ => Symmetry::IDENTITY,

@@ -4,8 +4,8 @@ use super::bounded::Bounded;
 use super::sparse::Sparse;
 use super::{Pattern, World};
 use crate::board::Board;
-use crate::geometry::{Point, Rect, for_each_run, offset, word_at};
-use crate::plane::Plane;
+use crate::geometry::{Point, Rect, SetOperation, for_each_run, offset, word_at};
+use crate::plane::{Place, Plane};
 use crate::{Error, Result};
 use num_bigint::BigInt;
 use num_traits::ToPrimitive;
@@ -28,6 +28,36 @@ impl Pattern {
     /// The same, with coordinates of any size.
     pub fn big_cells(&self) -> Result<impl Iterator<Item = (BigInt, BigInt)> + use<>> {
         self.cells_to_read()?.big_cells()
+    }
+
+    /// Each word of 64 cells that is not empty, in reading order, after the place of its first cell.
+    /// Places count from `corner`, modulo 2^64.
+    pub(crate) fn words_from(
+        &self,
+        corner: Point,
+    ) -> Result<impl Iterator<Item = (Place, u64)> + use<>> {
+        let [left, top] = corner.map(|at| (at & BigInt::from(u64::MAX)).to_u64().expect("it fits"));
+        let cells = self.cells_to_read()?.wrapped_cells()?.map(move |(x, y)| {
+            let (x, y) = (x.wrapping_sub_unsigned(left), y.wrapping_sub_unsigned(top));
+            ([x & !63, y], 1_u64 << (x & 63))
+        });
+        let mut cells = cells.peekable();
+        Ok(std::iter::from_fn(move || {
+            let (place, mut word) = cells.next()?;
+            while let Some((_, cell)) = cells.next_if(|next| next.0 == place) {
+                word |= cell;
+            }
+            Some((place, word))
+        }))
+    }
+
+    /// The live cells on the plane, with their copies up to `depth` or a side's length beyond joined edges.
+    pub(crate) fn unrolled(&self, depth: u64) -> Result<Self> {
+        let mut cells = self.cells_as_plane(None)?;
+        if let Some(frame) = self.sparse_frame() {
+            cells.combine(SetOperation::Union, &frame.copies(&cells, depth)?)?;
+        }
+        Ok(cells.into())
     }
 
     pub(super) fn cells_to_read(&self) -> Result<Cow<'_, Plane>> {

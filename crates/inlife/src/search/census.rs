@@ -3,17 +3,16 @@
 use super::catalogue::{Catalogue, PATHOLOGICAL};
 use super::entry;
 use crate::analysis::{Clusters, Ending, Kind, LONGEST_PERIOD, Limits, REACH, Settler, is_alive};
-use crate::board::Board;
-use crate::geometry::{Edges, SetOperation};
+use crate::geometry::{Edges, SetOperation, set_bits};
 use crate::pattern::Pattern;
-use crate::plane::Plane;
-use crate::run::{Context, Options};
+use crate::plane::{Place, Plane};
+use crate::run::{Context, Options, at_most};
 use crate::{Error, Result};
 use num_bigint::BigUint;
 use std::collections::{BTreeMap, BTreeSet};
 
 /// A board is extended by this many cells across its joined edges, so that an object on them is whole.
-const UNROLLED: usize = 128;
+const UNROLLED: u64 = 128;
 
 /// What a pattern leaves behind.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -78,7 +77,7 @@ impl Pattern {
         context: &Context,
     ) -> Result<Option<Census>> {
         if !plane.can_be_watched()? {
-            return Err(Error::TooBig("the pattern is too large for a census".into()));
+            return Err(too_large());
         }
         let mut settler = Settler::new(plane.try_clone()?, Limits::of(self, limit));
         let mut census = Census::default();
@@ -135,6 +134,10 @@ impl Pattern {
     }
 }
 
+fn too_large() -> Error {
+    Error::TooBig("the pattern is too large for a census".into())
+}
+
 /// Names each cluster of the `envelope` of a bounded pattern over so many `generations` each side of `middle`.
 fn count_clusters(
     middle: &Pattern,
@@ -143,74 +146,52 @@ fn count_clusters(
     catalogue: &mut Catalogue,
     context: &Context,
 ) -> Result<Census> {
-    let bounds = envelope.bounds().expect("it is bounded");
-    let (rect, mut census) = (envelope.board_rect().expect("it is bounded"), Census::default());
-    let margin = |side: Option<usize>| {
-        side.filter(|_| bounds.edges != Edges::Dead).map_or(0, |side| side.min(UNROLLED))
-    };
-    let margins = [margin(bounds.width), margin(bounds.height)];
-    let board = &*envelope.cells_in(&rect)?;
-    let [all, alive] =
-        [board, &middle.to_board(&rect)?].map(|it| unrolled(it, bounds.edges, margins));
-    let (all, alive, mut clusters) = (all?, alive?, Clusters::default());
-    for y in 0..all.height() {
-        for (x, (&all, &alive)) in (0..).step_by(64).zip(all.row(y).iter().zip(alive.row(y))) {
-            clusters.add_word([x - margins[0] as i64, y as i64 - margins[1] as i64], all, alive)?;
-        }
+    let (bounds, rect) = envelope.bounds().zip(envelope.board_rect()).expect("it is bounded");
+    if rect.longer_side().bits() > 62 {
+        return Err(too_large());
     }
-    let size = [board.width(), board.height()].map(|side| side as i64);
-    let mut seen = BTreeSet::new();
+    let size = [&rect.width, &rect.height].map(|side| at_most(side, u64::MAX) as i64);
+    let margins = [bounds.width, bounds.height].map(|side| {
+        side.filter(|_| bounds.edges != Edges::Dead)
+            .map_or(0, |side| at_most(&side, UNROLLED) as i64)
+    });
+    let [all, alive] =
+        [envelope, middle].map(|it| it.unrolled(UNROLLED)?.words_from(rect.corner()));
+    let (mut alive, mut clusters) = (alive?.peekable(), Clusters::default());
+    for (place, word) in all? {
+        clusters.add_word(place, word, alive.next_if(|it| it.0 == place).map_or(0, |it| it.1))?;
+    }
+    let (mut census, mut seen) = (Census::default(), BTreeSet::new());
     // How far a cell lies beyond the board, and beyond that, whether its cluster may have been cut off.
     let beyond =
-        |cell: [i64; 2]| [0, 1].map(|axis| (-cell[axis]).max(cell[axis] + 1 - size[axis]).max(0));
-    let is_at_rim = |cell| {
-        (0..2).any(|axis| margins[axis] > 0 && beyond(cell)[axis] + REACH > margins[axis] as i64)
-    };
+        |cell: Place| [0, 1].map(|axis| (-cell[axis]).max(cell[axis] + 1 - size[axis]).max(0));
+    let is_at_rim =
+        |cell| (0..2).any(|axis| margins[axis] > 0 && beyond(cell)[axis] + REACH > margins[axis]);
     for cluster in clusters.finish().filter(|cluster| is_alive(cluster)) {
         let cells =
             || cluster.iter().flat_map(|run| (run.x..run.x + run.length).map(|x| [x, run.y]));
         if cells().any(|cell| beyond(cell) != [0; 2]) {
-            // A cluster that lies across an edge is seen on both sides.
-            let on_board = cells()
-                .filter_map(|[x, y]| bounds.edges.cell_at(x, y, board.width(), board.height()));
+            // A cluster that lies across an edge is seen on both sides. Only its live cells are sure to
+            // be the same on each, since its runs may include gaps.
+            let live = cluster
+                .iter()
+                .flat_map(|run| set_bits(run.value).map(|x| (run.x + x as i64, run.y)));
+            let on_board = live.filter_map(|(x, y)| {
+                bounds.edges.cell_at(x, y, size[0] as usize, size[1] as usize)
+            });
             if cells().all(|cell| beyond(cell) != [0; 2]) || !seen.insert(on_board.min()) {
                 continue;
             }
         }
-        let shape = match cells().any(is_at_rim) {
-            true => None,
-            false => Some(catalogue.shapes.find(cluster)?.0),
-        };
-        match shape {
-            Some(shape) if catalogue.shapes.track(shape, generations, context)?.is_some() => {
-                catalogue
-                    .names(shape, generations, context)?
-                    .iter()
-                    .for_each(|name| census.count(name));
-            }
-            _ => census.count(PATHOLOGICAL),
+        if !cells().any(is_at_rim)
+            && let (shape, _) = catalogue.shapes.find(cluster)?
+            && catalogue.shapes.track(shape, generations, context)?.is_some()
+        {
+            let names = catalogue.names(shape, generations, context)?;
+            names.iter().for_each(|name| census.count(name));
+        } else {
+            census.count(PATHOLOGICAL);
         }
     }
     Ok(census)
-}
-
-/// The board with what lies beyond its edges round it, to a depth of `margins` across and down.
-fn unrolled(board: &Board, edges: Edges, margins: [usize; 2]) -> Result<Board> {
-    let (width, height, [left, top]) = (board.width(), board.height(), margins.map(|it| it as i64));
-    let mut larger =
-        board.window([-left, -top], (width + 2 * margins[0], height + 2 * margins[1]))?;
-    // On these surfaces the corners are singular, and nothing lies diagonally beyond them.
-    let has_corners = !matches!(edges, Edges::CrossSurface | Edges::Sphere);
-    for y in (-top..height as i64 + top).filter(|_| !board.words().is_empty()) {
-        let is_beyond = !(0..height as i64).contains(&y);
-        let middle = 0..if is_beyond { width as i64 } else { 0 };
-        let sides = (-left..0)
-            .chain(width as i64..width as i64 + left)
-            .filter(|_| has_corners || !is_beyond);
-        for x in middle.chain(sides) {
-            let alive = edges.cell_at(x, y, width, height).is_some_and(|(x, y)| board.get(x, y));
-            larger.set((x + left) as usize, (y + top) as usize, alive);
-        }
-    }
-    Ok(larger)
 }

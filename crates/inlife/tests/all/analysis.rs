@@ -193,6 +193,17 @@ fn a_pattern_that_spreads_for_ever_gets_an_answer_under_any_limit() {
 }
 
 #[test]
+fn cells_may_lie_any_distance_apart() {
+    let (blinker, far) = (named("blinker"), inlife::BigInt::from(10).pow(30));
+    let mut pair = blinker.union(&blinker.shifted(far, 0).unwrap()).unwrap();
+    for rule in ["B3/S23", "B3/S23:T0,20"] {
+        pair.set_bounded_rule(rule.parse().unwrap(), None).unwrap();
+        let found = classify(&pair, 100);
+        assert_eq!((found.kind, found.period), (Kind::Oscillator, Some(2)), "{rule}");
+    }
+}
+
+#[test]
 fn a_pattern_that_settles_late_is_found() {
     let gliders = read("bo$2bo$3o9997$10000b3o$10000bo$10001bo!");
     let found = classify(&gliders, 1 << 20);

@@ -267,6 +267,39 @@ fn a_board_has_a_census_across_its_edges() {
 }
 
 #[test]
+fn an_object_is_counted_once_wherever_an_edge_cuts_it() {
+    for (name, code) in [("boat", "xs5_253"), ("beehive", "xs6_696")] {
+        for symmetry in inlife::Symmetry::all() {
+            let object = named(name).transformed(symmetry).unwrap();
+            for shift in -4..4 {
+                let mut board = Board::new(140, 20).unwrap();
+                board.set_edges(Edges::Torus).unwrap();
+                for (x, y) in object.cells().unwrap() {
+                    board.set((x + shift).rem_euclid(140) as usize, (y + 10) as usize, true);
+                }
+                assert_eq!(census(&board.into()).objects, counts(&[(code, 1)]), "{name} {shift}");
+            }
+        }
+    }
+}
+
+#[test]
+fn a_grid_that_is_too_large_for_a_board_has_a_census() {
+    let far = 1_000_000_000;
+    let mut pattern = all(&[named("pulsar"), at("blinker", far - 3, 0)]);
+    pattern.set_bounded_rule("B3/S23:T0,100".parse().unwrap(), None).unwrap();
+    let wanted = census(&all(&[named("pulsar"), at("blinker", 50, 0)])).objects;
+    assert_eq!(census(&pattern).objects, wanted);
+
+    // The blinker lies across the edge.
+    let mut torus = Pattern::default();
+    torus.set_bounded_rule(format!("B3/S23:T{0},{0}", 2 * far).parse().unwrap(), None).unwrap();
+    torus.set_cells_of(&named("pulsar"), true).unwrap();
+    torus.set_cells([(far - 2, 0), (far - 1, 0), (-far, 0)], true).unwrap();
+    assert_eq!(census(&torus).objects, wanted);
+}
+
+#[test]
 fn a_census_that_cannot_be_taken_says_why() {
     let refusal = |pattern: Pattern, limit| {
         pattern.census(limit, &Options::default()).unwrap_err().to_string()

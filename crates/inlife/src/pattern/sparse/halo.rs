@@ -78,7 +78,8 @@ impl Frame {
             if !part.is_empty() {
                 let turned =
                     if turn == Symmetry::IDENTITY { part } else { part.transformed(turn)? };
-                copies.combine(SetOperation::Union, &turned.shifted(&[dx, dy].map(BigInt::from))?)?;
+                copies
+                    .combine(SetOperation::Union, &turned.shifted(&[dx, dy].map(BigInt::from))?)?;
             }
         }
         Ok(copies)
