@@ -161,14 +161,11 @@ impl Pattern {
                 plane.shifted(&offset(&its.corner(), &own.corner()))?,
                 frame,
             )),
-            None => {
-                let board = other.dense()?.expect("it is bounded").try_clone()?;
-                World::Bounded(Bounded { corner: own.corner(), ..board })
-            }
+            None => World::Bounded(Bounded { corner: own.corner(), ..other.to_dense()? }),
         })))
     }
 
-    fn with_world(&self, world: World) -> Self {
+    pub(super) fn with_world(&self, world: World) -> Self {
         Self { notes: self.notes.clone(), ..Self::new(world) }
     }
 

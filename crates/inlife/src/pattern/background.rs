@@ -122,12 +122,11 @@ impl Pattern {
     /// The cells as a pattern file holds them.
     pub(crate) fn against_background(&self) -> Result<Cow<'_, Self>> {
         self.check_pattern_file_can_hold()?;
-        let is_literal = self.is_grid() && self.rule().has_b0();
-        let Some(bounded) = is_literal.then(|| self.dense()).transpose()?.flatten() else {
+        if !self.is_grid() || !self.rule().has_b0() {
             return Ok(Cow::Borrowed(self));
-        };
-        let mut copy = Bounded { literal: false, ..bounded.try_clone()? };
+        }
+        let mut copy = Bounded { literal: false, ..self.to_dense()? };
         flip_by_background(&mut copy.board);
-        Ok(Cow::Owned(Self { notes: self.notes.clone(), ..Self::new(World::Bounded(copy)) }))
+        Ok(Cow::Owned(self.with_world(World::Bounded(copy))))
     }
 }

@@ -1,4 +1,4 @@
-//! Pattern algebra on a board. A finite side never changes, and a strip's board grows as it must.
+//! Pattern algebra on a board. Its size never changes: a strip that needs more room moves to the plane.
 
 use super::Pattern;
 use super::bounded::Bounded;
@@ -11,25 +11,16 @@ use num_bigint::BigInt;
 use num_traits::ToPrimitive;
 
 impl Bounded {
-    pub fn set(&mut self, cell: Point, alive: bool) -> Result<()> {
-        let mut place = self.place_of(cell.clone());
-        if alive && place.is_none() {
-            self.cover(&Rect::spanning(cell.clone(), cell.clone()))?;
-            place = self.place_of(cell);
-        }
-        place.into_iter().for_each(|(x, y)| self.board.set(x, y, alive));
-        Ok(())
-    }
-
-    /// Combines the live cells with those of `other`. On failure they are unchanged.
-    pub fn combine(&mut self, operation: SetOperation, other: &Pattern) -> Result<()> {
-        let cells = other.board_rect().filter(|rect| *rect == self.rect());
-        let cells = cells.or_else(|| other.bounding_box()).unwrap_or_default();
-        if operation.keeps_second() {
-            self.cover(&cells)?;
-        }
+    /// Combines the live cells with those of `other`, which lie within `cells`, as far as the board
+    /// goes. On failure they are unchanged.
+    pub fn combine(
+        &mut self,
+        operation: SetOperation,
+        other: &Pattern,
+        cells: &Rect,
+    ) -> Result<()> {
         let whole = self.rect();
-        let changed = if operation.keeps_first() { &cells } else { &whole };
+        let changed = if operation.keeps_first() { cells } else { &whole };
         let Some(area) = changed.intersection(&whole) else { return Ok(()) };
         if operation.keeps_first()
             && other.plane().is_some_and(|plane| plane.population() <= FEW_CELLS.into())
@@ -82,22 +73,5 @@ impl Bounded {
     /// This grid with other cells, whose top left one lies at `corner`.
     fn holding(&self, board: Board, corner: Point) -> Result<Self> {
         Self::new(board, self.bounds(), corner, self.literal)
-    }
-
-    /// Lengthens a strip's board until it holds `cells`. Fails if they are beyond a finite side.
-    fn cover(&mut self, cells: &Rect) -> Result<()> {
-        let whole = self.rect();
-        if whole.contains(cells) {
-            return Ok(());
-        }
-        let needed = self.bounding_box().unwrap_or_default().union(cells);
-        // The spare length lets a row of single edits copy the board only now and then.
-        let spare = needed.grown(needed.longer_side().to_u32().map_or(0, |side| side / 8));
-        let longer = self.bounds().stretch(whole.corner(), &spare);
-        if !longer.contains(cells) {
-            return Err(outside(self.bounds(), &whole, cells));
-        }
-        *self = self.holding(self.window(&longer)?, longer.corner())?;
-        Ok(())
     }
 }

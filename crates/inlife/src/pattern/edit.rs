@@ -1,6 +1,6 @@
 //! Reading and changing a pattern's cells in place: one at a time, in bulk, or by the rectangle.
 
-use super::sparse::Sparse;
+use super::sparse::{Sparse, outside};
 use super::{Pattern, World};
 use crate::geometry::{Rect, SetOperation};
 use crate::plane::Plane;
@@ -38,7 +38,13 @@ impl Pattern {
         match &mut self.world {
             World::Plane(plane) => plane.set(x, y, alive)?,
             World::Sparse(sparse) => sparse.set([x.into(), y.into()], alive)?,
-            World::Bounded(bounded) => bounded.set([x.into(), y.into()], alive)?,
+            World::Bounded(bounded) => {
+                let cell = [x.into(), y.into()];
+                match bounded.place_of(cell.clone()) {
+                    Some((x, y)) => bounded.board.set(x, y, alive),
+                    None => self.set_cells::<BigInt>([cell.into()], alive)?,
+                }
+            }
         }
         self.drawn_frame = None;
         Ok(())
@@ -95,7 +101,20 @@ impl Pattern {
         match &mut self.world {
             World::Plane(plane) => plane.combine(operation, &*other.cells_to_read()?)?,
             World::Sparse(sparse) => sparse.combine(operation, &*other.cells_to_read()?)?,
-            World::Bounded(bounded) => bounded.combine(operation, other)?,
+            World::Bounded(bounded) => {
+                let whole = bounded.rect();
+                let cells = other.board_rect().filter(|rect| *rect == whole);
+                let cells = cells.or_else(|| other.bounding_box()).unwrap_or_default();
+                if !operation.keeps_second() || whole.contains(&cells) {
+                    bounded.combine(operation, other, &cells)?;
+                } else if let Some(frame) = bounded.endless.and(bounded.frame()) {
+                    let mut sparse = Sparse::unchecked(self.cells_as_plane(None)?, frame);
+                    sparse.combine(operation, &*other.cells_to_read()?)?;
+                    self.world = World::Sparse(sparse);
+                } else {
+                    return Err(outside(bounded.bounds(), &whole, &cells));
+                }
+            }
         }
         self.drawn_frame = None;
         Ok(())

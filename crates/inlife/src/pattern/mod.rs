@@ -41,7 +41,6 @@ use crate::run::{Context, Options};
 use bounded::Bounded;
 use num_bigint::{BigInt, BigUint};
 use sparse::Sparse;
-use std::borrow::Cow;
 
 /// What a file says about its pattern.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
@@ -330,11 +329,12 @@ impl Pattern {
         }
     }
 
-    /// The same for any bounded grid, which is copied to a board if need be.
-    fn dense(&self) -> Result<Option<Cow<'_, Bounded>>> {
+    /// A copy of a bounded grid as a board with its place, however it is held.
+    fn to_dense(&self) -> Result<Bounded> {
         match &self.world {
-            World::Sparse(sparse) => Ok(Some(Cow::Owned(sparse.to_dense()?))),
-            _ => Ok(self.bounded().map(Cow::Borrowed)),
+            World::Plane(_) => unreachable!("the pattern is bounded"),
+            World::Bounded(bounded) => bounded.try_clone(),
+            World::Sparse(sparse) => sparse.to_dense(),
         }
     }
 

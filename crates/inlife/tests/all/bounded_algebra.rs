@@ -108,6 +108,19 @@ fn no_edit_puts_a_live_cell_outside_a_board() {
 }
 
 #[test]
+fn a_strip_takes_cells_at_any_distance_and_gains_no_empty_ones() {
+    let mut strip = Pattern::from_cells([(0, 0)]).unwrap();
+    strip.set_bounded_rule("B3/S23:T0,8".parse().unwrap(), None).unwrap();
+    strip.set(99, 0, true).unwrap();
+    assert_eq!(strip.to_grid(None).unwrap().width(), 100);
+    strip.advance(1).unwrap();
+    strip.set(0, 0, true).unwrap();
+    strip.set(1_i64 << 60, 3, true).unwrap();
+    assert!(strip.set(5, 4, true).is_err());
+    assert_eq!(Vec::from_iter(strip.cells().unwrap()), [(0, 0), (1 << 60, 3)]);
+}
+
+#[test]
 fn cells_touch_across_joined_edges() {
     let klein = Edges::Klein { mirrored: inlife::Axis::X, shifted: true };
     for edges in [Edges::Dead, Edges::Torus, klein, Edges::CrossSurface, Edges::Sphere] {
