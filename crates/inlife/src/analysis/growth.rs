@@ -56,8 +56,9 @@ impl PopulationLaw {
         self.counts[..self.period] != self.counts[self.period..][..self.period]
     }
 
-    /// Whether `plane`, from which it was found, keeps to it far ahead.
-    pub fn is_confirmed(&self, plane: &Plane, context: &Context) -> Result<bool> {
+    /// `None` if `plane`, from which it was found, keeps to it far ahead. Otherwise, the generations for
+    /// which it was seen to.
+    pub fn breaks_after(&self, plane: &Plane, context: &Context) -> Result<Option<u64>> {
         let period = self.period as u64;
         let growth = (self.counts[self.period] - self.counts[0]) as u64;
         let width = at_most(plane.bounding_box().unwrap_or_default().longer_side(), 1 << 40);
@@ -72,10 +73,10 @@ impl PopulationLaw {
             if far.population()
                 != (self.counts[0] as u128 + u128::from(periods) * u128::from(growth)).into()
             {
-                return Ok(false);
+                return Ok(Some((periods - more) * period));
             }
         }
-        Ok(true)
+        Ok(None)
     }
 
     /// A survey of `plane` that is long enough for each engine to be one of its active clusters.

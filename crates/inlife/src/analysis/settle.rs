@@ -70,6 +70,8 @@ pub struct Settler {
     pub has_exploded: bool,
     limits: Limits,
     late_encounters: u32,
+    /// Until this age it is known to grow by a law that fails later, so a look would show nothing new.
+    grows_until: u64,
     /// Ages, each with the sum of the population over all generations until then.
     sums: Vec<(u64, f64)>,
 }
@@ -90,6 +92,7 @@ impl Settler {
             has_exploded: false,
             limits,
             late_encounters: 0,
+            grows_until: 0,
             sums: vec![(0, 0.0)],
         }
     }
@@ -158,6 +161,9 @@ impl Settler {
     }
 
     fn look(&mut self, is_last: bool, shapes: &mut Shapes, context: &Context) -> Result<Look> {
+        if self.age < self.grows_until {
+            return Ok(Look::Active);
+        }
         let affordable = self.limits.watching / at_most(&self.plane.population(), u64::MAX).max(1);
         let longest = (self.age / AGE_PER_WATCH)
             .min(affordable)
@@ -171,10 +177,14 @@ impl Settler {
             return Ok(Look::Ended(Ending::Unknown));
         };
         match PopulationLaw::of(counts) {
-            Some(law) if law.is_growth() && law.is_confirmed(&self.plane, context)? => {
-                return Ok(Look::Ended(Ending::Growth(law)));
-            }
-            Some(law) if law.is_growth() => {}
+            Some(law) if law.is_growth() => match law.breaks_after(&self.plane, context)? {
+                None => return Ok(Look::Ended(Ending::Growth(law))),
+                Some(held) if longest < self.age / AGE_PER_WATCH => {
+                    self.grows_until = self.age + held
+                }
+                // A later look will watch for longer, and may find a law with a longer period.
+                Some(_) => {}
+            },
             // An object's period may be a multiple of its population's.
             Some(law) => {
                 lengths.extend([4 * law.period as u64, longest].map(|it| it.min(LONGEST_PERIOD)))
