@@ -50,10 +50,13 @@ impl Pattern {
     /// is an error, even on a torus.
     pub fn shifted(&self, dx: impl Into<BigInt>, dy: impl Into<BigInt>) -> Result<Self> {
         let by = [dx.into(), dy.into()];
+        if self.bounds().is_some() {
+            self.check_holds(&self.bounding_box().unwrap_or_default().moved(&by))?;
+        }
         Ok(self.with_world(match &self.world {
             World::Plane(plane) => World::Plane(plane.shifted(&by)?),
             World::Bounded(bounded) => World::Bounded(bounded.shifted(&by)?),
-            World::Sparse(it) => World::Sparse(Sparse::new(it.plane.shifted(&by)?, it.frame)?),
+            World::Sparse(it) => World::Sparse(Sparse::new(it.plane.shifted(&by)?, it.frame)),
         }))
     }
 
@@ -69,10 +72,29 @@ impl Pattern {
     /// # Ok::<(), inlife::Error>(())
     /// ```
     pub fn transformed(&self, symmetry: Symmetry) -> Result<Self> {
-        Ok(self.with_world(match &self.world {
-            World::Plane(plane) => World::Plane(plane.transformed(symmetry)?),
-            World::Bounded(bounded) => World::Bounded(bounded.transformed(symmetry)?),
-            World::Sparse(sparse) => World::Sparse(sparse.transformed(symmetry)?),
+        let Some((bounds, rect)) = self.bounds().zip(self.board_rect()) else {
+            return Ok(self.with_world(World::Plane(self.cells_to_read()?.transformed(symmetry)?)));
+        };
+        let (bounds, turned) = (bounds.transformed(symmetry), rect.transformed(symmetry));
+        let literal = self.is_grid();
+        let corner = if literal { rect.corner() } else { bounds.centred_corner() };
+        // An infinite side has no frame to turn in, so it turns about 0.
+        let corner = bounds.stretch(corner, &turned).corner();
+        Ok(self.with_world(match self.bounded() {
+            Some(it) => World::Bounded(Bounded::new(
+                it.board.transformed(symmetry)?,
+                bounds,
+                corner,
+                literal,
+            )?),
+            None => {
+                let cells = self.cells_to_read()?.transformed(symmetry)?;
+                let frame = Frame::new(bounds, &corner, literal).expect("it is as large");
+                World::Sparse(Sparse::new(
+                    cells.shifted(&offset(&turned.corner(), &corner))?,
+                    frame,
+                ))
+            }
         }))
     }
 
@@ -82,9 +104,7 @@ impl Pattern {
         Ok(self.with_world(match &self.world {
             World::Plane(plane) => World::Plane(plane.cropped(rect)?),
             World::Bounded(bounded) => World::Bounded(bounded.cropped(rect)?),
-            World::Sparse(it) => {
-                World::Sparse(Sparse::unchecked(it.plane.cropped(rect)?, it.frame))
-            }
+            World::Sparse(it) => World::Sparse(Sparse::new(it.plane.cropped(rect)?, it.frame)),
         }))
     }
 
@@ -157,7 +177,7 @@ impl Pattern {
         let frame =
             other.bounds().and_then(|bounds| Frame::new(bounds, &own.corner(), other.is_grid()));
         Ok(Cow::Owned(Self::new(match other.plane().zip(frame) {
-            Some((plane, frame)) => World::Sparse(Sparse::unchecked(
+            Some((plane, frame)) => World::Sparse(Sparse::new(
                 plane.shifted(&offset(&its.corner(), &own.corner()))?,
                 frame,
             )),

@@ -2,25 +2,21 @@
 
 use super::Pattern;
 use super::bounded::Bounded;
-use super::sparse::outside;
 use crate::Result;
 use crate::board::Board;
-use crate::geometry::{Point, Rect, SetOperation, Symmetry, offset};
+use crate::geometry::{Point, Rect, SetOperation, offset};
 use crate::plane::FEW_CELLS;
 use num_bigint::BigInt;
 use num_traits::ToPrimitive;
 
 impl Bounded {
-    /// Combines the live cells with those of `other`, which lie within `cells`, as far as the board
-    /// goes. On failure they are unchanged.
-    pub fn combine(
-        &mut self,
-        operation: SetOperation,
-        other: &Pattern,
-        cells: &Rect,
-    ) -> Result<()> {
+    /// Combines the live cells with those of `other`, as far as the board goes. On failure they are
+    /// unchanged.
+    pub fn combine(&mut self, operation: SetOperation, other: &Pattern) -> Result<()> {
+        let cells = other.board_rect().filter(|rect| *rect == self.rect());
+        let cells = cells.or_else(|| other.bounding_box()).unwrap_or_default();
         let whole = self.rect();
-        let changed = if operation.keeps_first() { cells } else { &whole };
+        let changed = if operation.keeps_first() { &cells } else { &whole };
         let Some(area) = changed.intersection(&whole) else { return Ok(()) };
         if operation.keeps_first()
             && other.plane().is_some_and(|plane| plane.population() <= FEW_CELLS.into())
@@ -40,20 +36,8 @@ impl Bounded {
     pub fn shifted(&self, by: &Point) -> Result<Self> {
         // Along an infinite side the board itself moves.
         let frame = self.bounds().stretch(self.corner.clone(), &self.rect().moved(by));
-        let cells = self.bounding_box().unwrap_or_default().moved(by);
-        if !frame.contains(&cells) {
-            return Err(outside(self.bounds(), &self.rect(), &cells));
-        }
         let corner = frame.corner();
         self.holding(self.window(&frame.shifted(-&by[0], -&by[1]))?, corner)
-    }
-
-    pub fn transformed(&self, symmetry: Symmetry) -> Result<Self> {
-        let bounds = self.bounds().transformed(symmetry);
-        let corner = if self.literal { self.corner.clone() } else { bounds.centred_corner() };
-        // An infinite side has no frame to turn in, so it turns about 0.
-        let frame = bounds.stretch(corner, &self.rect().transformed(symmetry));
-        Self::new(self.board.transformed(symmetry)?, bounds, frame.corner(), self.literal)
     }
 
     pub fn cropped(&self, rect: &Rect) -> Result<Self> {

@@ -101,7 +101,7 @@ impl Pattern {
         let cells: Plane =
             shapes.plane_of(runs.iter().map(|run| [run.x, run.y, run.length]), corner)?;
         let mut pattern = Self::new(match self.sparse_frame() {
-            Some(frame) => World::Sparse(Sparse::unchecked(cells, frame)),
+            Some(frame) => World::Sparse(Sparse::new(cells, frame)),
             None => World::Plane(cells),
         });
         pattern.set_rule(self.rule());

@@ -1,6 +1,6 @@
 //! Reading and changing a pattern's cells in place: one at a time, in bulk, or by the rectangle.
 
-use super::sparse::{Sparse, outside};
+use super::sparse::Sparse;
 use super::{Pattern, World};
 use crate::geometry::{Rect, SetOperation};
 use crate::plane::Plane;
@@ -35,16 +35,14 @@ impl Pattern {
     ///
     /// It costs the same however large the pattern is, and does not slow the next step.
     pub fn set(&mut self, x: impl Into<BigInt>, y: impl Into<BigInt>, alive: bool) -> Result<()> {
-        match &mut self.world {
-            World::Plane(plane) => plane.set(x, y, alive)?,
-            World::Sparse(sparse) => sparse.set([x.into(), y.into()], alive)?,
-            World::Bounded(bounded) => {
-                let cell = [x.into(), y.into()];
-                match bounded.place_of(cell.clone()) {
-                    Some((x, y)) => bounded.board.set(x, y, alive),
-                    None => self.set_cells::<BigInt>([cell.into()], alive)?,
-                }
-            }
+        let (x, y) = (x.into(), y.into());
+        let place = self.bounded().and_then(|it| it.place_of([x.clone(), y.clone()]));
+        if alive && place.is_none() && self.bounds().is_some() {
+            self.make_room(&Rect::new(x.clone(), y.clone(), 1_u8, 1_u8))?;
+        }
+        match self.world_mut() {
+            World::Plane(plane) | World::Sparse(Sparse { plane, .. }) => plane.set(x, y, alive)?,
+            World::Bounded(it) => place.into_iter().for_each(|(x, y)| it.board.set(x, y, alive)),
         }
         self.drawn_frame = None;
         Ok(())
@@ -98,25 +96,46 @@ impl Pattern {
 
     /// Combines the live cells with those of `other`, whatever its rule and edges.
     pub(super) fn combine_cells(&mut self, operation: SetOperation, other: &Self) -> Result<()> {
-        match &mut self.world {
-            World::Plane(plane) => plane.combine(operation, &*other.cells_to_read()?)?,
-            World::Sparse(sparse) => sparse.combine(operation, &*other.cells_to_read()?)?,
-            World::Bounded(bounded) => {
-                let whole = bounded.rect();
-                let cells = other.board_rect().filter(|rect| *rect == whole);
-                let cells = cells.or_else(|| other.bounding_box()).unwrap_or_default();
-                if !operation.keeps_second() || whole.contains(&cells) {
-                    bounded.combine(operation, other, &cells)?;
-                } else if let Some(frame) = bounded.endless.and(bounded.frame()) {
-                    let mut sparse = Sparse::unchecked(self.cells_as_plane(None)?, frame);
-                    sparse.combine(operation, &*other.cells_to_read()?)?;
-                    self.world = World::Sparse(sparse);
-                } else {
-                    return Err(outside(bounded.bounds(), &whole, &cells));
-                }
+        let has_same_frame = self.frame().is_some_and(|frame| other.frame() == Some(frame));
+        if operation.keeps_second() && self.bounds().is_some() && !has_same_frame {
+            self.make_room(&other.bounding_box().unwrap_or_default())?;
+        }
+        match self.world_mut() {
+            World::Plane(plane) | World::Sparse(Sparse { plane, .. }) => {
+                plane.combine(operation, &*other.cells_to_read()?)?
             }
+            World::Bounded(bounded) => bounded.combine(operation, other)?,
         }
         self.drawn_frame = None;
         Ok(())
+    }
+
+    /// Gets ready for live cells in `cells`: a strip whose board is too short for them moves to the plane.
+    fn make_room(&mut self, cells: &Rect) -> Result<()> {
+        self.check_holds(cells)?;
+        if let Some(strip) = self.bounded().filter(|it| !it.rect().contains(cells)) {
+            let frame =
+                strip.frame().ok_or_else(|| Error::TooBig("the strip is too wide".into()))?;
+            self.world = World::Sparse(Sparse::new(self.cells_as_plane(None)?, frame));
+        }
+        Ok(())
+    }
+
+    /// Fails if `cells` reach beyond a finite side of the grid.
+    pub(super) fn check_holds(&self, cells: &Rect) -> Result<()> {
+        let (bounds, grid) = match &self.world {
+            World::Plane(_) => return Ok(()),
+            World::Bounded(it) => (it.bounds(), it.bounds().stretch(it.corner.clone(), cells)),
+            World::Sparse(it) => (it.frame.bounds, it.frame.stretch(cells)),
+        };
+        if grid.contains(cells) {
+            return Ok(());
+        }
+        let [right, bottom] = grid.last();
+        let columns = bounds.width.map(|_| format!("x from {} to {right}", grid.x));
+        let rows = bounds.height.map(|_| format!("y from {} to {bottom}", grid.y));
+        let limits = Vec::from_iter(columns.into_iter().chain(rows)).join(" and ");
+        let why = format!("live cells of {cells} would lie outside the grid, which has {limits}");
+        Err(Error::Invalid(why))
     }
 }

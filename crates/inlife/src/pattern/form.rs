@@ -50,7 +50,7 @@ pub(super) fn grid_of(plane: Plane, bounds: Bounds, rect: &Rect, literal: bool) 
     let is_sparse = cells_of(rect) > MOST_CELLS_ALWAYS_DENSE
         && plane.squares() < SPARSE_BELOW * squares_of(rect);
     match Frame::new(bounds, &rect.corner(), literal).filter(|_| is_sparse) {
-        Some(frame) => Ok(World::Sparse(Sparse::unchecked(plane, frame))),
+        Some(frame) => Ok(World::Sparse(Sparse::new(plane, frame))),
         None => Bounded::new(plane.to_board(rect, None)?, bounds, rect.corner(), literal)
             .map(World::Bounded),
     }
@@ -136,7 +136,7 @@ impl Pattern {
                         .has_fewer_squares_than((SPARSE_BELOW * squares_of(&rect)) as usize)
                     && let Ok(plane) = Plane::from_board(&bounded.board, rect.x, rect.y)
                 {
-                    self.world = World::Sparse(Sparse::unchecked(plane, frame));
+                    self.world = World::Sparse(Sparse::new(plane, frame));
                 }
             }
             _ => {}

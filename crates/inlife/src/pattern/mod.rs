@@ -300,7 +300,7 @@ impl Pattern {
 
     /// The whole grid, if it has four sides.
     pub(crate) fn frame(&self) -> Option<Rect> {
-        self.size().and(self.board_rect())
+        self.size().and_then(|_| self.board_rect())
     }
 
     /// Whether the cell at `(x, y)` is alive. The cells just outside a board are those that its

@@ -1,8 +1,7 @@
 //! Where a bounded grid lies on the plane, and which of its cells an edge leads to.
 
-use crate::geometry::{Bounds, Point, Rect, Symmetry, offset};
+use crate::geometry::{Bounds, Point, Rect};
 use crate::plane::{Place, Plane};
-use crate::{Error, Result};
 use num_bigint::BigInt;
 
 /// The longest side, and the furthest corner, of a frame. Sums of a few such numbers fit in a word.
@@ -50,11 +49,6 @@ impl Frame {
         self.bounds.stretch(self.corner.map(BigInt::from), cells)
     }
 
-    pub fn check_holds(&self, cells: &Rect) -> Result<()> {
-        let rect = self.stretch(cells);
-        if rect.contains(cells) { Ok(()) } else { Err(outside(self.bounds, &rect, cells)) }
-    }
-
     /// The fewest cells between `cells` and an edge.
     pub fn gap_to(&self, cells: &Rect) -> u64 {
         let (rect, corners) = (self.stretch(cells), [cells.corner(), cells.last()]);
@@ -65,17 +59,6 @@ impl Frame {
         finite
             .map(|axis| u64::try_from(gap(axis)).expect("the cells are in the frame"))
             .fold(u64::MAX, u64::min)
-    }
-
-    /// The frame after a turn within itself, and how far a turn about (0, 0) leaves its cells from it.
-    pub fn transformed(&self, symmetry: Symmetry) -> (Self, Point) {
-        let bounds = self.bounds.transformed(symmetry);
-        let frame = match self.literal {
-            true => Self { bounds, ..*self },
-            false => Self::new(bounds, &bounds.centred_corner(), false).expect("it is as large"),
-        };
-        let turned = self.stretch(&Rect::new(0, 0, 1_u8, 1_u8)).transformed(symmetry);
-        (frame, offset(&turned.corner(), &frame.stretch(&turned).corner()))
     }
 
     /// The cell of the grid that stands at a place in it or just outside, if the edges lead to one.
@@ -93,13 +76,4 @@ impl Frame {
         let cell = [self.corner[0] + x as i64, self.corner[1] + y as i64];
         Some([0, 1].map(|axis| sides[axis].map_or(place[axis].clone(), |_| cell[axis].into())))
     }
-}
-
-/// The error for live `cells` that are not all within `grid`, which has these bounds.
-pub fn outside(bounds: Bounds, grid: &Rect, cells: &Rect) -> Error {
-    let [right, bottom] = grid.last();
-    let columns = bounds.width.map(|_| format!("x from {} to {right}", grid.x));
-    let rows = bounds.height.map(|_| format!("y from {} to {bottom}", grid.y));
-    let limits = Vec::from_iter(columns.into_iter().chain(rows)).join(" and ");
-    Error::Invalid(format!("live cells of {cells} would lie outside the grid, which has {limits}"))
 }

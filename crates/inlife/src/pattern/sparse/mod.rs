@@ -6,38 +6,32 @@ mod frame;
 mod halo;
 mod run;
 
-pub(super) use frame::{Frame, outside};
+pub(super) use frame::Frame;
 pub(super) use run::SparseRun;
 
 use super::bounded::Bounded;
 use crate::Result;
 use crate::board::Board;
-use crate::geometry::{Point, Rect, SetOperation, Symmetry};
+use crate::geometry::Rect;
 use crate::plane::Plane;
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(super) struct Sparse {
     /// All its live cells are within the frame. Change them only through [`Sparse::plane_mut`].
     pub plane: Plane,
     pub frame: Frame,
     /// The same cells as a board, once a caller has asked for that, if there was memory for it.
-    board: OnceLock<Option<Box<Board>>>,
+    board: OnceLock<Option<Arc<Board>>>,
 }
 
 impl Sparse {
-    /// Fails if a live cell is outside the frame.
-    pub fn new(plane: Plane, frame: Frame) -> Result<Self> {
-        frame.check_holds(&plane.bounding_box().unwrap_or_default())?;
-        Ok(Self::unchecked(plane, frame))
-    }
-
-    pub fn unchecked(plane: Plane, frame: Frame) -> Self {
+    pub fn new(plane: Plane, frame: Frame) -> Self {
         Self { plane, frame, board: OnceLock::new() }
     }
 
     pub fn try_clone(&self) -> Result<Self> {
-        Ok(Self::unchecked(self.plane.try_clone()?, self.frame))
+        Ok(Self::new(self.plane.try_clone()?, self.frame))
     }
 
     pub fn plane_mut(&mut self) -> &mut Plane {
@@ -61,30 +55,5 @@ impl Sparse {
 
     pub fn board(&self) -> Option<&Board> {
         self.board.get_or_init(|| Some(self.to_dense().ok()?.board.into())).as_deref()
-    }
-
-    pub fn set(&mut self, [x, y]: Point, alive: bool) -> Result<()> {
-        if alive {
-            self.frame.check_holds(&Rect::new(x.clone(), y.clone(), 1_u8, 1_u8))?;
-        }
-        self.plane_mut().set(x, y, alive)
-    }
-
-    pub fn combine(&mut self, operation: SetOperation, other: &Plane) -> Result<()> {
-        if operation.keeps_second() {
-            self.frame.check_holds(&other.bounding_box().unwrap_or_default())?;
-        }
-        self.plane_mut().combine(operation, other)
-    }
-
-    pub fn transformed(&self, symmetry: Symmetry) -> Result<Self> {
-        let (frame, back) = self.frame.transformed(symmetry);
-        Ok(Self::unchecked(self.plane.transformed(symmetry)?.shifted(&back)?, frame))
-    }
-}
-
-impl Clone for Sparse {
-    fn clone(&self) -> Self {
-        Self::unchecked(self.plane.clone(), self.frame)
     }
 }
