@@ -214,6 +214,13 @@ fn a_glider_goes_round_a_huge_torus_any_number_of_times() {
 }
 
 #[test]
+fn a_huge_grid_is_classified_without_listing_its_cells() {
+    let mut solid = on("block", "B/S012345678:T2000000000,2000000000");
+    solid.fill(&Rect::new(0, 0, 1_u32 << 24, 1_u32 << 24), true).unwrap();
+    assert_eq!(solid.classify(10, &small()).unwrap().kind, Kind::Still);
+}
+
+#[test]
 fn a_huge_grid_is_saved_and_edited_like_any_other() {
     let mut gun = on("gosper-gun", "B3/S23:K1000000*,800001").after(100).unwrap();
     gun.set(-500_000, 400_000, true).unwrap();
