@@ -1,33 +1,20 @@
-//! Pattern algebra on a board. A finite side never changes, and a strip's board grows as it must.
+//! Pattern algebra on a board. Its size never changes: a strip that needs more room moves to the plane.
 
 use super::Pattern;
 use super::bounded::Bounded;
-use super::sparse::outside;
 use crate::Result;
 use crate::board::Board;
-use crate::geometry::{Point, Rect, SetOperation, Symmetry, offset};
+use crate::geometry::{Point, Rect, SetOperation, offset};
 use crate::plane::FEW_CELLS;
 use num_bigint::BigInt;
 use num_traits::ToPrimitive;
 
 impl Bounded {
-    pub fn set(&mut self, cell: Point, alive: bool) -> Result<()> {
-        let mut place = self.place_of(cell.clone());
-        if alive && place.is_none() {
-            self.cover(&Rect::spanning(cell.clone(), cell.clone()))?;
-            place = self.place_of(cell);
-        }
-        place.into_iter().for_each(|(x, y)| self.board.set(x, y, alive));
-        Ok(())
-    }
-
-    /// Combines the live cells with those of `other`. On failure they are unchanged.
+    /// Combines the live cells with those of `other`, as far as the board goes. On failure they are
+    /// unchanged.
     pub fn combine(&mut self, operation: SetOperation, other: &Pattern) -> Result<()> {
         let cells = other.board_rect().filter(|rect| *rect == self.rect());
         let cells = cells.or_else(|| other.bounding_box()).unwrap_or_default();
-        if operation.keeps_second() {
-            self.cover(&cells)?;
-        }
         let whole = self.rect();
         let changed = if operation.keeps_first() { &cells } else { &whole };
         let Some(area) = changed.intersection(&whole) else { return Ok(()) };
@@ -49,20 +36,8 @@ impl Bounded {
     pub fn shifted(&self, by: &Point) -> Result<Self> {
         // Along an infinite side the board itself moves.
         let frame = self.bounds().stretch(self.corner.clone(), &self.rect().moved(by));
-        let cells = self.bounding_box().unwrap_or_default().moved(by);
-        if !frame.contains(&cells) {
-            return Err(outside(self.bounds(), &self.rect(), &cells));
-        }
         let corner = frame.corner();
         self.holding(self.window(&frame.shifted(-&by[0], -&by[1]))?, corner)
-    }
-
-    pub fn transformed(&self, symmetry: Symmetry) -> Result<Self> {
-        let bounds = self.bounds().transformed(symmetry);
-        let corner = if self.literal { self.corner.clone() } else { bounds.centred_corner() };
-        // An infinite side has no frame to turn in, so it turns about 0.
-        let frame = bounds.stretch(corner, &self.rect().transformed(symmetry));
-        Self::new(self.board.transformed(symmetry)?, bounds, frame.corner(), self.literal)
     }
 
     pub fn cropped(&self, rect: &Rect) -> Result<Self> {
@@ -82,22 +57,5 @@ impl Bounded {
     /// This grid with other cells, whose top left one lies at `corner`.
     fn holding(&self, board: Board, corner: Point) -> Result<Self> {
         Self::new(board, self.bounds(), corner, self.literal)
-    }
-
-    /// Lengthens a strip's board until it holds `cells`. Fails if they are beyond a finite side.
-    fn cover(&mut self, cells: &Rect) -> Result<()> {
-        let whole = self.rect();
-        if whole.contains(cells) {
-            return Ok(());
-        }
-        let needed = self.bounding_box().unwrap_or_default().union(cells);
-        // The spare length lets a row of single edits copy the board only now and then.
-        let spare = needed.grown(needed.longer_side().to_u32().map_or(0, |side| side / 8));
-        let longer = self.bounds().stretch(whole.corner(), &spare);
-        if !longer.contains(cells) {
-            return Err(outside(self.bounds(), &whole, cells));
-        }
-        *self = self.holding(self.window(&longer)?, longer.corner())?;
-        Ok(())
     }
 }

@@ -41,7 +41,6 @@ use crate::run::{Context, Options};
 use bounded::Bounded;
 use num_bigint::{BigInt, BigUint};
 use sparse::Sparse;
-use std::borrow::Cow;
 
 /// What a file says about its pattern.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
@@ -301,7 +300,7 @@ impl Pattern {
 
     /// The whole grid, if it has four sides.
     pub(crate) fn frame(&self) -> Option<Rect> {
-        self.size().and(self.board_rect())
+        self.size().and_then(|_| self.board_rect())
     }
 
     /// Whether the cell at `(x, y)` is alive. The cells just outside a board are those that its
@@ -330,11 +329,12 @@ impl Pattern {
         }
     }
 
-    /// The same for any bounded grid, which is copied to a board if need be.
-    fn dense(&self) -> Result<Option<Cow<'_, Bounded>>> {
+    /// A copy of a bounded grid as a board with its place, however it is held.
+    fn to_dense(&self) -> Result<Bounded> {
         match &self.world {
-            World::Sparse(sparse) => Ok(Some(Cow::Owned(sparse.to_dense()?))),
-            _ => Ok(self.bounded().map(Cow::Borrowed)),
+            World::Plane(_) => unreachable!("the pattern is bounded"),
+            World::Bounded(bounded) => bounded.try_clone(),
+            World::Sparse(sparse) => sparse.to_dense(),
         }
     }
 
