@@ -124,9 +124,9 @@ impl Plane {
             return self.with_cells(cropped.into(), self.origin.clone());
         };
         // Only the tiles that touch the rectangle are read.
-        let (mut near, mut tree) = (LeafMap::default(), Tree::new());
+        let mut near = LeafMap::default();
         tiles.for_each_patch(&[x, y], [width, height], &mut |x, y, rows| near.paint(x, y, rows))?;
-        tree.build(near.into_squares(), &Point::default())?;
+        let tree = Tree::from_squares(near.into_squares())?;
         self.with_cells(tree.crop(&Rect::new(0, 0, width, height))?.into(), rect.corner())
     }
 

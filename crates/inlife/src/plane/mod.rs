@@ -1,7 +1,8 @@
 //! The infinite plane.
 //!
 //! The pattern is held as a [`tree`] or on [`tiles`]. Both count coordinates from the plane's
-//! *origin*, which may be any cell, so that placing a pattern moves none of its nodes.
+//! *origin*, which may be any cell, so that placing a pattern moves none of its nodes. A run never
+//! moves the origin, since the pixels of a picture are aligned to it.
 //!
 //! | module | job |
 //! |---|---|

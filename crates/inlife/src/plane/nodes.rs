@@ -100,7 +100,7 @@ impl NodeBuilder {
             LEAF_LEVEL => tree.leaf(id).rows(),
             _ => std::array::from_fn(|y| small[id as usize].get(y).map_or(0, |&row| row.into())),
         };
-        tree.build([([0, 0], rows)].into_iter(), &Point::default())?;
+        let tree = Tree::from_squares([([0, 0], rows)].into_iter())?;
         Plane::from_tree(tree, centre.map(|at| at - (1 << level) / 2))
     }
 }

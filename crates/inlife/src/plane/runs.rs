@@ -71,9 +71,7 @@ impl PlaneBuilder {
             long_runs.chunk_by(|a, b| a[1] >> 5 == b[1] >> 5).flat_map(band_cells).sum();
         budget::check(usize::try_from(cells.saturating_mul(5)).unwrap_or(usize::MAX))?;
         long_runs.iter().try_for_each(|&[x, y, length]| self.fill(x, y, length as u64))?;
-        let mut tree = Tree::new();
-        tree.build(self.leaves.into_squares(), &Point::default())?;
-        Plane::from_tree(tree, origin)
+        Plane::from_tree(Tree::from_squares(self.leaves.into_squares())?, origin)
     }
 }
 

@@ -4,8 +4,8 @@
 
 use super::Plane;
 use super::block::SmallBlock;
-use super::leaf::{LEAF_LEVEL, Leaf, LeafRows, Place, live_corners};
-use super::tree::Tree;
+use super::leaf::{LEAF_LEVEL, LeafRows, Place, live_corners};
+use super::tree::{Tree, leaf_map::LeafMap};
 use crate::Result;
 use crate::geometry::shifted;
 use crate::kernel::{Kernel, with_kernel};
@@ -41,11 +41,9 @@ impl Plane {
             let Some(next) = Centred::new(&cells.rows, cells.corner) else { break };
             cells = next;
         }
-        let mut tree = Tree::new();
-        tree.root[3] = tree.add_leaf(&Leaf::from_rows(&cells.rows))?;
-        let origin = [0, 1].map(|axis| &self.origin[axis] + cells.corner[axis]);
-        let Self { tree, origin, .. } = Self::from_tree(tree, origin)?;
-        (self.tree, self.origin, self.edited_nodes) = (tree, origin, 0);
+        let mut squares = LeafMap::default();
+        squares.paint(cells.corner[0], cells.corner[1], &cells.rows)?;
+        (self.tree, self.edited_nodes) = (Tree::from_squares(squares.into_squares())?.into(), 0);
         Ok(done)
     }
 }

@@ -20,8 +20,7 @@ impl Plane {
         };
         let [columns, rows] = [board.width(), board.height()].map(|side| side.div_ceil(32) as i64);
         let places = (0..columns * rows).map(|index| [index % columns, index / columns]);
-        let mut tree = Tree::new();
-        tree.build(places.map(square), &Point::default())
+        let tree = Tree::from_squares(places.map(square))
             .map_err(|error| error.for_purpose("the board as a quadtree"))?;
         let plane = Self::from_tree(tree, [x, y])?;
         Ok(Self { rule: board.rule(), generation: board.generation().clone(), ..plane })

@@ -204,6 +204,16 @@ fn a_gif_of_the_plane_has_a_steady_frame_and_ends_at_the_last_generation() {
 }
 
 #[test]
+fn a_run_does_not_move_the_pixels_of_a_density_picture() {
+    let blocks = format::read("2o4b2o$2o4b2o!".as_bytes(), None).unwrap().pattern;
+    let picture = Picture { generations: 2u8.into(), ..scaled("1/4") };
+    let frames = decode_gif(&file(&blocks, Format::Gif, picture).unwrap());
+    assert_eq!(frames, vec![frames[0].clone(); 3]);
+    let window = Window { x: 0.into(), y: 0.into(), zoom: 2, width: 2, height: 1 };
+    assert_eq!(blocks.after(1).unwrap().draw(&window), blocks.draw(&window));
+}
+
+#[test]
 fn a_long_run_makes_a_gif_of_few_frames_in_which_a_lone_glider_stays_visible() {
     let generations = 1_000_000_000u32.into();
     let picture = Picture { generations, ..scaled("1/16777216") };

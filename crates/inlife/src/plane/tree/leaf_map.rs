@@ -52,6 +52,12 @@ impl LeafMap {
 }
 
 impl Tree {
+    /// A tree of these squares. The one at (0, 0) has its corner at the origin.
+    pub fn from_squares(squares: impl Iterator<Item = (Place, LeafRows)>) -> Result<Self> {
+        let mut tree = Self::new();
+        tree.build(squares, &Point::default()).map(|()| tree)
+    }
+
     /// Makes these squares the pattern. The one at (0, 0) has its corner at `corner`, which is a
     /// multiple of 32.
     pub fn build(
