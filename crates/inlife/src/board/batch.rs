@@ -40,18 +40,14 @@ impl Member<'_> {
 /// for each. After an error, the words mean nothing.
 pub fn advance(size: (usize, usize), words: &mut [u64], counts: &[u64], job: &Job) -> Result<()> {
     let words_each = size.0.div_ceil(64) * size.1;
-    let counts = counts.iter().copied().cycle().take(words.len() / words_each);
+    let all = words.len() / words_each;
+    let counts = counts.iter().copied().cycle().take(all);
     if job.context.device == Device::Gpu {
-        let _counts = Reservation::new(4 * size_of::<u64>() * (words.len() / words_each))?;
+        let _counts = Reservation::new(4 * size_of::<u64>() * all)?;
         return gpu::advance(size, words, &mut Vec::from_iter(counts), job);
     }
     let member = |(words, generations)| Member { words, generations, populations: &mut [] };
-    run(
-        size,
-        words.len() / words_each,
-        words.chunks_exact_mut(words_each).zip(counts).map(member),
-        job,
-    )
+    run(size, all, words.chunks_exact_mut(words_each).zip(counts).map(member), job)
 }
 
 /// Fills `populations` with an equally long series for each board, from its present generation on.
@@ -114,10 +110,9 @@ fn skip_repeats(all: &mut [Member], shape: Shape, job: &Job) -> Result<f64> {
         else {
             break;
         };
-        earlier
-            .chunks_exact_mut(words_each)
-            .zip(&*long)
-            .for_each(|(copy, board)| copy.copy_from_slice(board.words));
+        for (copy, board) in earlier.chunks_exact_mut(words_each).zip(&*long) {
+            copy.copy_from_slice(board.words);
+        }
         let mut stage = Vec::from_iter(long.iter_mut().map(|board| Member {
             words: board.words,
             generations: STAGE,
@@ -139,12 +134,10 @@ fn skip_repeats(all: &mut [Member], shape: Shape, job: &Job) -> Result<f64> {
 }
 
 fn advance_in_lanes(mut boards: &mut [Member], shape: Shape, job: &Job) -> Result<()> {
-    let (kernel, lanes) =
-        (Kernel::new(&job.rule, job.context.backend), job.context.backend.lanes());
-    let (is_counted, wanted_abreast) =
-        (!boards[0].populations.is_empty(), boards.len().div_ceil(lanes));
+    let kernel = Kernel::new(&job.rule, job.context.backend);
+    let (lanes, is_counted) = (kernel.backend.lanes(), !boards[0].populations.is_empty());
     let room = if is_counted { CellCounter::most_abreast(shape) } else { usize::MAX };
-    let layout = &PanelLayout::separate(shape, lanes, wanted_abreast.min(room));
+    let layout = &PanelLayout::separate(shape, lanes, boards.len().div_ceil(lanes).min(room));
     let together = layout.lanes * layout.abreast;
     let total: u64 = boards.iter().map(Member::work).sum();
     let threads = job.context.threads_to_wake(total, boards.len().div_ceil(together));
@@ -197,10 +190,9 @@ fn count_together(
                 panel.advance(kernel, 1);
             }
             counter.count(panel, &mut packed);
-            series
-                .iter_mut()
-                .zip(&packed)
-                .for_each(|(series, &word)| series[generation - first] = word);
+            for (series, &word) in series.iter_mut().zip(&packed) {
+                series[generation - first] = word;
+            }
         }
         for (lane, boards) in group.chunks_mut(layout.abreast).enumerate() {
             for (index, board) in boards.iter_mut().enumerate() {

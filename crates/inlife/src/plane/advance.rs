@@ -129,13 +129,9 @@ impl Runner<'_> {
                 return Ok(steps.generations);
             }
             Choice::Leap { most_seconds } => {
-                let leap = self.leap(left, most_seconds, context)?;
-                self.plane.state().policy.record_leap(
-                    &now,
-                    roughly(&leap.generations),
-                    leap.seconds,
-                );
-                return Ok(leap.generations);
+                let Attempt { generations, seconds } = self.leap(left, most_seconds, context)?;
+                self.plane.state().policy.record_leap(&now, roughly(&generations), seconds);
+                return Ok(generations);
             }
         }
         Ok(BigUint::ZERO)

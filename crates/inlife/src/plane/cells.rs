@@ -2,26 +2,22 @@
 
 use super::Plane;
 use super::tree::bands::{Band, Bands, Coordinate, too_wide};
-use super::tree::{Tree, low_bits};
+use super::tree::low_bits;
 use crate::Result;
-use crate::geometry::{Point, for_each_run};
+use crate::geometry::for_each_run;
 use num_bigint::BigInt;
-use std::ops::Add;
-use std::sync::Arc;
 
 impl Plane {
     /// The live cells, with each coordinate modulo 2^64.
     pub(crate) fn wrapped_cells(&self) -> Result<impl Iterator<Item = (i64, i64)> + use<>> {
-        let (tree, corner) = self.tree_and_corner()?;
-        let cells = Cells::new(tree, corner.each_ref().map(low_bits))?;
+        let cells = Cells::new(self, |at| low_bits(&at))?;
         let add = |start: u64, more: u32| start.wrapping_add(more.into()) as i64;
         Ok(cells.map(move |([x, y], [dx, dy])| (add(x, dx), add(y, dy))))
     }
 
     /// The live cells, wherever they lie.
     pub(crate) fn big_cells(&self) -> Result<impl Iterator<Item = (BigInt, BigInt)> + use<>> {
-        let (tree, corner) = self.tree_and_corner()?;
-        Ok(Cells::new(tree, corner)?.map(|([x, y], [dx, dy])| (x.add(dx), y.add(dy))))
+        Ok(Cells::new(self, |at| at)?.map(|([x, y], [dx, dy])| (x + dx, y + dy)))
     }
 
     /// Calls `visit(x, y, length)` for each whole run of live cells. Places are relative to the
@@ -36,7 +32,7 @@ impl Plane {
             return Err(too_wide());
         }
         let corner = bounds.corner().map(|at| low_bits(&at).past(tree.level).wrapping_neg());
-        for Band { top, pairs, .. } in Bands::new(&*tree, corner)? {
+        for Band { top, pairs, .. } in Bands::new(tree.clone(), corner)? {
             let pairs =
                 Vec::from_iter(pairs.into_iter().map(|(x, ids)| (x, ids.map(|id| tree.leaf(id)))));
             for y in 0..32 {
@@ -46,19 +42,11 @@ impl Plane {
         }
         Ok(())
     }
-
-    /// The pattern as a tree, and where the top left cell of its root lies.
-    fn tree_and_corner(&self) -> Result<(Arc<Tree>, Point)> {
-        let tree = self.as_tree()?;
-        let corner = self.origin.each_ref().map(|at| at - (BigInt::from(1) << tree.level));
-        Ok((tree, corner))
-    }
 }
 
 /// Each live cell, as the corner of its pair of leaves and its place in them.
 struct Cells<C> {
-    tree: Arc<Tree>,
-    bands: Bands<Arc<Tree>, C>,
+    bands: Bands<C>,
     band: Option<Band<C>>,
     /// The row of the band, and how many of its pairs have been read in that row.
     row: usize,
@@ -68,9 +56,11 @@ struct Cells<C> {
 }
 
 impl<C: Coordinate> Cells<C> {
-    fn new(tree: Arc<Tree>, corner: [C; 2]) -> Result<Self> {
-        let mut bands = Bands::new(tree.clone(), corner)?;
-        Ok(Self { tree, band: bands.next(), bands, row: 0, pairs_read: 0, word: 0 })
+    fn new(plane: &Plane, coordinate: fn(BigInt) -> C) -> Result<Self> {
+        let tree = plane.as_tree()?;
+        let corner = plane.origin.each_ref().map(|at| at - (BigInt::from(1) << tree.level));
+        let mut bands = Bands::new(tree, corner.map(coordinate))?;
+        Ok(Self { band: bands.next(), bands, row: 0, pairs_read: 0, word: 0 })
     }
 }
 
@@ -81,7 +71,7 @@ impl<C: Coordinate> Iterator for Cells<C> {
     fn next(&mut self) -> Option<Self::Item> {
         while self.word == 0 {
             if let Some((_, ids)) = self.band.as_ref()?.pairs.get(self.pairs_read) {
-                let [west, east] = ids.map(|id| self.tree.leaf(id));
+                let [west, east] = ids.map(|id| self.bands.tree.leaf(id));
                 (self.word, self.pairs_read) = (west.row_with(east, self.row), self.pairs_read + 1);
                 continue;
             }

@@ -30,13 +30,8 @@ impl Plane {
         let mut done = 0;
         while done < wanted {
             let generations = cells.safe_generations.min((wanted - done) as u32);
-            let step = self.step(generations);
-            with_kernel!(kernel, |cpu, circuit| SmallBlock::advance_rows(
-                cpu,
-                circuit,
-                &mut cells.rows,
-                step
-            ));
+            let (rows, step) = (&mut cells.rows, self.step(generations));
+            with_kernel!(kernel, |cpu, circuit| SmallBlock::advance_rows(cpu, circuit, rows, step));
             done += u64::from(generations);
             let Some(next) = Centred::new(&cells.rows, cells.corner) else { break };
             cells = next;

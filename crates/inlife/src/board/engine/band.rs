@@ -40,11 +40,10 @@ impl Band<'_> {
         // The last column may overlap the one before it.
         let last = stride - if is_halved { lanes / 2 } else { lanes };
         with_kernel!(kernel, |cpu, circuit| {
-            match is_halved {
-                true => outlined!(cpu, self.step_halved_column(cpu, *circuit, new)),
-                false => {
-                    outlined!(cpu, self.step_column::<_, false, true>(cpu, *circuit, last, new))
-                }
+            if is_halved {
+                outlined!(cpu, self.step_halved_column(cpu, *circuit, new));
+            } else {
+                outlined!(cpu, self.step_column::<_, false, true>(cpu, *circuit, last, new));
             }
             outlined!(cpu, self.step_column::<_, true, false>(cpu, *circuit, 0, new));
             for x in (lanes..last).step_by(lanes) {
@@ -65,10 +64,8 @@ impl Band<'_> {
     ) {
         // This tells the compiler that no sum of indices overflows, which spares bounds checks.
         let (stride, x) = (self.width.div_ceil(64) as u32 as usize, x as u32 as usize);
-        let column = Column::<C, FIRST, LAST>::new(
-            Vector::lane(cpu, if LAST { C::LANES - 1 } else { 0 }),
-            self.width,
-        );
+        let end = Vector::lane(cpu, if LAST { C::LANES - 1 } else { 0 });
+        let column = Column::<C, FIRST, LAST>::new(end, self.width);
         // The word of each row's `SideHalo` that this column needs, and how far apart those lie.
         let (mut halo, step) = match self.sides {
             Sides::Given => (&self.halos.as_flattened()[usize::from(LAST)..], 2),

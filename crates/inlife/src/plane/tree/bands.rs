@@ -5,7 +5,7 @@ use crate::plane::leaf::LEAF_LEVEL;
 use crate::run::Reservation;
 use crate::{Error, Result};
 use num_bigint::BigInt;
-use std::borrow::Borrow;
+use std::sync::Arc;
 
 /// The most leaves that can lie side by side in a band.
 const WIDEST_BAND: f64 = (1 << 25) as f64;
@@ -38,18 +38,18 @@ pub struct Band<C> {
 }
 
 /// The bands of leaves that are not empty, from top to bottom.
-pub struct Bands<T, C> {
-    tree: T,
+pub struct Bands<C> {
+    pub tree: Arc<Tree>,
     /// The bands still to come, of any level, with the next one last.
     pending: Vec<Band<C>>,
     _memory: Reservation,
 }
 
-impl<T: Borrow<Tree>, C: Coordinate> Bands<T, C> {
+impl<C: Coordinate> Bands<C> {
     /// `corner` is where the root's top left cell is taken to lie.
-    pub fn new(tree: T, [left, top]: [C; 2]) -> Result<Self> {
-        let Tree { root, level, .. } = *tree.borrow();
-        let widest = tree.borrow().counter().tally_of_root().widest;
+    pub fn new(tree: Arc<Tree>, [left, top]: [C; 2]) -> Result<Self> {
+        let Tree { root, level, .. } = *tree;
+        let widest = tree.counter().tally_of_root().widest;
         if widest > WIDEST_BAND {
             return Err(too_wide());
         }
@@ -73,7 +73,7 @@ impl<T: Borrow<Tree>, C: Coordinate> Bands<T, C> {
     }
 }
 
-impl<T: Borrow<Tree>, C: Coordinate> Iterator for Bands<T, C> {
+impl<C: Coordinate> Iterator for Bands<C> {
     type Item = Band<C>;
 
     fn next(&mut self) -> Option<Band<C>> {
@@ -86,7 +86,7 @@ impl<T: Borrow<Tree>, C: Coordinate> Iterator for Bands<T, C> {
             for (x, [west, east]) in band.pairs {
                 let squares = [(x.clone(), west), (x.past(band.level), east)];
                 let squares = squares.into_iter().filter(|&(_, id)| id != EMPTY);
-                quads.extend(squares.map(|(x, id)| (x, *self.tree.borrow().quad(id))));
+                quads.extend(squares.map(|(x, id)| (x, *self.tree.quad(id))));
             }
             self.push_halves(band.top, &quads, band.level - 1);
         }

@@ -16,17 +16,15 @@ type Sides = u32;
 impl Tree {
     /// A tree of the live cells in `rect`.
     pub fn crop(&self, rect: &Rect) -> Result<Self> {
-        let (mut target, half) = (Self::new(), BigInt::from(1) << self.level);
+        let half = BigInt::from(1) << self.level;
         let whole = Rect::spanning([-&half, -&half], [&half - 1, &half - 1]);
-        if let Some(rect) = rect.intersection(&whole) {
-            let rect = rect.shifted(half.clone(), half);
-            let corners = [rect.corner(), rect.last()];
-            let mut cropper =
-                Cropper { source: self, target: &mut target, corners, done: Map::new() };
-            let root = cropper.quarters(self.root, self.level + 1, 0b1111)?;
-            target.set_root(root, self.level)?;
-        }
-        Ok(target)
+        let Some(rect) = rect.intersection(&whole) else { return Ok(Self::new()) };
+        let rect = rect.shifted(half.clone(), half);
+        let corners = [rect.corner(), rect.last()];
+        let mut cropper = Cropper { source: self, target: Self::new(), corners, done: Map::new() };
+        let root = cropper.quarters(self.root, self.level + 1, 0b1111)?;
+        cropper.target.set_root(root, self.level)?;
+        Ok(cropper.target)
     }
 
     /// A tree in which every cell of `rect` is alive.
@@ -43,7 +41,7 @@ impl Tree {
 
 struct Cropper<'a> {
     source: &'a Tree,
-    target: &'a mut Tree,
+    target: Tree,
     /// The first and the last cell of the rectangle, counted from the corner of the root.
     corners: [Point; 2],
     done: Map<Id>,

@@ -158,15 +158,12 @@ impl Tree {
         self.leaves.count() + self.quads.count()
     }
 
-    /// The quad of twice the side that has `quad` in its middle and nothing else.
-    pub fn pad(&mut self, quad: Quad) -> Result<Quad> {
-        let [nw, ne, sw, se] = quarters_around(quad).map(|quarter| self.add_quad(quarter));
-        Ok([nw?, ne?, sw?, se?])
-    }
-
     /// The root with quarters of at least this level, which are added to the tree.
     pub fn padded_root(&mut self, level: u32) -> Result<Quad> {
-        (self.level..level).try_fold(self.root, |root, _| self.pad(root))
+        (self.level..level).try_fold(self.root, |root, _| {
+            let [nw, ne, sw, se] = quarters_around(root).map(|quarter| self.add_quad(quarter));
+            Ok([nw?, ne?, sw?, se?])
+        })
     }
 
     /// The same without adding them. Only [`Tree::quarters`] can read such a root's ids.

@@ -9,7 +9,7 @@ use crate::geometry::Point;
 use crate::plane::leaf::{Leaf, LeafRows};
 
 pub struct Shifted<'a> {
-    source: &'a Tree,
+    pub source: &'a Tree,
     /// Where a window starts in its quad. At each level, only the bits below that level count.
     start: Point,
     /// The same, modulo 2^64.

@@ -46,7 +46,7 @@ impl Tree {
     pub fn places_of(&self, template: &Template) -> Result<Self> {
         let (squares, places) = (Shifted::with_neighbours(self), Self::new());
         let level = squares.level;
-        let mut matcher = Matcher { source: self, squares, template, places, done: Map::new() };
+        let mut matcher = Matcher { squares, template, places, done: Map::new() };
         let root = matcher.quarters(matcher.squares.root(level), level)?;
         matcher.places.set_root(root, level)?;
         Ok(matcher.places)
@@ -54,7 +54,6 @@ impl Tree {
 }
 
 struct Matcher<'a> {
-    source: &'a Tree,
     squares: Shifted<'a>,
     template: &'a Template,
     places: Tree,
@@ -68,7 +67,7 @@ impl Matcher<'_> {
         for (id, quad) in ids.iter_mut().zip(quads).filter(|(_, quad)| *quad != [EMPTY; 4]) {
             let (index, is_new) = self.done.entry(quad)?;
             if is_new && level == LEAF_LEVEL {
-                let leaves = quad.map(|id| self.source.leaf(id));
+                let leaves = quad.map(|id| self.squares.source.leaf(id));
                 let places = with_cpu!(Backend::default(), |_cpu| self.template.places_in(leaves));
                 self.done.values[index] = self.places.add_leaf(&places)?;
             } else if is_new {
