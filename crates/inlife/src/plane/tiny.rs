@@ -17,12 +17,13 @@ const MOST_GENERATIONS: u64 = 256;
 
 impl Plane {
     /// Runs as many of the generations that are `left` as the pattern stays tiny for, and gives that
-    /// number. The pattern must not be on tiles, and HashLife must have no cache.
+    /// number. It replaces the tree, so the pattern must not be on tiles, and HashLife must have no memo.
     pub(super) fn run_while_tiny(&mut self, left: &BigUint, kernel: &Kernel) -> Result<u64> {
         let wanted = at_most(left, MOST_GENERATIONS + 1);
         if wanted > MOST_GENERATIONS || self.tree.level > LEAF_LEVEL {
             return Ok(0);
         }
+        // The root is four leaves, which are the 64×64 cells round the origin.
         let leaves = self.tree.root.map(|id| self.tree.leaf(id));
         let whole: [u64; 64] =
             std::array::from_fn(|y| leaves[y / 32 * 2].row_with(leaves[y / 32 * 2 + 1], y % 32));
@@ -47,8 +48,8 @@ impl Plane {
 struct Centred {
     rows: LeafRows,
     corner: Place,
-    /// How long the growing pattern is sure to stay clear of the cells that the border spoils. It is
-    /// even, so that under B0 every step starts on the same background.
+    /// Each generation the pattern may grow by a cell and the border spoils a cell, so this is half the
+    /// margin. It is rounded down to be even, so that under B0 every step starts on the same background.
     safe_generations: u32,
 }
 

@@ -1,8 +1,16 @@
 //! One generation of a band of rows, which lie end to end as a board holds them.
 //!
 //! It goes column by column, with the sums of the last two rows in registers, unless the rows are
-//! [so short](short_rows) that there is only one column. If the last column would leave half of its
-//! lanes idle, those lanes take the lower half of the band.
+//! [so short](short_rows) that there is only one column. If the last column needs at most half of
+//! the lanes, it is *halved*: one vector holds the ends of two rows, half the band apart. With four
+//! lanes, and four rows of six words:
+//!
+//! ```text
+//! a a a a e e
+//! b b b b f f    Each letter is one vector.
+//! c c c c e e
+//! d d d d f f
+//! ```
 
 use super::halo::{SideHalo, Sides};
 use super::short_rows::{self, BandHalo};
@@ -94,8 +102,8 @@ impl Band<'_> {
     }
 
     /// Steps the last half vector of each of three or more rows: the upper rows in the low lanes,
-    /// and the lower rows in the high lanes. It stores whole vectors, and so spoils words that the
-    /// other columns must write afterwards.
+    /// and the lower rows in the high lanes. It stores the whole vector in both places, which spoils
+    /// words of the other columns. So it must run before them.
     #[inline(always)]
     fn step_halved_column<C: Cpu>(&self, cpu: C, circuit: impl Circuit, new: &mut [u64]) {
         let (stride, half) = (self.width.div_ceil(64) as u32 as usize, C::LANES / 2);
@@ -159,14 +167,15 @@ impl<C: Cpu, const FIRST: bool, const LAST: bool> Column<C, FIRST, LAST> {
     }
 }
 
-/// The ends of two rows in one vector, which are read one pair after another.
+/// The reader of a halved column. It must be given the rows in order, from the one above the band.
 struct Halves<C: Cpu> {
     column: Column<C, false, true>,
     /// The lanes of the upper row.
     low: Vector<C>,
     /// How many words further on the vector for the lower row begins.
     apart: usize,
-    /// The first word of each of the next two rows, in the lane of its last word.
+    /// The first word of each row that is read next, in the lane of its last word: its east neighbour
+    /// on a torus. Rows lie end to end, so the last read found it just after its own rows.
     first_words: Vector<C>,
     /// All ones if the sides are joined, and zeros if they are dead.
     joined: Vector<C>,

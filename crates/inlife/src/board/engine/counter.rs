@@ -1,8 +1,14 @@
 //! Counting the live cells of separate boards where they lie in a [`Panel`].
 //!
 //! Boards that share a word are counted all at once, and their counts stay *packed*: each in the
-//! bits that its board had. A count that is too long for those also takes the next boards' bits,
-//! and those boards are counted in further words.
+//! bits that its board had. If a count needs the bits of `n` boards, the boards take turns among `n`
+//! words. Boards of 4×8 cells need six bits, and so two words:
+//!
+//! ```text
+//! cells    aaaabbbbccccdddd…
+//! word 0   AAAAAAAACCCCCCCC…
+//! word 1   BBBBBBBBDDDDDDDD…
+//! ```
 
 use super::layout::{PanelLayout, Shape};
 use super::panel::Panel;
@@ -17,10 +23,11 @@ pub struct CellCounter {
     layout: PanelLayout,
     /// Each column of the panel that holds cells, and the bits that do.
     columns: Vec<(usize, u64)>,
-    /// Stage `k` of a count within each board's bits adds each odd run of 2^`k` bits to the even run
-    /// below it. These are the even runs, and where the odd runs lie once they are moved down.
+    /// The masks for a population count by halves, which here must not cross from board to board. Stage
+    /// `k` adds each odd run of 2^`k` bits to the even run below it. The first mask is the even runs,
+    /// and the second is where the odd runs lie once they are shifted down.
     stages: Vec<[u64; 2]>,
-    /// The words of packed counts in each lane. The next board is always in the next word.
+    /// The words of packed counts in each lane. Board `i` is counted in word `i % words`.
     words: usize,
     /// The bits of the boards that are counted in the first of those words.
     first_boards: u64,

@@ -22,8 +22,8 @@ struct Comparison<'a> {
     own: &'a Tree,
     other: &'a Tree,
     visits: usize,
-    /// The other tree's id for each quad that has been visited. It starts with no entries, since
-    /// a comparison may end early, and most of a tree may be HashLife's cache.
+    /// The other tree's id for each quad that has been visited. It is allocated only after enough visits
+    /// to repay that, since a comparison may end early, and most of a tree may be HashLife's cache.
     matches: Buffer<Id>,
 }
 
