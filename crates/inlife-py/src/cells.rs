@@ -3,9 +3,9 @@
 use crate::arguments::Coordinate;
 use crate::errors::OrRaise;
 use crate::pattern::Pattern;
-use crate::running::{check_memory, simply};
+use crate::running::{check_memory, safe_memory, simply};
 use inlife::{BigInt, Error, Rect};
-use numpy::{PyArray1, PyArrayMethods, PyReadonlyArray2, PyUntypedArrayMethods};
+use numpy::{PyArray1, PyArrayMethods, PyReadonlyArray2, PyUntypedArray, PyUntypedArrayMethods};
 use pyo3::IntoPyObjectExt;
 use pyo3::exceptions::{PyTypeError, PyValueError};
 use pyo3::prelude::*;
@@ -29,8 +29,8 @@ impl Pattern {
     #[staticmethod]
     #[pyo3(signature = (cells, *, rule="B3/S23"))]
     fn from_cells(cells: &Bound<PyAny>, rule: &str) -> PyResult<Self> {
-        let mut pattern = Self::empty(rule, None)?;
-        pattern.set_cells(cells, State(true))?;
+        let (mut pattern, listed) = (Self::empty(rule, None)?, read_cells(cells)?);
+        simply(cells.py(), || pattern.0.set_cells_of(&listed, true))?;
         Ok(pattern)
     }
 
@@ -42,26 +42,11 @@ impl Pattern {
 
     /// Set many cells, given as for `from_cells`. After an error none has changed.
     #[pyo3(signature = (cells, alive=State(true)), text_signature = "($self, cells, alive=True)")]
-    fn set_cells(&mut self, cells: &Bound<PyAny>, alive: State) -> PyResult<()> {
-        if let Ok(array) = cells.extract::<PyReadonlyArray2<i64>>()
-            && array.shape()[1] == 2
-        {
-            let rows = array.as_array();
-            return simply(cells.py(), || {
-                self.0.set_cells(rows.outer_iter().map(|it| (it[0], it[1])), alive.0)
-            });
-        }
-        // An error stops the reading. The cells so far are a new pattern, which is then dropped.
-        let mut failure = None;
-        let pairs = cells.try_iter()?.enumerate().map_while(|(index, cell)| {
-            let pair = cell.and_then(|cell| read_pair(&cell, index));
-            pair.map_err(|error| failure = Some(error)).ok()
-        });
-        let read = inlife::with_memory_limit(crate::running::safe_memory(), || {
-            inlife::Pattern::from_cells(pairs)
-        });
-        let read = failure.map_or(read.or_raise(), Err)?;
-        simply(cells.py(), || self.0.set_cells_of(&read, alive.0))
+    fn set_cells(this: &Bound<Self>, cells: &Bound<PyAny>, alive: State) -> PyResult<()> {
+        // The cells are read first, since a generator of them may look at this pattern.
+        let listed = read_cells(cells)?;
+        let own = &mut this.try_borrow_mut()?.0;
+        simply(this.py(), || own.set_cells_of(&listed, alive.0))
     }
 
     fn __getitem__<'py>(&self, index: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyAny>> {
@@ -177,6 +162,28 @@ impl FromPyObject<'_, '_> for State {
             ))),
         }
     }
+}
+
+/// The plane on which these pairs of x and y, or these rows of an array, are alive.
+fn read_cells(cells: &Bound<PyAny>) -> PyResult<inlife::Pattern> {
+    // A view would ignore a subclass's mask, and misread an unaligned field of a structured array.
+    if let Ok(array) = cells.cast_exact::<PyUntypedArray>()
+        && array.is_aligned()
+        && let Ok(array) = array.extract::<PyReadonlyArray2<i64>>()
+        && array.shape()[1] == 2
+    {
+        let rows = array.as_array();
+        return simply(cells.py(), || {
+            inlife::Pattern::from_cells(rows.outer_iter().map(|row| (row[0], row[1])))
+        });
+    }
+    let mut failure = None;
+    let pairs = cells.try_iter()?.enumerate().map_while(|(index, cell)| {
+        let pair = cell.and_then(|cell| read_pair(&cell, index));
+        pair.map_err(|error| failure = Some(error)).ok()
+    });
+    let read = inlife::with_memory_limit(safe_memory(), || inlife::Pattern::from_cells(pairs));
+    failure.map_or(read.or_raise(), Err)
 }
 
 fn read_pair(cell: &Bound<PyAny>, index: usize) -> PyResult<(BigInt, BigInt)> {

@@ -1,4 +1,4 @@
-//! Long work as a good citizen: without the GIL, within memory, and stopped by Ctrl-C.
+//! Long work: without the GIL, within memory, and stopped by Ctrl-C.
 
 use crate::errors::exception;
 use inlife::Options;
@@ -17,8 +17,9 @@ const SIGNAL_INTERVAL: u64 = 100;
 /// Up to this size, an array is not worth asking the system about.
 const UNCHECKED_BYTES: u128 = 8 << 20;
 
-/// Runs `work` without the GIL, within the memory limit of `options` or else a safe one. If a signal handler raises, the work stops, and that is the error.
-/// Any other error is about the file at `path`, if there is one.
+/// Runs `work` without the GIL, within the memory limit of `options` or else a safe one. If a
+/// signal handler raises, the work stops, and that is the error. Any other error is about the file
+/// at `path`, if there is one.
 pub fn detached<T: Send>(
     py: Python,
     options: Options,

@@ -23,12 +23,24 @@ def cells(pattern):
         np.array(GLIDER),
         np.array(GLIDER, np.uint8),
         np.array(GLIDER, order="F"),
+        np.array([(cell, 1) for cell in GLIDER], [("xy", "i8", 2), ("age", "u1")])["xy"],
     ],
 )
 def test_cells_go_in_and_come_out_in_reading_order(given):
     pattern = Pattern.from_cells(given)
     assert cells(pattern) == GLIDER and pattern.cells().dtype == np.int64
     assert pattern == inlife.load("glider") and pattern.edges == "infinite"
+
+
+def test_masked_coordinates_are_refused():
+    with pytest.raises(ValueError, match="cell 1"):
+        Pattern.from_cells(np.ma.array([[1, 2], [3, 4]], mask=[[0, 0], [1, 1]]))
+
+
+def test_the_cells_to_set_may_depend_on_the_pattern():
+    pattern = Pattern.from_cells(GLIDER)
+    pattern.set_cells(((x, 2) for x in range(3) if not pattern[x, 0]), False)
+    assert cells(pattern) == [(1, 0), (2, 1), (1, 2)]
 
 
 def test_an_empty_pattern_is_false():

@@ -117,3 +117,8 @@ def test_a_search_matches_one_machine(client):
     assert inlife.dask.search(0).compute().objects == {}
     with pytest.raises(ValueError, match="symmetry"):
         inlife.dask.search(10, symmetry="C3")
+
+
+def test_each_task_of_a_search_has_the_memory_limit():
+    with pytest.raises(MemoryError):
+        inlife.dask.search(10, seed="test", max_memory=100_000).compute(scheduler="synchronous")

@@ -97,34 +97,35 @@ def search(
     *,
     first: int = 0,
     threads: int | None = 1,
+    max_memory: int | None = None,
     soups_per_task: int | None = None,
 ) -> Delayed:
     """Return a lazy `SearchResult`, equal to that of `inlife.search`. Call `compute()` on it.
 
-    `threads` is for each task, since Dask runs several.
+    `threads` and `max_memory` are for each task, since Dask runs several.
     """
     soups, first = _core.count(soups), _core.count(first)
     # Wrong arguments fail here, and all the tasks get one seed.
-    nothing = _core.search(0, seed, symmetry, rule, first=first + soups, threads=threads)
+    keywords: dict[str, Any] = {
+        "symmetry": symmetry,
+        "rule": rule,
+        "threads": threads,
+        "max_memory": max_memory,
+    }
+    seed = _core.search(0, seed, first=first + soups, **keywords).seed
     usual = max(min(-(-soups // _FEWEST_TASKS), _SOUPS_A_TASK), -(-soups // _MOST_TASKS), _FEWEST_SOUPS)
     length = usual if soups_per_task is None else _core.count(soups_per_task)
     if length == 0:
         raise ValueError("soups_per_task must be 1 or more")
-    task = delayed(_search_range, pure=True)
+    task = delayed(_core.search, pure=True)
     parts: list[Delayed] = [
-        task(range(start, min(start + length, first + soups)), nothing.seed, symmetry, rule, threads)
+        task(min(length, first + soups - start), seed, first=start, **keywords)
         for start in range(first, first + max(soups, 1), length)
     ]
     while len(parts) > 1:
         groups = (parts[at : at + _RESULTS_A_SUM] for at in range(0, len(parts), _RESULTS_A_SUM))
         parts = [delayed(sum, pure=True)(group) for group in groups]
     return parts[0]
-
-
-def _search_range(
-    numbers: range, seed: str, symmetry: str, rule: str, threads: int | None
-) -> _core.SearchResult:
-    return _core.search(len(numbers), seed, symmetry, rule, first=numbers.start, threads=threads)
 
 
 def _plan(chunks: tuple[tuple[int, ...], ...], generations: int) -> tuple[tuple[tuple[int, ...], ...], int]:
