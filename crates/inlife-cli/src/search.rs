@@ -1,7 +1,7 @@
 //! `inlife search` and `inlife soup`: random soups, and what they leave.
 
 use crate::census::describe;
-use crate::failure::{Failure, InFile, Result};
+use crate::failure::{Failure, InFile, Result, printable};
 use crate::input::Cores;
 use crate::names::one_of;
 use crate::output::{Output, Target};
@@ -90,6 +90,10 @@ pub fn main(args: Args, options: &Options) -> Result {
         haul.search(args.first..end, options)
     });
     let seconds = start.elapsed().as_secs_f64();
+    // An empty haul must not replace an earlier one.
+    if outcome.is_err() && haul.soups() == 0 {
+        return Ok(outcome?);
+    }
     // The haul is saved first, since standard output may have been closed.
     let saved =
         path.map_or(Ok(()), |path| format::save_text(&haul.to_string(), path).in_file(path));
@@ -99,20 +103,33 @@ pub fn main(args: Args, options: &Options) -> Result {
         _ => table(&haul, args.first, seconds)?,
     };
     let printed = std::io::stdout().write_all(report.as_bytes()).in_file("<stdout>");
-    if haul.soups() < args.soups && haul.soups() > 0 {
-        let (next, left) = (args.first + haul.soups(), args.soups - haul.soups());
-        let _ = writeln!(
-            std::io::stderr(),
-            "To continue: --seed {} --first {next} --soups {left}",
-            for_shell(&root)
-        );
+    if haul.soups() < args.soups {
+        let _ = writeln!(std::io::stderr(), "To continue: {}", command_for_the_rest(&args, &haul));
     }
     saved.and(outcome.map_err(Failure::from)).and(printed)
 }
 
+/// The search of the soups that `haul` lacks. It writes a new file, so that the first haul is kept.
+fn command_for_the_rest(args: &Args, haul: &Haul) -> String {
+    let (next, left) = (args.first + haul.soups(), args.soups - haul.soups());
+    let (seed, kind) = (for_shell(&haul.root), kind_flags(haul));
+    let json = if args.json { " --json" } else { "" };
+    let output = args.output.as_deref().map_or(String::new(), |path| match path == "-" {
+        true => " -o -".into(),
+        false => format!(" -o {}", for_shell(&format!("{}.from-{next}", path.display()))),
+    });
+    printable(&format!(
+        "inlife search --seed {seed} --first {next} --soups {left} {kind}{json}{output}"
+    ))
+}
+
+fn kind_flags(haul: &Haul) -> String {
+    format!("--symmetry {} -r {}", haul.symmetry, haul.rule)
+}
+
 fn for_shell(text: &str) -> String {
-    let is_plain =
-        !text.is_empty() && text.chars().all(|it| it.is_ascii_alphanumeric() || it == '_');
+    let is_plain = !text.is_empty()
+        && text.chars().all(|it| it.is_ascii_alphanumeric() || "_-./".contains(it));
     if is_plain { text.into() } else { format!("'{}'", text.replace('\'', r"'\''")) }
 }
 
@@ -156,8 +173,6 @@ fn table(haul: &Haul, first: u64, seconds: f64) -> Result<String> {
         "\n{soups} soups from number {first} of the seed {root}, in {rule} {symmetry}, at {:.0} a second.\n",
         soups as f64 / seconds
     );
-    Ok(table
-        + &format!(
-            "To see one: inlife soup {root} NUMBER --symmetry {symmetry} -r {rule} | inlife view\n"
-        ))
+    table += &format!("To see one: inlife soup {root} NUMBER {} | inlife view\n", kind_flags(haul));
+    Ok(table)
 }

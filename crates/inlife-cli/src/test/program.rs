@@ -92,6 +92,7 @@ fn cannot_run(program: &Path, cause: &io::Error) -> Error {
             "no such program; there is no shell, so give each argument as a word of its own".into()
         }
         ErrorKind::NotFound => "no such program".into(),
+        _ if program.is_dir() => "it is a directory".into(),
         _ if program.is_file() => format!("{cause}; if it is a script, {interpreter}"),
         _ => cause.to_string(),
     };

@@ -52,6 +52,8 @@ fn a_haul_file_has_apgsearchs_layout() {
         parts[2].starts_with("@SAMPLE_SOUPIDS\n") && parts[2].lines().count() == 1 + objects.len()
     );
 
+    folder.refuses("inlife search --soups 30 --max-memory 100K -o haul.txt", "memory limit");
+    assert_eq!(folder.read("haul.txt"), haul);
     folder.refuses("inlife search --soups 1e15 -o missing/haul.txt", "missing/haul.txt");
     folder.refuses("inlife search --soups 5 -r B03/S23", "empty space");
     folder.refuses("inlife search --soups 5 --symmetry C3", "D8_1");
@@ -66,9 +68,11 @@ fn ctrl_c_reports_the_soups_so_far() {
     assert_eq!(folder.ok(line), "130\n");
     let stopped = json(&folder, "cat out.json");
     let soups = stopped["soups"].as_u64().unwrap();
-    assert!(
-        soups > 0 && folder.ok("cat errors").contains(&format!("--seed test --first {soups} "))
+    let rest = format!(
+        "inlife search --seed test --first {soups} --soups {} --symmetry C1 -r B3/S23 --json -o haul.txt.from-{soups}\n",
+        10_u64.pow(15) - soups
     );
+    assert!(soups > 0 && folder.ok("cat errors").ends_with(&rest));
     assert!(folder.ok("cat haul.txt").contains(&format!("@NUM_SOUPS {soups}\n")));
     assert_eq!(
         json(&folder, &format!("inlife search --soups {soups} --seed test --json")),
