@@ -76,6 +76,12 @@ impl Output {
     }
 }
 
+/// Whether both paths lead to one regular file.
+pub fn is_same_file(one: Option<&Path>, other: Option<&Path>) -> bool {
+    let real = |path: Option<&Path>| path?.canonicalize().ok().filter(|path| path.is_file());
+    real(one).is_some_and(|path| Some(path) == real(other))
+}
+
 /// A file, or standard output, that is known to accept a result.
 pub struct Target<'a> {
     path: Option<&'a Path>,

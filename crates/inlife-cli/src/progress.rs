@@ -8,7 +8,7 @@ use std::io::{self, IsTerminal, Write};
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
-const PATIENCE: Duration = Duration::from_secs(1);
+const FIRST_DRAW: Duration = Duration::from_secs(1);
 const REDRAW: Duration = Duration::from_millis(100);
 const BAR_LENGTH: usize = 24;
 
@@ -33,7 +33,7 @@ fn show<T>(
     work: impl FnOnce(&Options) -> T,
 ) -> T {
     let is_seen = io::stderr().is_terminal();
-    let bar = Mutex::new(Bar { start: Instant::now(), due: PATIENCE, shown: None, counted });
+    let bar = Mutex::new(Bar { start: Instant::now(), due: FIRST_DRAW, shown: None, counted });
     let report = |share_done: f64| {
         if is_seen && let Ok(mut bar) = bar.lock() {
             bar.update(share_done);

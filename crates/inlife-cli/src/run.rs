@@ -2,7 +2,7 @@
 
 use crate::failure::{Failure, Result};
 use crate::input::{Input, Resources, World};
-use crate::output::{Output, Target};
+use crate::output::{Output, Target, is_same_file};
 use crate::{framing, numbers, progress};
 use inlife::format::{Format, Loaded, Picture};
 use inlife::{BigUint, Options};
@@ -69,9 +69,7 @@ impl Args {
         let animation = Picture { generations, frame_step, frame_rate: self.fps, scale: None };
         let style = self.output.style(&loaded.style, animation)?;
         // Naming the input as the output is another way to say --in-place.
-        let real = |path: Option<&Path>| path?.canonicalize().ok().filter(|path| path.is_file());
-        let is_input =
-            real(self.output.path()).is_some_and(|it| Some(it) == real(self.input.path()));
+        let is_input = is_same_file(self.output.path(), self.input.path());
         if !(self.in_place || is_input && self.output.keeps_format(&loaded.style)) {
             return Target::new(self.output.path(), style.with_framing(self.framing.framing()));
         }

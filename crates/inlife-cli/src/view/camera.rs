@@ -58,11 +58,11 @@ impl Camera {
     pub fn move_nearer_to_cells(&mut self, steps: i32, pixel: [i64; 2], pattern: &Pattern) {
         let mut before = self.clone();
         self.move_nearer(steps, pixel);
-        if self.shoot(pattern, false).into_iter().any(Pixel::is_live) {
+        if self.render(pattern, false).into_iter().any(Pixel::is_live) {
             return;
         }
         let width = self.size[0] as i64;
-        let live = (0..).zip(before.shoot(pattern, false)).filter(|(_, pixel)| pixel.is_live());
+        let live = (0..).zip(before.render(pattern, false)).filter(|(_, pixel)| pixel.is_live());
         let distance = |[x, y]: &[i64; 2]| (x - pixel[0]).pow(2) + (y - pixel[1]).pow(2);
         let nearest = live.map(|(index, _)| [index % width, index / width]).min_by_key(distance);
         if let Some(nearest) = nearest {
@@ -130,7 +130,7 @@ impl Camera {
     }
 
     /// The screen's pixels, row by row. Only magnified cells can be `chequered`.
-    pub fn shoot(&self, pattern: &Pattern, chequered: bool) -> Vec<Pixel> {
+    pub fn render(&self, pattern: &Pattern, chequered: bool) -> Vec<Pixel> {
         let (zoom, magnify, first) = (self.zoom(), self.magnification(), self.first_pixel());
         let [x, y] = first.each_ref().map(|pixel| pixel >> magnify << zoom);
         let [skip_x, skip_y] = first.map(|pixel| clamped(&pixel - (&pixel >> magnify << magnify)));

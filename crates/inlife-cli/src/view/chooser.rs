@@ -49,7 +49,7 @@ impl Chooser {
 
     /// The selected pattern. Text that is in no name may still be an alias or an apgcode.
     pub fn choice(&self) -> Result<Held> {
-        Held::new(self.selection().map_or(&self.typed, |(name, _)| name))
+        Held::named(self.selection().map_or(&self.typed, |(name, _)| name))
     }
 
     pub fn lines(&self, rows: usize) -> Vec<String> {

@@ -39,6 +39,21 @@ impl Viewer<'_> {
         Ok(())
     }
 
+    /// Pasted text is never taken for keys. It is a name that is being typed, or else a pattern.
+    pub fn paste(&mut self, text: &str) -> Result {
+        (self.message, self.stroke) = (None, None);
+        // Terminals send the end of a line as a carriage return.
+        let text = text.replace("\r\n", "\n").replace('\r', "\n");
+        let first_line = text.trim().lines().next().unwrap_or_default();
+        match &mut self.dialog {
+            Some(Dialog::Naming(name)) => name.push_str(first_line),
+            Some(Dialog::Choosing) => self.chooser.edit_text(|typed| typed.push_str(first_line)),
+            Some(_) => {}
+            None => self.hold_pasted(&text).in_file("<pasted text>")?,
+        }
+        Ok(())
+    }
+
     pub fn help_pages(&self) -> Vec<Vec<String>> {
         help::pages(self.screen.columns, self.screen.picture_rows())
     }
@@ -98,14 +113,14 @@ impl Viewer<'_> {
     }
 
     fn save(&mut self, name: &str) -> Result {
-        let path = Some(Path::new(name));
-        let target = Target::new(path, self.style.for_output(None, path)).in_file(name)?;
+        let path = Path::new(name);
+        let target = Target::new(Some(path), self.source.style_for(path)).in_file(name)?;
         self.document
             .with_room(1, |document| target.write(&mut document.pattern, &self.options))
             .in_file(name)?;
         // A GIF is never read, and a PNG may hold only densities.
         let format = target.style.format();
-        if !matches!(format, Format::Gif | Format::Png) || format == self.style.format() {
+        if !matches!(format, Format::Gif | Format::Png) || format == self.source.style.format() {
             self.document.mark_saved();
         }
         self.message = Some(format!("saved {name}"));

@@ -106,14 +106,14 @@ impl Document {
         if cells.is_empty() {
             return Ok(false);
         }
-        let pairs = || cells.iter().map(|[x, y]| (x.clone(), y.clone()));
         let changed = self.with_room(1, |this| {
-            let mut changed = Pattern::from_cells(pairs())?;
-            if extends && let Some(Content::Cells { cells, .. }) = this.last_content() {
-                changed = cells.union(&changed)?;
-            }
-            this.pattern.set_cells(pairs(), alive)?;
-            Ok(changed)
+            let new = Pattern::from_cells(cells.iter().cloned().map(<(_, _)>::from))?;
+            let whole_stroke = match this.last_content() {
+                Some(Content::Cells { cells, .. }) if extends => Some(cells.union(&new)?),
+                _ => None,
+            };
+            this.pattern.set_cells_of(&new, alive)?;
+            Ok(whole_stroke.unwrap_or(new))
         })?;
         let earlier = if extends { self.done.pop_back() } else { None };
         let revision = earlier.map_or(self.revision, |change| change.revision);
@@ -247,9 +247,7 @@ impl Document {
     fn apply(&mut self, change: &mut Change) -> Result {
         match &mut change.content {
             Content::Cells { cells, alive } => {
-                self.with_room(0, |this| {
-                    Ok(this.pattern.set_cells(cells.big_cells()?, *alive)?)
-                })?;
+                self.with_room(0, |this| Ok(this.pattern.set_cells_of(cells, *alive)?))?;
                 *alive = !*alive;
             }
             Content::Copy { pattern, start } => {

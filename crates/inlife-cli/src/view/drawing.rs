@@ -3,7 +3,10 @@
 use super::Viewer;
 use super::document::{Action, Cell};
 use crate::failure::{Failure, Result};
-use inlife::{BigInt, Pattern, Rect, Symmetry, builtin};
+use inlife::{BigInt, Pattern, Rect, Symmetry, builtin, format};
+
+/// Placing a pattern lists its cells one by one, outside the memory budget.
+const MOST_PASTED_CELLS: u32 = 100_000;
 
 /// A line that is being drawn or erased. It is undone as a whole.
 pub struct Stroke {
@@ -23,8 +26,12 @@ pub struct Held {
 }
 
 impl Held {
-    pub fn new(name: &str) -> Result<Self> {
-        let cells = builtin::pattern(name)?;
+    /// A built-in pattern, or an apgcode.
+    pub fn named(name: &str) -> Result<Self> {
+        Self::centred(name, builtin::pattern(name)?)
+    }
+
+    fn centred(name: &str, cells: Pattern) -> Result<Self> {
         let Rect { x, y, width, height } = cells.bounding_box().unwrap_or_default();
         let cells =
             cells.shifted(-x - BigInt::from(width / 2u8), -y - BigInt::from(height / 2u8))?;
@@ -63,6 +70,23 @@ impl Viewer<'_> {
             self.document.edit(stroke.action, cells, stroke.has_changed_cells)?;
         self.message = (!is_on_grid(&self.document.pattern, &self.cursor))
             .then(|| "that cell is outside the grid".into());
+        Ok(())
+    }
+
+    /// Holds the live cells of `text`, which is a pattern's name or the contents of a file.
+    pub fn hold_pasted(&mut self, text: &str) -> Result {
+        let held = Held::named(text.trim()).or_else(|_| {
+            let loaded = format::read(text.as_bytes(), None)?;
+            if loaded.pattern.population() > MOST_PASTED_CELLS.into() {
+                return Err(Failure::new(format!(
+                    "it has over {MOST_PASTED_CELLS} live cells: open it as a file"
+                )));
+            }
+            self.message = loaded.warnings.first().cloned();
+            Held::centred("the pattern", Pattern::from_cells(loaded.pattern.big_cells()?)?)
+        })?;
+        (self.held, self.is_drawing) = (Some(held), true);
+        self.keep_cursor_in_sight();
         Ok(())
     }
 

@@ -1,7 +1,7 @@
 //! Waiting for a key, the mouse or a signal.
 //!
-//! The terminal is read on a thread of its own, because crossterm never returns from reading one
-//! that has closed. So the viewer's own thread is always free to notice a signal.
+//! The terminal is read on a thread of its own, because crossterm may never return from reading
+//! one that has closed. So the viewer's own thread is always free to notice a signal.
 
 use crate::failure::{Failure, Result};
 use crate::interrupt;
@@ -36,9 +36,14 @@ impl Events {
             }
             let left =
                 deadline.map_or(Duration::MAX, |at| at.saturating_duration_since(Instant::now()));
-            match self.0.recv_timeout(left.min(LONGEST_WAIT)).ok().transpose()? {
-                Some(Event::Key(key)) if key.is_release() => {}
-                Some(event) => return Ok(Some(event)),
+            match self.0.recv_timeout(left.min(LONGEST_WAIT)).ok() {
+                Some(Ok(Event::Key(key))) if key.is_release() => {}
+                Some(Ok(event)) => return Ok(Some(event)),
+                Some(Err(cause)) => {
+                    // If the terminal has closed, SIGHUP follows, and should set the exit status.
+                    std::thread::sleep(LONGEST_WAIT);
+                    return Err(Failure::new(format!("cannot read the terminal: {cause}")));
+                }
                 None if !io::stdout().is_terminal() => {
                     return Err(Failure::new("the terminal has closed"));
                 }

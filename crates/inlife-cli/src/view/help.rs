@@ -29,7 +29,7 @@ shift-arrows   move the cursor (HJKL)
 x              draw or erase one cell
 d              pen down or up
 c              clear everything
-
+paste          a pattern, such as RLE
 p              choose a pattern, then
   t T          turn it right, left
   m M          mirror it in x, in y

@@ -14,8 +14,18 @@ const SLOWEST: i32 = -4;
 
 impl Viewer<'_> {
     pub fn press(&mut self, KeyEvent { code, modifiers, .. }: KeyEvent) -> Result {
+        let control = modifiers == KeyModifiers::CONTROL;
+        let code = match code {
+            // Some terminals send Backspace as Ctrl-H.
+            Char('h') if control => Backspace,
+            Char('c') if control => code,
+            Char('y' | 'z') if control && self.dialog.is_none() => code,
+            // Any other would act as its plain letter, or become part of a file's name.
+            Char(_) if control => return Ok(()),
+            _ => code,
+        };
         self.message = None;
-        let (dialog, control) = (self.dialog.take(), modifiers == KeyModifiers::CONTROL);
+        let dialog = self.dialog.take();
         // Any key but those that lead the pen ends a stroke.
         let pen = self.stroke.take().filter(|stroke| !stroke.by_mouse);
         if control && code.is_char('c') {

@@ -8,6 +8,7 @@
 //! |---|---|
 //! | [`events`], [`keys`], [`mouse`] | input, and what it does |
 //! | [`document`], [`drawing`] | the pattern with its undo history, and the edits at the cursor |
+//! | [`source`] | the input file, for saving |
 //! | [`dialogs`], [`chooser`], [`help`] | what takes over the keyboard for a while |
 //! | [`camera`], [`picture`], [`status`], [`screen`] | from cells to pixels, text and the terminal |
 
@@ -22,6 +23,7 @@ mod keys;
 mod mouse;
 mod picture;
 mod screen;
+mod source;
 mod status;
 
 use crate::failure::{Failure, Result};
@@ -34,10 +36,11 @@ use dialogs::Dialog;
 use document::{Cell, Document};
 use drawing::{Held, Stroke};
 use events::Events;
-use inlife::format::{Format, Style};
+use inlife::format::Loaded;
 use inlife::{BigUint, Error, Options, Pattern};
 use picture::Pixel;
 use screen::{Frame, Screen};
+use source::Source;
 use std::io::{self, IsTerminal};
 use std::ops::ControlFlow;
 use std::sync::Mutex;
@@ -46,10 +49,10 @@ use std::time::{Duration, Instant};
 const FRAME: Duration = Duration::from_micros(33_333);
 
 /// How often input and signals are looked for while a step runs.
-const GLANCE: Duration = Duration::from_millis(10);
+const POLL_INTERVAL: Duration = Duration::from_millis(10);
 
 /// A step that takes longer than this shows its progress.
-const PATIENCE: Duration = Duration::from_millis(300);
+const PROGRESS_DELAY: Duration = Duration::from_millis(300);
 
 const INPUT_HELP: &str = "A file of any format, a built-in pattern or an apgcode; - for standard \
     input [default: what is piped in, else an empty plane to draw on]";
@@ -69,7 +72,7 @@ pub struct Args {
 
 struct Viewer<'a> {
     document: Document,
-    style: Style,
+    source: Source,
     options: Options<'a>,
     screen: Screen,
     events: Events,
@@ -103,12 +106,16 @@ pub fn main(args: Args, options: &Options) -> Result {
         ));
     }
     let starts_empty = args.input.is_omitted() && io::stdin().is_terminal();
-    let (pattern, style) = if starts_empty {
+    let (pattern, source, warning) = if starts_empty {
         let mut pattern = Pattern::default();
         args.world.apply(&mut pattern)?;
-        (pattern, Format::Rle.into())
+        (pattern, Source::none(), None)
     } else {
-        args.input.load(&args.world, options).map(|loaded| (loaded.pattern, loaded.style))?
+        let Loaded { pattern, style, lost, warnings, .. } =
+            args.input.load(&args.world, options)?;
+        let source = Source { path: args.input.path().map(Into::into), style, lost };
+        // The viewer's screen hides the warnings that were printed.
+        (pattern, source, (!warnings.is_empty()).then(|| warnings.join("; ")))
     };
     let _tidy = interrupt::defer_all()?;
     let events = Events::listen()?;
@@ -117,7 +124,7 @@ pub fn main(args: Args, options: &Options) -> Result {
     camera.fit(&pattern);
     let mut viewer = Viewer {
         document: Document::new(pattern),
-        style,
+        source,
         options: *options,
         screen,
         events,
@@ -125,7 +132,7 @@ pub fn main(args: Args, options: &Options) -> Result {
         camera,
         dialog: None,
         chooser: Chooser::default(),
-        message: None,
+        message: warning,
         is_done: false,
         playing: false,
         speed: 0,
@@ -179,6 +186,7 @@ impl Viewer<'_> {
         let outcome = match event {
             Event::Key(key) => self.press(key),
             Event::Mouse(mouse) => self.point(mouse),
+            Event::Paste(text) => self.paste(&text),
             Event::Resize(columns, rows) => {
                 self.screen.resize((columns, rows));
                 (self.camera.size, self.stroke) = (self.screen.pixels(), None);
@@ -200,12 +208,12 @@ impl Viewer<'_> {
     }
 
     fn frame(&self, population: &BigUint) -> Frame {
-        let mut pixels = self.camera.shoot(&self.document.pattern, self.is_drawing);
+        let mut pixels = self.camera.render(&self.document.pattern, self.is_drawing);
         let has_lost_sight = *population != BigUint::ZERO && !pixels.iter().any(|it| it.is_live());
         if self.is_drawing
             && let Ok(marked) = self.marked_cells()
         {
-            let pairs = pixels.iter_mut().zip(self.camera.shoot(&marked, false));
+            let pairs = pixels.iter_mut().zip(self.camera.render(&marked, false));
             pairs.filter(|(_, mark)| Pixel::is_live(*mark)).for_each(|(it, _)| *it = it.marked());
         }
         let panel = match self.dialog {
@@ -281,22 +289,22 @@ impl Viewer<'_> {
         let start = Instant::now();
         let watch = Mutex::new((start, &mut self.screen, &mut self.events, Ok(None)));
         let report = |share_done: f64| {
-            let (last_glance, screen, events, heard) =
+            let (last_poll, screen, events, received) =
                 &mut *watch.lock().expect("only this thread locks it");
-            if matches!(heard, Ok(None)) && last_glance.elapsed() > GLANCE {
-                *last_glance = Instant::now();
-                *heard = events.next(Some(*last_glance));
+            if matches!(received, Ok(None)) && last_poll.elapsed() > POLL_INTERVAL {
+                *last_poll = Instant::now();
+                *received = events.next(Some(*last_poll));
                 // A mouse that only moves is not worth breaking off a step for.
-                while matches!(heard, Ok(Some(Event::Mouse(it))) if it.kind == MouseEventKind::Moved)
+                while matches!(received, Ok(Some(Event::Mouse(it))) if it.kind == MouseEventKind::Moved)
                 {
-                    *heard = events.next(Some(*last_glance));
+                    *received = events.next(Some(*last_poll));
                 }
-                if start.elapsed() > PATIENCE {
+                if start.elapsed() > PROGRESS_DELAY {
                     // The next frame will meet the same fault.
                     let _ = screen.show_status(&format!("{:.0}% {status}", share_done * 100.0));
                 }
             }
-            if matches!(heard, Ok(None)) {
+            if matches!(received, Ok(None)) {
                 ControlFlow::Continue(())
             } else {
                 ControlFlow::Break(())
@@ -305,7 +313,7 @@ impl Viewer<'_> {
         let options = Options { progress: Some(&report), ..self.options };
         let pattern = &mut self.document.pattern;
         let outcome = pattern.advance_with(target - pattern.generation(), &options);
-        let (.., heard) = watch.into_inner().expect("only this thread locks it");
+        let (.., received) = watch.into_inner().expect("only this thread locks it");
         match outcome {
             Ok(()) => self.target = None,
             Err(Error::Interrupted) => {}
@@ -316,6 +324,6 @@ impl Viewer<'_> {
                 self.complain(error.into());
             }
         }
-        heard
+        received
     }
 }

@@ -4,7 +4,9 @@
 
 use super::picture::{Pixel, half_blocks};
 use crate::failure::printable;
-use crossterm::event::{DisableMouseCapture, EnableMouseCapture};
+use crossterm::event::{
+    DisableBracketedPaste, DisableMouseCapture, EnableBracketedPaste, EnableMouseCapture,
+};
 use crossterm::style::{Color, Print, ResetColor, Stylize};
 use crossterm::terminal::{self, EnterAlternateScreen, LeaveAlternateScreen};
 use crossterm::{cursor, execute, queue};
@@ -51,6 +53,8 @@ impl Screen {
             cursor::Hide,
             terminal::DisableLineWrap
         )?;
+        // This marks pasted text, so that its letters are not commands. Old Windows consoles lack it.
+        let _ = execute!(io::stdout(), EnableBracketedPaste);
         screen.resize(terminal::size()?);
         Ok(screen)
     }
@@ -136,6 +140,7 @@ impl Drop for Screen {
 
 /// If this fails, the terminal is gone.
 fn restore() {
+    let _ = execute!(io::stdout(), DisableBracketedPaste);
     let _ = execute!(
         io::stdout(),
         terminal::EnableLineWrap,

@@ -43,7 +43,12 @@ impl Viewer<'_> {
     pub fn notice(&self) -> Option<String> {
         self.message.clone().or(match self.dialog.as_ref() {
             Some(Dialog::Naming(name)) => Some(format!("save as: {name}_")),
-            Some(Dialog::Replacing(name)) => Some(format!("{name} exists. Replace it? (y/n)")),
+            Some(Dialog::Replacing(name)) => {
+                Some(match self.source.lost_by_saving_to(name.as_ref()) {
+                    Some(lost) => format!("{name} would lose {lost}. Replace it? (y/n)"),
+                    None => format!("{name} exists. Replace it? (y/n)"),
+                })
+            }
             Some(Dialog::Quitting) => {
                 Some("Your edits are not saved. Quit anyway? (y/n, or s to save)".into())
             }

@@ -119,11 +119,9 @@ fn undo_covers_runs_and_the_start_includes_what_was_drawn() {
 fn the_oldest_changes_are_forgotten() {
     let folder = Folder::new();
     let terminal = open(&folder, "inlife view");
-    // crossterm takes at most 1024 bytes of one burst, so the keys come in several.
-    for population in [334, 668, 1002] {
-        terminal.press(&"xL".repeat(334));
-        terminal.wait_for(&format!("({population}, 0)"));
-    }
+    // This burst is also more than crossterm reads at once.
+    terminal.press(&"xL".repeat(1002));
+    terminal.wait_for("(1002, 0)");
     terminal.press(&"u".repeat(1001));
     terminal.wait_for("nothing to undo");
     assert_eq!(cells(&terminal, &folder), [(0, 0), (1, 0)]);
@@ -227,4 +225,50 @@ fn everything_works_in_a_small_terminal() {
         terminal.expect_exit(0);
         assert!(folder.read("block.rle").ends_with("2o$2o!\n"));
     }
+}
+
+/// What a terminal sends for pasted text.
+fn paste(text: &str) -> String {
+    format!("\x1b[200~{}\x1b[201~", text.replace('\n', "\r"))
+}
+
+#[test]
+fn pasted_text_is_a_pattern_or_a_name_and_never_keys() {
+    let folder = Folder::new();
+    let terminal = open(&folder, "inlife view");
+    assert!(terminal.screen().bracketed_paste());
+    terminal.press(&paste(&format!("#C {}\nx = 3, y = 1\n3o!\n", "says qy ".repeat(300))));
+    terminal.wait_for("t turn");
+    terminal.press(&format!("t\r{}", paste("x = 3, y = 1\n3o?!")));
+    terminal.wait_for("<pasted text>:2:3: ");
+    terminal.press(&paste("x = 100001, y = 1\n100001o!"));
+    terminal.wait_for("open it as a file");
+    assert_eq!(folder.names(), ["board.json"]);
+    assert_eq!(cells(&terminal, &folder), [(0, -1), (0, 0), (0, 1)]);
+    terminal.press(&format!("c{}\rs{}", paste("xs4_33\n"), paste("block.rle\n")));
+    // Ctrl-H is Backspace, and Ctrl-W is not a letter.
+    terminal.press("x\x08\x17\rq");
+    terminal.expect_exit(0);
+    assert!(folder.read("block.rle").ends_with("2o$2o!\n"));
+}
+
+#[test]
+fn saving_over_the_input_keeps_its_header_or_says_what_is_lost() {
+    let folder = Folder::new();
+    folder.write("table.csv", "# mine\na,b,c\n0,1,0\n0,1,0\n0,1,0\n");
+    let terminal = open(&folder, "inlife view table.csv");
+    terminal.press("ns./table.csv\ryq");
+    terminal.expect_exit(0);
+    assert_eq!(folder.read("table.csv"), "# mine\na,b,c\n0,0,0\n1,1,1\n0,0,0\n");
+
+    folder.write("notes.csv", "0,1,0\n# the middle\n0,1,0\n");
+    let terminal = open(&folder, "inlife view notes.csv");
+    terminal.press("snotes.csv\r");
+    terminal.wait_for("notes.csv would lose the comments between its rows");
+}
+
+#[test]
+fn a_warning_about_the_input_is_shown() {
+    let folder = Folder::new();
+    open(&folder, "inlife view board.json --alive O").wait_for("alive");
 }

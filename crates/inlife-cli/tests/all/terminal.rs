@@ -60,7 +60,7 @@ impl Terminal {
     pub fn expect_exit(&self, status: u8) {
         self.wait_for(&format!("[status {status}, terminal restored]"));
         let screen = self.screen();
-        assert!(!screen.alternate_screen() && !screen.hide_cursor());
+        assert!(!screen.alternate_screen() && !screen.hide_cursor() && !screen.bracketed_paste());
         assert_eq!(screen.mouse_protocol_mode(), vt100::MouseProtocolMode::None);
     }
 }
