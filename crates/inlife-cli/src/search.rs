@@ -119,7 +119,7 @@ fn command_for_the_rest(args: &Args, haul: &Haul) -> String {
         false => format!(" -o {}", for_shell(&format!("{}.from-{next}", path.display()))),
     });
     printable(&format!(
-        "inlife search --seed {seed} --first {next} --soups {left} {kind}{json}{output}"
+        "inlife search --seed={seed} --first {next} --soups {left} {kind}{json}{output}"
     ))
 }
 
@@ -173,6 +173,8 @@ fn table(haul: &Haul, first: u64, seconds: f64) -> Result<String> {
         "\n{soups} soups from number {first} of the seed {root}, in {rule} {symmetry}, at {:.0} a second.\n",
         soups as f64 / seconds
     );
-    table += &format!("To see one: inlife soup {root} NUMBER {} | inlife view\n", kind_flags(haul));
+    // Without `--`, a seed that starts with a hyphen would be taken for a flag.
+    let kind = kind_flags(haul) + if haul.root.starts_with('-') { " --" } else { "" };
+    table += &format!("To see one: inlife soup {kind} {root} NUMBER | inlife view\n");
     Ok(table)
 }

@@ -52,6 +52,9 @@ fn a_haul_file_has_apgsearchs_layout() {
         parts[2].starts_with("@SAMPLE_SOUPIDS\n") && parts[2].lines().count() == 1 + objects.len()
     );
 
+    folder.ok("inlife search --soups 30 --seed abc --first 5 -o haul.txt.gz");
+    assert_eq!(folder.ok("gzip -dc haul.txt.gz"), haul);
+
     folder.refuses("inlife search --soups 30 --max-memory 100K -o haul.txt", "memory limit");
     assert_eq!(folder.read("haul.txt"), haul);
     folder.refuses("inlife search --soups 1e15 -o missing/haul.txt", "missing/haul.txt");
@@ -69,7 +72,7 @@ fn ctrl_c_reports_the_soups_so_far() {
     let stopped = json(&folder, "cat out.json");
     let soups = stopped["soups"].as_u64().unwrap();
     let rest = format!(
-        "inlife search --seed test --first {soups} --soups {} --symmetry C1 -r B3/S23 --json -o haul.txt.from-{soups}\n",
+        "inlife search --seed=test --first {soups} --soups {} --symmetry C1 -r B3/S23 --json -o haul.txt.from-{soups}\n",
         10_u64.pow(15) - soups
     );
     assert!(soups > 0 && folder.ok("cat errors").ends_with(&rest));

@@ -22,6 +22,11 @@ const USUAL_FRAME_RATE: f64 = 20.0;
 
 /// Fails if even the first frame cannot be drawn.
 pub(super) fn check(pattern: &Pattern, style: &Style) -> Result<()> {
+    if let Some(rate) = style.picture.frame_rate.filter(|&rate| rate.is_nan() || rate <= 0.0) {
+        return Err(Error::Invalid(format!("expected a frame rate above 0, found {rate}")));
+    } else if style.picture.frame_step == Some(BigUint::ZERO) {
+        return Err(Error::Invalid("expected a frame step of 1 or more, found 0".into()));
+    }
     let first = style.framing.apply(pattern)?;
     // A default scale follows the frame, which on the plane only the run can tell.
     let area = if style.picture.scale.is_some() { first.scene() } else { first.frame() };

@@ -53,6 +53,6 @@ pub use picture::{GridLines, Picture};
 pub use reading::{load, load_with, read, read_with};
 pub use request::ReadOptions;
 pub use style::{Format, Style};
-pub use target::{check_target, save_text};
+pub use target::check_target;
 pub(crate) use text::usual_state;
-pub use writing::{check_writable, save, to_bytes, write};
+pub use writing::{check_writable, save, save_text, to_bytes, write};

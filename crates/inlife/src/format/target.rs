@@ -2,7 +2,7 @@
 
 use crate::Result;
 use std::fs::{self, File, Metadata};
-use std::io::{self, ErrorKind, Write};
+use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 use tempfile::NamedTempFile;
 
@@ -13,12 +13,6 @@ pub fn check_target(path: impl AsRef<Path>) -> Result<()> {
         draft_beside(&path, old.as_ref())?;
     }
     Ok(())
-}
-
-/// Writes `text`, such as a haul, to `path`. As with [`save`](super::save), an old file stays whole
-/// whatever goes wrong.
-pub fn save_text(text: &str, path: impl AsRef<Path>) -> Result<()> {
-    replace(path.as_ref(), |mut file, _| Ok(file.write_all(text.as_bytes())?))
 }
 
 /// Lets `write` fill a new file, which then takes the place of `path` in one step. `write` is

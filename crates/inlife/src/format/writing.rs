@@ -64,6 +64,18 @@ pub fn save(
     })
 }
 
+/// Writes `text`, such as a haul, to `path`. As with [`save`], an old file stays whole whatever goes
+/// wrong, and the file is gzipped if `path` ends in `.gz`.
+pub fn save_text(text: &str, path: impl AsRef<Path>) -> Result<()> {
+    let gzip = Style::from(Format::Txt).for_output(None, Some(path.as_ref())).gzip;
+    Options::default().run(0, |context| {
+        target::replace(path.as_ref(), |mut file, _| {
+            let write = |out: &mut Output| Ok(out.write_all(text.as_bytes())?);
+            output::stream(&mut file, gzip, context, None, write).map(drop)
+        })
+    })
+}
+
 /// The most memory that reading `pattern` back takes, from a file of this length once unpacked.
 fn bytes_to_read(framed: &Framed, style: &Style, length: u64) -> BigUint {
     let pattern = &*framed.pattern;

@@ -224,6 +224,15 @@ fn a_long_run_makes_a_gif_of_few_frames_in_which_a_lone_glider_stays_visible() {
     assert!(file(&glider(), Format::Gif, endless).unwrap_err().to_string().contains("frame step"));
 }
 
+#[test]
+fn a_gif_needs_a_frame_step_and_a_frame_rate_above_zero() {
+    let error = |picture| file(&glider(), Format::Gif, picture).unwrap_err().to_string();
+    assert!(error(Picture { frame_step: Some(0u8.into()), ..scaled("2") }).contains("frame step"));
+    for rate in [0.0, -5.0, f64::NAN] {
+        assert!(error(Picture { frame_rate: Some(rate), ..scaled("2") }).contains("frame rate"));
+    }
+}
+
 /// A PNG of one row of grey samples, in which `clear` is transparent.
 fn grey_png(width: u32, depth: png::BitDepth, row: &[u8], clear: Option<u8>) -> Vec<u8> {
     let mut file = Vec::new();
