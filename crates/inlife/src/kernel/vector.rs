@@ -135,11 +135,22 @@ impl<C: Cpu, V: SimdInt<C::Simd>> Vector<C, V> {
         Self { lanes, ..self }
     }
 
-    /// The register that begins at byte `at` of it.
+    /// How many of its bytes are in each register. A vector may be narrower than one.
+    const REGISTER_BYTES: usize =
+        if V::ByteVector::LEN < 8 * C::LANES { V::ByteVector::LEN } else { 8 * C::LANES };
+
+    /// The register that begins at byte `at` of it, with zeros beyond its end.
     #[cfg_attr(optimised, inline(always))]
     fn register(self, at: usize) -> Vector<C> {
-        let bytes = self.lanes.to_bytes();
-        let bytes = SimdBase::from_slice(self.cpu.simd(), &bytes.as_slice()[at..at + 8 * C::LANES]);
+        let (simd, bytes) = (self.cpu.simd(), self.lanes.to_bytes());
+        let own = &bytes.as_slice()[at..at + Self::REGISTER_BYTES];
+        let bytes = if const { Self::REGISTER_BYTES == 8 * C::LANES } {
+            SimdBase::from_slice(simd, own)
+        } else {
+            let mut padded = [0; 8 * MOST_LANES];
+            padded[..own.len()].copy_from_slice(own);
+            SimdBase::from_slice(simd, &padded[..8 * C::LANES])
+        };
         Vector { cpu: self.cpu, lanes: C::Words::from_bytes(bytes) }
     }
 
@@ -205,10 +216,15 @@ impl<C: Cpu, V: SimdInt<C::Simd>> Wires for Vector<C, V> {
             return gates::from_two_input_gates::<TABLE, _>(a, b, c);
         }
         let mut bytes = a.lanes.to_bytes();
-        for register in 0..V::ByteVector::LEN / (8 * C::LANES) {
-            let at = register * 8 * C::LANES;
-            let output = C::gate::<TABLE>([a.register(at), b.register(at), c.register(at)]);
-            output.lanes.to_bytes().store_slice(&mut bytes.as_mut_slice()[at..at + 8 * C::LANES]);
+        for register in 0..V::ByteVector::LEN / Self::REGISTER_BYTES {
+            let (at, length) = (register * Self::REGISTER_BYTES, Self::REGISTER_BYTES);
+            let output =
+                C::gate::<TABLE>([a.register(at), b.register(at), c.register(at)]).lanes.to_bytes();
+            let place = &mut bytes.as_mut_slice()[at..at + length];
+            match const { Self::REGISTER_BYTES == 8 * C::LANES } {
+                true => output.store_slice(place),
+                false => place.copy_from_slice(&output.as_slice()[..length]),
+            }
         }
         a.with(V::from_bytes(bytes))
     }
