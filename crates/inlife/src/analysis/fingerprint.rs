@@ -10,15 +10,19 @@ use crate::plane::Place;
 use foldhash::quality::FixedState;
 use std::hash::BuildHasher;
 
-/// The most live cells that go into a fingerprint one by one, on the plane and on a grid. With more, their
-/// number is seldom the same by chance. A grid's is higher, since there a ship that has moved is no repeat.
-const MOST_CELLS_HASHED: [u32; 2] = [1 << 14, 1 << 28];
+/// The most live cells that go into a fingerprint one by one. With more, their number is seldom
+/// the same by chance.
+const MOST_HASHED_ON_PLANE: u32 = 1 << 14;
+
+/// The same on a grid. It is higher, since there a ship that has moved is no repeat.
+const MOST_HASHED_ON_GRID: u32 = 1 << 28;
 
 /// A number that is the same for patterns of the same shape, and seldom otherwise.
 pub(super) fn fingerprint(pattern: &Pattern) -> Result<u64> {
     let area = pattern.board_rect().or_else(|| pattern.bounding_box()).unwrap_or_default();
     let population = pattern.population();
-    if population > MOST_CELLS_HASHED[usize::from(pattern.bounds().is_some())].into() {
+    let most = if pattern.bounds().is_some() { MOST_HASHED_ON_GRID } else { MOST_HASHED_ON_PLANE };
+    if population > most.into() {
         return Ok(FixedState::default().hash_one((population, area.width, area.height)));
     } else if pattern.plane().is_none() {
         return Ok(board_fingerprint(pattern.as_board().expect("it is held as a board")));

@@ -5,7 +5,7 @@ use super::sparse::Sparse;
 use super::{Pattern, World};
 use crate::board::Board;
 use crate::geometry::{Point, Rect, SetOperation, for_each_run, offset, word_at};
-use crate::plane::{Place, Plane};
+use crate::plane::{Place, Plane, low_bits};
 use crate::{Error, Result};
 use num_bigint::BigInt;
 use num_traits::ToPrimitive;
@@ -36,7 +36,7 @@ impl Pattern {
         &self,
         corner: Point,
     ) -> Result<impl Iterator<Item = (Place, u64)> + use<>> {
-        let [left, top] = corner.map(|at| (at & BigInt::from(u64::MAX)).to_u64().expect("it fits"));
+        let [left, top] = corner.each_ref().map(low_bits);
         let cells = self.cells_to_read()?.wrapped_cells()?.map(move |(x, y)| {
             let (x, y) = (x.wrapping_sub_unsigned(left), y.wrapping_sub_unsigned(top));
             ([x & !63, y], 1_u64 << (x & 63))

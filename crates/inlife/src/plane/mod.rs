@@ -40,6 +40,7 @@ pub(crate) use shapes::SharedShapes;
 pub(crate) use tiles::field::{
     Activity, Field, MOST_SLOTS, STEPS_BETWEEN_CHECKS, Slot, SmallCells, Tracer, reach,
 };
+pub(crate) use tree::low_bits;
 
 use crate::Result;
 use crate::geometry::{Point, Rect, SetOperation, offset};
